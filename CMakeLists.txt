@@ -1,0 +1,52 @@
+cmake_minimum_required(VERSION 3.20)
+project(gcnsim VERSION 0.1.0 LANGUAGES C)
+
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+endif()
+option(GCNSIM_WERROR "Treat warnings as errors" OFF)
+option(GCNSIM_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
+
+set(CMAKE_C_STANDARD 17)
+set(CMAKE_C_STANDARD_REQUIRED ON)
+set(CMAKE_C_FLAGS_RELEASE "-O2")
+set(CMAKE_C_VISIBILITY_PRESET hidden)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+
+# Contraction is off because v_mad and v_fma round differently, and every vector path must give the same bits.
+add_compile_options(-Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wno-missing-field-initializers
+                    -ffp-contract=off -fno-math-errno -fno-strict-aliasing)
+add_compile_definitions(_GNU_SOURCE)
+if(GCNSIM_WERROR)
+  add_compile_options(-Werror)
+endif()
+if(GCNSIM_SANITIZE)
+  add_compile_options(-fsanitize=address,undefined -fno-sanitize-recover=all -O1 -g1)
+  add_link_options(-fsanitize=address,undefined)
+endif()
+
+find_package(PkgConfig REQUIRED)
+find_package(Threads REQUIRED)
+pkg_check_modules(LIBRARIES REQUIRED IMPORTED_TARGET glib-2.0 libcjson libelf libdw yaml-0.1 libzstd zlib)
+pkg_search_module(MSGPACK REQUIRED IMPORTED_TARGET msgpack-c msgpack)
+
+add_library(gcnsim_settings INTERFACE)
+target_include_directories(gcnsim_settings INTERFACE ${PROJECT_SOURCE_DIR})
+target_link_libraries(gcnsim_settings INTERFACE PkgConfig::LIBRARIES PkgConfig::MSGPACK Threads::Threads m)
+
+file(GLOB_RECURSE core_sources CONFIGURE_DEPENDS base/*.c isa/*.c sim/*.c traces/*.c)
+include(cmake/lanes.cmake)
+add_library(gcnsim_core STATIC ${core_sources} ${lanes_objects})
+target_link_libraries(gcnsim_core PUBLIC gcnsim_settings)
+
+file(GLOB_RECURSE cli_sources CONFIGURE_DEPENDS cli/*.c)
+add_executable(gcnsim ${cli_sources})
+target_link_libraries(gcnsim PRIVATE gcnsim_core)
+target_compile_definitions(gcnsim PRIVATE GCNSIM_VERSION="${PROJECT_VERSION}")
+
+pkg_check_modules(CHECK IMPORTED_TARGET check)
+if(CHECK_FOUND)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

@@ -1,0 +1,20 @@
+# Every *_lanes.c is built once for each vector path (see sim/exec/lanes.h).
+# Takes those files out of core_sources and sets lanes_objects.
+set(lanes_sources ${core_sources})
+list(FILTER lanes_sources INCLUDE REGEX "_lanes\\.c$")
+list(FILTER core_sources EXCLUDE REGEX "_lanes\\.c$")
+
+set(avx2_flags -mavx2 -mfma -mf16c -mbmi -mbmi2 -mlzcnt -mpopcnt)
+set(avx512_flags ${avx2_flags} -mavx512f -mavx512bw -mavx512cd -mavx512dq -mavx512vl -mprefer-vector-width=512)
+
+foreach(path baseline avx2 avx512)
+  add_library(lanes_${path} OBJECT ${lanes_sources})
+  target_link_libraries(lanes_${path} PRIVATE gcnsim_settings)
+  target_compile_definitions(lanes_${path} PRIVATE LANES_PATH=${path})
+  target_compile_options(lanes_${path} PRIVATE -ftree-vectorize -fno-trapping-math
+                         $<$<C_COMPILER_ID:GNU>:-fvect-cost-model=dynamic>)
+  if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
+    target_compile_options(lanes_${path} PRIVATE ${${path}_flags})
+  endif()
+  list(APPEND lanes_objects $<TARGET_OBJECTS:lanes_${path}>)
+endforeach()

@@ -1,0 +1,21 @@
+/* How a running instruction says what it found. */
+#pragma once
+
+#include "sim/exec/wave.h"
+
+/* Counts one occurrence of `rule` (a string constant) between the two instructions; `producer` may be NULL.
+ * The first time, it returns an error with its places, cycle, workgroup and wave filled in, for the caller to finish
+ * before it observes anything else. After that it returns NULL, and costs one look-up. */
+Finding *observe_finding(Wave *wave, FindingKind kind, const char *rule, const Inst *producer, const Inst *consumer);
+
+/* The instruction's result is not the hardware's. `reason` is a string constant. */
+void observe_approximation(Wave *wave, const Inst *inst, const char *reason);
+
+/* A new export with its place and wave filled in, for the caller to finish. */
+Export *observe_export(Wave *wave, const Inst *inst);
+
+/* The instruction cannot be simulated. Ends the wave and lists it under `skipped`. */
+void observe_failure(Wave *wave, const Inst *inst, const char *format, ...) G_GNUC_PRINTF(3, 4);
+
+/* An unset value in these lanes (0 for a scalar) has reached `use`: "an address", "a branch", "buffer y". */
+void observe_unset(Wave *wave, const Inst *inst, LaneMask lanes, const char *use);

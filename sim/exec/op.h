@@ -1,0 +1,48 @@
+/* An instruction made ready to run: a handler, and operands resolved once. */
+#pragma once
+
+#include "sim/alu/alu_op.h"
+#include "sim/exec/wave.h"
+#include "sim/memory/memory_op.h"
+
+typedef struct WatchStep WatchStep;
+
+typedef void Handler(Wave *wave, const Op *op);
+
+/* Read-only while it runs, so that threads share it. The operations of a function lie in one array. */
+struct Op {
+    Handler *run;
+    const Inst *inst;
+    const WatchStep *watched; /* NULL if no hazard rule can touch it */
+    bool is_private; /* it touches only the wave's registers and observes nothing, so it may run before it issues */
+    union {
+        AluOp alu;
+        MemoryOp memory;
+        const Op *jump; /* where a direct branch goes */
+    };
+};
+
+typedef struct Code Code;
+
+/* What preparing an operation may depend on. */
+typedef struct OpContext {
+    const Target *target;
+    VectorPath path;
+    unsigned vgpr_count, agpr_count; /* what Wave.vector has room for; no operand lies beyond */
+    bool indexes_registers;          /* the code may turn GPR indexing on */
+    bool pixel;
+    Code *code;
+} OpContext;
+
+/* Zeroed memory, aligned as Lanes, that lasts as long as the operations. */
+void *op_allocate(const OpContext *context, size_t size);
+
+/* Each takes an operation that is zero but for `inst`, and sets `run`, `is_private` and its own part of the union.
+ * False if the opcode has no semantic there.
+ *
+ * alu_prepare: UNIT_SALU and UNIT_VALU with s_set_gpr_idx_* and s_setvskip; not s_getreg, s_setreg and s_getpc.
+ * matrix_prepare: OPF_MATRIX, OPF_DOT, and conversions to or from 8-, 6- and 4-bit floats or with a scale.
+ * memory_prepare: UNIT_SMEM (not s_memtime and s_memrealtime), UNIT_VMEM, UNIT_LDS, UNIT_EXPORT and OPF_INTERP. */
+bool alu_prepare(Op *op, const OpContext *context);
+bool matrix_prepare(Op *op, const OpContext *context);
+bool memory_prepare(Op *op, const OpContext *context);

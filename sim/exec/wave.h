@@ -1,0 +1,70 @@
+/* The state that instructions act on. Timing is kept apart from it, in sim/engine/. */
+#pragma once
+
+#include "sim/exec/lanes.h"
+#include "sim/hazards/ledger.h"
+#include "sim/memory/state.h"
+#include "sim/report/report.h"
+
+typedef struct Dispatch Dispatch;
+typedef struct Op Op;
+typedef struct Watch Watch;
+typedef struct Wave Wave;
+typedef struct Observations Observations;
+
+enum { MAX_GROUP_WAVES = 16 };
+
+typedef struct Workgroup {
+    const Dispatch *dispatch;
+    uint32_t id[3];
+    unsigned wave_count;
+    Wave *waves[MAX_GROUP_WAVES];
+    GroupMemory memory;
+} Workgroup;
+
+typedef enum WaveState { WAVE_RUNNING, WAVE_AT_BARRIER, WAVE_ENDED } WaveState;
+
+/* Bits of REG_MODE. */
+enum {
+    MODE_ROUND_SHIFT = 0,  /* two bits for f32, two for f64 and f16 */
+    MODE_DENORM_SHIFT = 4, /* likewise */
+    MODE_DX10_CLAMP = 1 << 8,
+    MODE_IEEE = 1 << 9,
+    MODE_FP16_OVERFLOW = 1 << 23,
+    MODE_GPR_INDEX = 1 << 27,
+    MODE_VSKIP = 1 << 28,
+};
+
+struct Wave {
+    /* An `unset` bit marks a value that nobody wrote: one for each bit of a scalar register, so that lane masks keep
+     * their lanes apart, and one for each lane of a vector register. */
+    _Alignas(8) uint32_t scalar[SCALAR_REG_COUNT];
+    _Alignas(8) uint32_t scalar_unset[SCALAR_REG_COUNT];
+    Lanes *vector;          /* by vector_index; `vector_count` of them */
+    LaneMask *vector_unset; /* likewise */
+    unsigned vector_count;
+
+    const Op *next; /* a jump's handler sets this; other handlers neither read nor set it */
+    WaveState state;
+    uint64_t cycle; /* at which the instruction issues; true only for an operation that is not `is_private` */
+
+    Workgroup *group;
+    unsigned index; /* in its workgroup */
+    Ledger ledger;
+    Watch *watch;
+    WaveMemory memory;
+    Observations *observations; /* shared by the waves of one compute unit */
+};
+
+static inline uint64_t wave_pair(const Wave *wave, Reg first) {
+    return *(const uint64_t *)&wave->scalar[first];
+}
+
+static inline LaneMask wave_exec(const Wave *wave) {
+    return wave_pair(wave, REG_EXEC);
+}
+
+/* Where a VGPR or AGPR is in Wave.vector, for a wave that has room for `vgpr_count` VGPRs before its AGPRs. */
+static inline unsigned vector_index(Reg reg, unsigned vgpr_count) {
+    return reg < REG_A0 ? (unsigned)reg - REG_V0 : (unsigned)reg - REG_A0 + vgpr_count;
+}

@@ -1,0 +1,58 @@
+/* What to run: a program, its memory, and the dispatches to make. */
+#pragma once
+
+#include "isa/readers/input.h"
+#include "sim/exec/wave.h"
+#include "sim/memory/space.h"
+
+typedef struct Launch Launch;
+
+/* One kernel over one grid. */
+struct Dispatch {
+    const Launch *launch;
+    const Program *program;
+    Space *space;
+    const Function *entry;
+    uint64_t entry_address; /* past the prologue that stands in for argument preloading, if it has one */
+    uint32_t grid[3], workgroup[3], group_counts[3];
+    ARRAY(uint64_t) only;   /* the linear ids of the groups to run, rising; empty for all */
+    uint32_t lds_bytes;     /* static and dynamic */
+    uint32_t scratch_bytes; /* for a work-item */
+    bool bare;              /* no descriptor: its registers, LDS and scratch count as inputs, and have no bounds */
+    bool pixel;
+    uint32_t texel[4]; /* what every image instruction reads */
+};
+
+struct Launch {
+    Program *program;
+    Space *space;
+    char *machine; /* the launch file's, with a path resolved; or NULL */
+    ARRAY(Dispatch) dispatches;
+};
+
+/* Reads a launch file, or makes one wave of a bare program; `function` (a glob, or NULL) then picks its entry.
+ * NULL on failure. */
+Launch *launch_load(const char *path, const ReadOptions *options, const char *function, Diag *diag);
+
+/* One wave of `entry`, as a bare program. Borrows `program`. */
+Launch *launch_bare(const Program *program, const Function *entry, Diag *diag);
+
+void launch_free(Launch *launch); /* NULL is allowed */
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Launch, launch_free)
+
+/* After the run: compares the buffers that have `expect` into `report`, and writes those that have `save`. */
+bool launch_finish(const Launch *launch, Report *report, Diag *diag);
+
+/* The waves in the workgroup with this id; one at the grid's edge may have fewer. */
+unsigned dispatch_group_waves(const Dispatch *dispatch, const uint32_t id[3]);
+
+/* The VGPRs and AGPRs that `registers` gives values to end below these. */
+void dispatch_registers_needed(const Dispatch *dispatch, unsigned *vgpr_count, unsigned *agpr_count);
+
+/* Gives a new wave what the ABI and `registers` promise, MODE and EXEC too, and clears the `unset` marks of those.
+ * The caller has set `group` and `index`, and made every register zero and (unless bare) unset. `vgpr_count` is for
+ * vector_index. Runs once for each wave, so it is quick. */
+void dispatch_start_wave(const Dispatch *dispatch, Wave *wave, unsigned vgpr_count);
+
+/* Puts the launch file's starting contents, such as a pixel shader's attributes, in a started group's LDS. */
+void dispatch_start_group(const Dispatch *dispatch, Workgroup *group);

@@ -1,0 +1,41 @@
+/* The global address space: buffers, the program's image, and what the runtime would provide. */
+#pragma once
+
+#include "base/diag.h"
+
+/* FLAT addresses with these high dwords reach the workgroup's LDS and the lane's scratch. */
+#define SHARED_APERTURE 0x00010000u
+#define PRIVATE_APERTURE 0x00020000u
+
+/* Where the scratch descriptor and FLAT_SCRATCH point. Every wave finds its own scratch there, at wave offset 0. */
+#define SCRATCH_ADDRESS 0x00000000f0000000u
+
+/* Added to a program's addresses, as s_getpc shows them. */
+#define IMAGE_ADDRESS 0x0000007f00000000u
+
+typedef enum RegionKind {
+    REGION_BUFFER,  /* a launch buffer: storing an unset value there is a finding */
+    REGION_IMAGE,   /* the whole program, at IMAGE_ADDRESS */
+    REGION_RUNTIME, /* kernel arguments, the dispatch packet, the queue */
+} RegionKind;
+
+typedef struct Region {
+    char *name;
+    RegionKind kind;
+    uint64_t address, size;
+    uint8_t *bytes;
+} Region;
+
+typedef struct Space Space;
+
+/* In an `open` space, as a bare program has, an address outside every region reads as zero and keeps what is stored. */
+Space *space_create(bool open);
+void space_destroy(Space *space); /* NULL is allowed */
+
+/* A new region of zeros, far from all others, that lasts as long as the space. Its address depends only on how many
+ * came before. NULL past the limits. */
+Region *space_add(Space *space, const char *name, RegionKind kind, uint64_t size, Span at, Diag *diag);
+
+/* Copies bytes out or in, as a debugger would. False if some are outside every region of a closed space. */
+bool space_read(const Space *space, uint64_t address, void *bytes, size_t size);
+bool space_write(Space *space, uint64_t address, const void *bytes, size_t size);

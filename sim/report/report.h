@@ -1,0 +1,133 @@
+/* What a check or a run found. It owns its strings, so it outlives the programs. `const char *` ones are interned. */
+#pragma once
+
+#include "isa/program.h"
+
+typedef enum FindingKind {
+    KIND_WAIT_STATE,
+    KIND_WAITCNT,
+    KIND_LDS_RACE,
+    KIND_OUT_OF_BOUNDS,
+    KIND_KILL,
+    KIND_HANG,
+    KIND_UNINITIALIZED,
+    KIND_NEEDLESS,
+    KIND_COUNT
+} FindingKind;
+
+typedef enum Severity { SEVERITY_ERROR, SEVERITY_WARNING, SEVERITY_NOTE } Severity;
+
+/* Why a warning is not an error. */
+typedef enum Doubt { DOUBT_NONE, DOUBT_CONTESTED, DOUBT_XNACK, DOUBT_ADDRESSES, DOUBT_INLINE_ASSEMBLY } Doubt;
+
+/* An instruction. `text` is NULL where there is none. */
+typedef struct Place {
+    uint64_t address;
+    uint32_t line; /* 0 for a binary */
+    char *text;
+    char *written; /* its line as the user wrote it, or NULL */
+    char *source;  /* "file:line" from debug information, or NULL */
+    char *note;    /* its part in the finding: "reads v[2:5]", "no wait state"; or NULL */
+    bool inline_assembly;
+} Place;
+
+Place place_of(const Program *program, const Inst *inst);
+void place_clear(Place *place);
+
+/* The first time that a finding happened in a run. */
+typedef struct Occurrence {
+    uint64_t count; /* times in all; 0 for a static finding */
+    uint64_t cycle;
+    uint32_t workgroup[3], wave;
+    uint64_t lanes; /* 0 where lanes have no part in it */
+    bool has_address, has_other_wave;
+    uint64_t address; /* in memory or LDS */
+    uint32_t other_wave;
+} Occurrence;
+
+typedef struct Finding {
+    FindingKind kind;
+    Severity severity;
+    Doubt doubt;
+    const char *rule;
+    const char *file, *function, *mcpu;
+    Place producer, consumer; /* the consumer is the one at fault */
+    ARRAY(Place) path;        /* what lies between them: all of it if that is short, else the branches taken */
+    bool has_distance;
+    int required, elapsed; /* wait states; for waitcnt, the count that would do and the count waited for */
+    char *message;         /* one sentence, with no place and no rule */
+    char *fix;             /* lines of assembly to put before the consumer, or NULL */
+    char *advice;          /* in words, where no such lines would do; or NULL */
+    uint64_t cycles_lost;  /* to a needless wait, in a run */
+    Occurrence first;
+} Finding;
+
+/* A finding of `rule` between two instructions of `program`, with the places filled in. `producer` may be NULL. */
+Finding finding_between(const Program *program, FindingKind kind, const char *rule, const Inst *producer,
+                        const Inst *consumer);
+void finding_clear(Finding *finding);
+
+typedef struct BufferResult {
+    char *name;
+    bool ok;
+    uint64_t wrong_count, first_wrong;
+    char *got, *wanted; /* the first wrong element; NULL if ok */
+} BufferResult;
+
+typedef struct Skipped {
+    const char *file, *function, *mcpu; /* the last two may be NULL */
+    char *reason;
+    bool unsupported_target; /* which alone leaves the exit status as it is */
+} Skipped;
+
+typedef struct Approximation {
+    Place place;
+    const char *reason;
+} Approximation;
+
+typedef struct Export {
+    Place place;
+    uint32_t workgroup[3], wave;
+    uint8_t target, enable;
+    bool done, valid_mask, compressed;
+    uint64_t lanes;
+    uint32_t values[4][64];
+} Export;
+
+typedef enum Verdict { VERDICT_AGREE, VERDICT_MISSED, VERDICT_EXCESS, VERDICT_SKIPPED } Verdict;
+
+typedef struct CrossResult {
+    const char *file, *function, *mcpu;
+    Verdict verdict;
+    char *reason;
+} CrossResult;
+
+/* All zero is the empty report. */
+typedef struct Report {
+    ARRAY(Finding) findings;
+    ARRAY(BufferResult) buffers;
+    ARRAY(Skipped) skipped;
+    ARRAY(Approximation) approximations;
+    ARRAY(Export) exports;
+    ARRAY(CrossResult) results;
+    uint64_t functions, instructions, cycles;
+    uint64_t silenced;
+    bool interrupted;
+} Report;
+
+void report_clear(Report *report);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Report, report_clear)
+
+/* Takes the finding's strings. One that a `gcnsim: ignore RULE` comment on either of its lines names is only counted.
+ */
+void report_add(Report *report, Finding *finding);
+
+void report_skip(Report *report, const Program *program, const Function *function, const char *format, ...)
+    G_GNUC_PRINTF(4, 5);
+
+/* Moves all of `from` to the end of `into`, and adds the totals. */
+void report_absorb(Report *into, Report *from);
+
+/* Puts everything in an order that depends only on the contents, and joins the findings of one rule, producer and
+ * consumer: the first occurrence stays, with the worst severity and distance, and the counts add up. */
+void report_settle(Report *report);
