@@ -1,8 +1,6 @@
 /* The resolved operands of a memory operation. */
 #pragma once
 
-#include <stdint.h>
-
 typedef struct MemoryOp {
-    const void *details; /* from op_allocate */
+    const struct Transfer *transfer; /* from op_allocate */
 } MemoryOp;

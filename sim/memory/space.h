@@ -33,9 +33,10 @@ Space *space_create(bool open);
 void space_destroy(Space *space); /* NULL is allowed */
 
 /* A new region of zeros, far from all others, that lasts as long as the space. Its address depends only on how many
- * came before. NULL past the limits. */
+ * came before; a space has one REGION_IMAGE at most. NULL past the limits. */
 Region *space_add(Space *space, const char *name, RegionKind kind, uint64_t size, Span at, Diag *diag);
 
-/* Copies bytes out or in, as a debugger would. False if some are outside every region of a closed space. */
+/* Copies bytes out or in, as a debugger would. False if some are outside every region of a closed space, where
+ * they read as zero, or if an open space has kept its limit of 256 MiB. */
 bool space_read(const Space *space, uint64_t address, void *bytes, size_t size);
 bool space_write(Space *space, uint64_t address, const void *bytes, size_t size);

@@ -21,11 +21,13 @@ typedef struct GroupMemory {
     uint8_t *lds;
     uint32_t lds_size;
     uint8_t lds_banks;
+    struct LdsShadow *shadow;
 } GroupMemory;
 
 typedef struct WaveMemory {
     Footprint *footprint;    /* shared by the waves of one compute unit */
     uint64_t scratch_sector; /* added to the sectors of its scratch, which no other resident wave shares */
+    struct WaveStorage *storage;
 } WaveMemory;
 
 typedef struct Workgroup Workgroup;
@@ -38,6 +40,9 @@ void group_memory_start(Workgroup *group);
 void group_memory_clear(Workgroup *group);
 void wave_memory_start(Wave *wave);
 void wave_memory_clear(Wave *wave);
+
+/* Gives a started group's LDS these contents, which count as written. False if they do not fit. */
+bool group_memory_preset(Workgroup *group, uint32_t address, const void *bytes, size_t size);
 
 /* The wave has issued s_barrier; all of the group's waves have, or have ended; the wave has issued s_endpgm. */
 void wave_memory_arrive(Wave *wave, const Inst *barrier);
