@@ -17,7 +17,7 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 # Contraction is off because v_mad and v_fma round differently, and every vector path must give the same bits.
 add_compile_options(-Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wno-missing-field-initializers
                     -ffp-contract=off -fno-math-errno -fno-strict-aliasing)
-add_compile_definitions(_GNU_SOURCE)
+add_compile_definitions(_GNU_SOURCE GLIB_VERSION_MIN_REQUIRED=GLIB_VERSION_2_72)
 if(GCNSIM_WERROR)
   add_compile_options(-Werror)
 endif()

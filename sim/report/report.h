@@ -20,6 +20,9 @@ typedef enum Severity { SEVERITY_ERROR, SEVERITY_WARNING, SEVERITY_NOTE } Severi
 /* Why a warning is not an error. */
 typedef enum Doubt { DOUBT_NONE, DOUBT_CONTESTED, DOUBT_XNACK, DOUBT_ADDRESSES, DOUBT_INLINE_ASSEMBLY } Doubt;
 
+/* As reports and options spell them. Each list ends in NULL. */
+extern const char *const kind_names[], *const severity_names[], *const doubt_names[], *const verdict_names[];
+
 /* An instruction. `text` is NULL where there is none. */
 typedef struct Place {
     uint64_t address;
@@ -33,6 +36,12 @@ typedef struct Place {
 
 Place place_of(const Program *program, const Inst *inst);
 void place_clear(Place *place);
+
+/* Where the instruction starts on its line, from 1. */
+unsigned place_column(const Place *place);
+
+/* The first word of its text that names an instruction; `length` is 0 where there is none. */
+const char *place_mnemonic(const Place *place, int *length);
 
 /* The first time that a finding happened in a run. */
 typedef struct Occurrence {
@@ -67,6 +76,8 @@ Finding finding_between(const Program *program, FindingKind kind, const char *ru
                         const Inst *consumer);
 void finding_clear(Finding *finding);
 
+typedef ARRAY(Finding) FindingList;
+
 typedef struct BufferResult {
     char *name;
     bool ok;
@@ -78,6 +89,7 @@ typedef struct Skipped {
     const char *file, *function, *mcpu; /* the last two may be NULL */
     char *reason;
     bool unsupported_target; /* which alone leaves the exit status as it is */
+    bool unreadable;         /* the reason is a whole error message, with its place */
 } Skipped;
 
 typedef struct Approximation {
@@ -104,26 +116,33 @@ typedef struct CrossResult {
 
 /* All zero is the empty report. */
 typedef struct Report {
-    ARRAY(Finding) findings;
+    FindingList findings;
+    FindingList silenced_findings; /* kept, so that each counts once however often it is found */
     ARRAY(BufferResult) buffers;
     ARRAY(Skipped) skipped;
     ARRAY(Approximation) approximations;
     ARRAY(Export) exports;
     ARRAY(CrossResult) results;
     uint64_t functions, instructions, cycles;
-    uint64_t silenced;
+    uint64_t silenced; /* the number of silenced_findings */
     bool interrupted;
 } Report;
 
 void report_clear(Report *report);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Report, report_clear)
 
-/* Takes the finding's strings. One that a `gcnsim: ignore RULE` comment on either of its lines names is only counted.
- */
+/* Takes the finding's strings. It is silenced if a `gcnsim: ignore RULE` comment on either of its lines names it. */
 void report_add(Report *report, Finding *finding);
+void report_silence(Report *report, Finding *finding);
 
 void report_skip(Report *report, const Program *program, const Function *function, const char *format, ...)
     G_GNUC_PRINTF(4, 5);
+
+/* Lists a file, or one program of it, that `diag` says could not be read. */
+void report_unreadable(Report *report, const char *file, const Diag *diag);
+
+/* Lists a file's code for targets that gcnsim does not model. `targets` ends in NULL. */
+void report_unsupported(Report *report, const char *file, const char *const *targets);
 
 /* Moves all of `from` to the end of `into`, and adds the totals. */
 void report_absorb(Report *into, Report *from);
@@ -131,3 +150,9 @@ void report_absorb(Report *into, Report *from);
 /* Puts everything in an order that depends only on the contents, and joins the findings of one rule, producer and
  * consumer: the first occurrence stays, with the worst severity and distance, and the counts add up. */
 void report_settle(Report *report);
+
+size_t report_count(const Report *report, Severity severity);
+size_t report_wrong_buffers(const Report *report);
+
+/* Whether code for a supported target was left unanalysed. */
+bool report_is_partial(const Report *report);

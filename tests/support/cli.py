@@ -1,0 +1,75 @@
+"""Calls the built program as a user would."""
+
+import json
+import os
+import subprocess
+import tempfile
+import unittest
+from dataclasses import dataclass
+from pathlib import Path
+
+SOURCE = Path(os.environ.get("GCNSIM_SOURCE", Path(__file__).resolve().parents[2]))
+GCNSIM = Path(os.environ.get("GCNSIM", SOURCE / "build/gcnsim")).resolve()
+TIMEOUT_SECONDS = 300
+
+
+@dataclass
+class Outcome:
+    status: int
+    out: str
+    err: str
+
+    @property
+    def report(self):
+        return json.loads(self.out)
+
+    @property
+    def findings(self):
+        return self.report["findings"]
+
+
+def call(command, stdin="", cwd=None, env=None):
+    """Runs any program. `env` adds to the environment."""
+    done = subprocess.run([str(word) for word in command], input=stdin, capture_output=True, encoding="utf-8",
+                          errors="surrogateescape", cwd=cwd, env={**os.environ, **(env or {})},
+                          timeout=TIMEOUT_SECONDS)
+    return Outcome(done.returncode, done.stdout, done.stderr)
+
+
+def gcnsim(*args, **how):
+    """A crash or a sanitizer's complaint fails the test, whatever the test goes on to look at."""
+    done = call([GCNSIM, *args], **how)
+    if done.status not in (0, 1, 2) or "Sanitizer" in done.err or "runtime error:" in done.err:
+        raise AssertionError(f"gcnsim {' '.join(map(str, args))} ended with {done.status}:\n{done.err}")
+    return done
+
+
+def gcnsim_json(*args, **how):
+    return gcnsim(*args, "--format", "json", **how)
+
+
+class CliTest(unittest.TestCase):
+    """Each test has a folder of its own, whose name has a space in it."""
+
+    def setUp(self):
+        folder = tempfile.TemporaryDirectory(prefix="gcnsim test ")
+        self.addCleanup(folder.cleanup)
+        self.folder = Path(folder.name)
+
+    def write(self, name, content):
+        """Writes text, bytes, or a dictionary as JSON, and returns the path."""
+        path = self.folder / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        if isinstance(content, dict):
+            content = json.dumps(content)
+        path.write_bytes(content if isinstance(content, bytes) else content.encode())
+        return path
+
+    def assert_status(self, done, status):
+        self.assertEqual(done.status, status, done.err + done.out[:2000])
+
+    def assert_refused(self, done, *words):
+        """Status 2, and an error that has all of `words`."""
+        self.assert_status(done, 2)
+        for word in words:
+            self.assertIn(word, done.err)
