@@ -12,6 +12,27 @@ typedef uint16_t FamilySet;
 #define SINCE(first) BETWEEN(first, FAMILY_COUNT - 1)
 #define ALL_FAMILIES SINCE(GFX6)
 
+/* Instruction sets, in an order such that each instruction exists on one unbroken run of them.
+ * ISA_GFX9 and ISA_GFX94 are the generic targets'. */
+typedef enum Isa {
+    ISA_GFX6,
+    ISA_GFX7,
+    ISA_GFX8,
+    ISA_GFX9,
+    ISA_GFX900,
+    ISA_GFX904,
+    ISA_GFX906,
+    ISA_GFX908,
+    ISA_GFX90A,
+    ISA_GFX94,
+    ISA_GFX942,
+    ISA_GFX950,
+    ISA_COUNT
+} Isa;
+
+typedef uint16_t IsaSet;
+#define ISA_SPAN(first, last) ((IsaSet)((2u << (last)) - (1u << (first))))
+
 typedef struct Processor {
     const char *name; /* "gfx906", "gfx9-4-generic" */
     Family family;
@@ -20,6 +41,8 @@ typedef struct Processor {
     uint8_t wave_lanes;
     bool has_xnack, has_sramecc;
     bool unpacked_d16; /* 16-bit buffer and image data takes a register for each component */
+    Isa isa;
+    const char *aliases[3]; /* LLVM's other names for it */
 } Processor;
 
 typedef enum Setting { SETTING_ANY, SETTING_OFF, SETTING_ON } Setting;

@@ -18,6 +18,10 @@ typedef enum Opcode {
     OP_UNREACHABLE,     /* emits nothing; control does not go on */
     OP_UNEXPANDED_FLOW, /* emits nothing; marks an SI_IF or the like that is left in lowered code */
 
+#define OP(name, ...) OP_##name,
+#include "isa/opcodes/table/all.def"
+#undef OP
+
     OPCODE_COUNT
 } Opcode;
 
@@ -65,7 +69,7 @@ typedef enum OpFlag {
     OPF_CALL = 1 << 2,        /* s_swappc_b64, s_call_b64 */
     OPF_INDIRECT = 1 << 3,    /* the address is in registers: s_setpc_b64, s_swappc_b64, s_rfe_b64 */
     OPF_END = 1 << 4,         /* s_endpgm and its kin */
-    /* Memory. A cache operation has none of the first three. */
+    /* Memory. One of the first three where there is an Access: not for cache operations, ds_append or ds_permute. */
     OPF_LOAD = 1 << 5,
     OPF_STORE = 1 << 6,
     OPF_ATOMIC = 1 << 7,
@@ -163,12 +167,74 @@ typedef struct Access {
     uint16_t flags; /* AccessFlag */
 } Access;
 
+/* What an instruction does with its operands beyond reading the sources and writing the result. */
+typedef enum Trait {
+    READS_SCC = 1 << 0,
+    WRITES_SCC = 1 << 1,
+    READS_VCC = 1 << 2,
+    READS_EXEC = 1 << 3, /* a vector instruction does so without saying */
+    UPDATES_EXEC = 1 << 4,
+    IGNORES_EXEC = 1 << 5,
+    READS_M0 = 1 << 6,
+    UPDATES_M0 = 1 << 7,
+    READS_DST = 1 << 8,
+    MERGES_DST = 1 << 9,   /* some of the old result stays */
+    ACCUMULATES = 1 << 10, /* the third source is the result */
+    SWAPS = 1 << 11,
+    CARRY_OUT = 1 << 12,
+    SCALAR_DST = 1 << 13,
+    AGPR_DST = 1 << 14,
+    AGPR_SRC = 1 << 15,
+    LITERAL_SRC0 = 1 << 16, /* this source is always the word after the instruction */
+    LITERAL_SRC1 = 1 << 17,
+    LITERAL_SRC2 = 1 << 18,
+    NO_VOP3 = 1 << 19,
+    HAS_OP_SEL = 1 << 20,
+    MIXED = 1 << 21, /* op_sel_hi chooses between f32 and f16, and neg_hi means abs */
+    SPARSE = 1 << 22,
+    CHOSEN_TYPES = 1 << 23,
+    SCALED = 1 << 24,
+    MOVES_LDS = 1 << 25,
+    GATHERS = 1 << 26, /* four results whatever dmask says */
+} Trait;
+
+/* What a 16-bit immediate means. */
+typedef enum ImmediateKind {
+    IMMEDIATE_NONE,
+    IMMEDIATE_SIGNED,
+    IMMEDIATE_UNSIGNED,
+    IMMEDIATE_NUMBER,
+    IMMEDIATE_OPTIONAL, /* a number that is not shown when it is 0 */
+    IMMEDIATE_BRANCH,
+    IMMEDIATE_HWREG,
+    IMMEDIATE_WAITCNT,
+    IMMEDIATE_MESSAGE,
+    IMMEDIATE_GPR_INDEX,
+    IMMEDIATE_SWIZZLE,
+} ImmediateKind;
+
+/* An operand's DataType in the low byte, and above it its number of registers. 0 where there is no operand. */
+typedef uint16_t Shape;
+enum { SHAPE_MASK = 1 << 15 }; /* one bit a lane */
+
+/* Every VOP2 instruction has a VOP3 number too, this much higher. */
+enum { VOP2_IN_VOP3 = 256 };
+
 typedef struct OpInfo {
-    const char *name;
-    uint32_t flags; /* OpFlag */
-    uint8_t unit;   /* Unit */
-    uint8_t rate;   /* Rate */
+    const char *name; /* in upper case, as in the Opcode; opcode_name gives the mnemonic */
+    uint32_t flags;   /* OpFlag */
+    uint8_t unit;     /* Unit */
+    uint8_t rate;     /* Rate */
     Access access;
+    uint32_t traits;     /* Trait */
+    uint8_t format;      /* Format: the shortest, from gfx8 on */
+    uint8_t immediate;   /* ImmediateKind */
+    IsaSet isas;         /* where it exists */
+    uint16_t numbers[2]; /* on gfx6 and gfx7, and from gfx8 on */
+    Shape shapes[4];     /* the result, then the sources */
+    struct {
+        uint8_t m, k, blocks, passes;
+    } matrix;
 } OpInfo;
 
 extern const OpInfo op_table[OPCODE_COUNT];
