@@ -1,0 +1,131 @@
+/* Only top-level keys matter, and they start in the first column. Finding them by line is many times faster than a
+ * YAML parser, and takes what LLVM's lenient one takes. */
+#include "isa/mir/document.h"
+
+#include "isa/mir/mir.h"
+
+static const char *const entry_conventions[] = {" amdgpu_kernel ", " spir_kernel ", " amdgpu_ps ",
+                                                " amdgpu_vs ",     " amdgpu_gs ",   " amdgpu_hs ",
+                                                " amdgpu_es ",     " amdgpu_ls ",   " amdgpu_cs "};
+
+/* A top-level key with its value, which takes in the indented lines after it. */
+typedef struct Entry {
+    Slice key, value;
+    uint32_t line;
+} Entry;
+
+typedef struct Scanner {
+    Slice rest;
+    uint32_t lines_taken;
+} Scanner;
+
+static bool continues_value(Slice rest) {
+    return !slice_is_empty(rest) &&
+           (g_ascii_isspace(*rest.start) || *rest.start == '#' || slice_starts_with(rest, "- "));
+}
+
+/* A document's marker is an entry too, with "---" or "..." as its key. */
+static Entry take_entry(Scanner *scanner) {
+    const Slice line = slice_take_line(&scanner->rest);
+    Entry entry = {.key = line, .value.start = line.end, .line = ++scanner->lines_taken};
+    const char *colon = memchr(line.start, ':', slice_length(line));
+    if (slice_starts_with(line, "---") || slice_starts_with(line, "..."))
+        entry.key.end = entry.value.start = line.start + 3;
+    else if (colon)
+        entry.key.end = colon, entry.value.start = colon + 1;
+    for (; continues_value(scanner->rest); scanner->lines_taken++)
+        slice_take_line(&scanner->rest);
+    entry.value.end = scanner->rest.start;
+    return entry;
+}
+
+/* The name at the start of `text`, in quotes or up to one of `stops`. The caller frees it. */
+static char *name_at(Slice text, const char *stops) {
+    const char quote[] = {slice_take(&text, "'") ? '\'' : slice_take(&text, "\"") ? '"' : 0, 0};
+    return g_strndup(text.start, MIN(slice_length(text), strcspn(text.start, quote[0] ? quote : stops)));
+}
+
+/* Maps the name of each function that the module defines to what stands before that name. */
+static void read_definitions(Slice module, GHashTable *definitions) {
+    while (!slice_is_empty(module)) {
+        const Slice line = slice_trim(slice_take_line(&module));
+        const char *at = slice_starts_with(line, "define ") ? slice_find(line, "@") : NULL;
+        if (at)
+            g_hash_table_insert(definitions, name_at((Slice){at + 1, line.end}, "("),
+                                slice_copy((Slice){line.start, at}));
+    }
+}
+
+static void apply_convention(MirFunction *function, const char *definition) {
+    for (size_t i = 0; i < G_N_ELEMENTS(entry_conventions); i++)
+        function->is_entry |= strstr(definition, entry_conventions[i]) != NULL;
+    function->is_pixel_shader = strstr(definition, " amdgpu_ps ");
+}
+
+static bool says_entry_function(Slice info) {
+    const char *key = slice_find(info, "isEntryFunction:");
+    return key && slice_starts_with(slice_trim((Slice){strchr(key, ':') + 1, info.end}), "true");
+}
+
+static void read_key(MirFunction *function, Entry entry) {
+    if (slice_is(entry.key, "name") && !function->name) {
+        function->name = name_at(slice_trim(slice_take_line(&entry.value)), " \t\r\n");
+        function->line = entry.line;
+    } else if (slice_is(entry.key, "body")) {
+        slice_take_line(&entry.value);
+        function->body = entry.value;
+        function->body_line = entry.line + 1;
+    } else if (slice_is(entry.key, "stack")) {
+        function->stack = entry.value;
+    } else if (slice_is(entry.key, "fixedStack")) {
+        function->fixed_stack = entry.value;
+    } else if (slice_is(entry.key, "machineFunctionInfo")) {
+        function->is_entry = says_entry_function(entry.value);
+    }
+}
+
+static bool close_function(const char *path, MirFunction *function, GHashTable *definitions, MirDocument *document,
+                           Diag *diag) {
+    if (!function->name && function->body.start)
+        return diag_fail(diag, (Span){path, function->body_line - 1}, "this function has no `name:`");
+    if (function->name) {
+        const char *definition = g_hash_table_lookup(definitions, function->name);
+        if (definition)
+            apply_convention(function, definition);
+        *ARRAY_PUSH(document) = *function;
+    }
+    *function = (MirFunction){0};
+    return true;
+}
+
+bool mir_document_read(const char *path, const char *text, MirDocument *document, Diag *diag) {
+    g_autoptr(GHashTable) definitions = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
+    MirFunction function = {0};
+    for (Scanner scanner = {slice_of(text)}; !slice_is_empty(scanner.rest);) {
+        const Entry entry = take_entry(&scanner);
+        const bool marker = slice_is(entry.key, "---") || slice_is(entry.key, "...");
+        const bool second_name = slice_is(entry.key, "name") && function.name;
+        if ((marker || second_name) && !close_function(path, &function, definitions, document, diag))
+            return false;
+        if (marker)
+            read_definitions(entry.value, definitions);
+        else
+            read_key(&function, entry);
+    }
+    return close_function(path, &function, definitions, document, diag) &&
+           (document->count ||
+            diag_fail(diag, (Span){path}, "no machine function: expected `name:` and `body:` in the first column"));
+}
+
+void mir_document_clear(MirDocument *document) {
+    for (size_t i = 0; i < document->count; i++)
+        g_free(document->items[i].name);
+    ARRAY_FREE(document);
+}
+
+bool mir_recognize(const char *text) {
+    for (const char *key = text; (key = strstr(key, "body:")); key++)
+        if ((key == text || key[-1] == '\n') && key[5 + strspn(key + 5, " \t")] == '|')
+            return true;
+    return false;
+}

@@ -1,0 +1,21 @@
+/* The outer form of a MIR file: an optional IR module, then a YAML document for each function. */
+#pragma once
+
+#include "base/array.h"
+#include "base/diag.h"
+#include "isa/mir/slice.h"
+
+typedef struct MirFunction {
+    char *name;
+    Slice stack, fixed_stack, body; /* the values of those keys */
+    uint32_t line, body_line;       /* of its name, and of the start of `body` */
+    bool is_entry;                  /* by its calling convention or its machineFunctionInfo */
+    bool is_pixel_shader;
+} MirFunction;
+
+typedef ARRAY(MirFunction) MirDocument;
+
+/* The slices point into `text`. Fails where there is no function. */
+bool mir_document_read(const char *path, const char *text, MirDocument *document, Diag *diag);
+void mir_document_clear(MirDocument *document);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(MirDocument, mir_document_clear)

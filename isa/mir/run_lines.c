@@ -1,0 +1,163 @@
+#include "isa/mir/run_lines.h"
+
+#include "isa/mir/mir.h"
+#include "isa/mir/slice.h"
+
+/* Values are numbers and plain words only, so that none can name a file elsewhere. */
+static const char harmless_option[] = "^(O[0-3]|(amdgpu-(?!module-splitting)[\\w-]+|global-isel[\\w-]*|schedmodel|"
+                                      "enable-(post-)?misched|enable-ipra)(=(\\d+|true|false))?|"
+                                      "start-(before|after)=[\\w-]+)$";
+/* The passes whose names start so write graphs to files, or open them. */
+static const char harmless_passes[] = "^((?!dot-|view-)[\\w-]+(,|$))+$";
+
+static const char *const options_with_values[] = {"mcpu",   "mattr",        "mtriple",     "march", "run-pass",
+                                                  "passes", "start-before", "start-after", NULL};
+
+/* The processor that llc's "generic" comes to. The first row that the features or the triple name holds. */
+static const struct {
+    const char *mark, *cpu;
+} default_cpus[] = {{"+volcanic-islands", "gfx803"}, {"+sea-islands", "gfx700"}, {"amdhsa", "gfx700"}, {"", "gfx600"}};
+
+static const char *joined(const char *list, const char *separator, const char *item) {
+    g_autofree char *text = g_strconcat(list, *list ? separator : "", item, NULL);
+    return g_intern_string(text);
+}
+
+static void read_option(const char *option, RunLine *line) {
+    Slice value = slice_of(option);
+    if (slice_take(&value, "mcpu="))
+        line->cpu = g_intern_string(value.start);
+    else if (slice_take(&value, "mtriple=") || (!*line->triple && slice_take(&value, "march=")))
+        line->triple = g_intern_string(value.start);
+    else if (slice_take(&value, "mattr="))
+        line->features = joined(line->features, ",", value.start);
+    else if ((slice_take(&value, "run-pass=") || slice_take(&value, "passes=")))
+        line->passes =
+            joined(line->passes, ",", g_regex_match_simple(harmless_passes, value.start, 0, 0) ? value.start : "none");
+    else if (g_regex_match_simple(harmless_option, option, G_REGEX_DOLLAR_ENDONLY, 0))
+        line->options = joined(line->options, " ", option);
+}
+
+static RunLine empty_line(void) {
+    const char *none = g_intern_static_string("");
+    return (RunLine){none, none, none, none, none};
+}
+
+/* Reads the options up to the end of a command, and gives the word after them. */
+static char **read_options(char **words, RunLine *line) {
+    for (; *words && !strchr("|&;", **words); words++) {
+        const char *name = *words + strspn(*words, "-");
+        const bool split = g_strv_contains(options_with_values, name) && words[1];
+        g_autofree char *option = g_strconcat(name, split ? "=" : NULL, words[1], NULL);
+        if (name > *words)
+            read_option(option, line);
+        words += split;
+    }
+    return words;
+}
+
+static void read_command(const char *command, RunLines *lines) {
+    g_auto(GStrv) words = NULL;
+    if (!g_shell_parse_argv(command, NULL, &words, NULL) || strcmp(words[0], "not") == 0)
+        return;
+    for (char **word = words; *word;) {
+        if (!g_str_has_suffix(*word++, "llc"))
+            continue;
+        RunLine line = empty_line();
+        word = read_options(word, &line);
+        if (!*line.triple || g_str_has_prefix(line.triple, "amdgcn"))
+            run_lines_add(lines, line);
+    }
+}
+
+/* The command after "RUN:" on a comment line, or NULL. */
+static const char *command_on(Slice line) {
+    if (!slice_take(&line, "#") && !slice_take(&line, ";"))
+        return NULL;
+    line = slice_trim(line);
+    return slice_take(&line, "RUN:") ? line.start : NULL;
+}
+
+static void read_stated_target(const char *text, RunLines *lines) {
+    g_autoptr(GRegex) pattern = g_regex_new("(?:[#;] *mcpu: *|\"target-cpu\"=\")([\\w:+-]+)", G_REGEX_RAW, 0, NULL);
+    g_autoptr(GMatchInfo) match = NULL;
+    if (!g_regex_match(pattern, text, 0, &match))
+        return;
+    g_autofree char *target = g_match_info_fetch(match, 1);
+    run_lines_add(lines, run_line_for(empty_line(), target));
+}
+
+void run_lines_read(const char *text, RunLines *lines) {
+    const size_t before = lines->count;
+    g_autoptr(GString) command = g_string_new(NULL);
+    for (Slice rest = slice_of(text); !slice_is_empty(rest);) {
+        const Slice line = slice_trim(slice_take_line(&rest));
+        const char *start = command_on(line);
+        if (!start)
+            continue;
+        const bool continued = line.end[-1] == '\\';
+        g_string_append_len(command, start, line.end - start - continued);
+        if (!continued) {
+            read_command(command->str, lines);
+            g_string_truncate(command, 0);
+        }
+    }
+    if (lines->count == before)
+        read_stated_target(text, lines);
+}
+
+void run_lines_add(RunLines *lines, RunLine line) {
+    for (size_t i = 0; i < lines->count; i++)
+        if (memcmp(&lines->items[i], &line, sizeof line) == 0)
+            return;
+    *ARRAY_PUSH(lines) = line;
+}
+
+static const char *cpu_of(const RunLine *line) {
+    if (*line->cpu && !g_str_has_prefix(line->cpu, "generic"))
+        return line->cpu;
+    size_t row = 0;
+    while (!strstr(line->features, default_cpus[row].mark) && !strstr(line->triple, default_cpus[row].mark))
+        row++;
+    return default_cpus[row].cpu;
+}
+
+static Setting feature_setting(const char *features, const char *name) {
+    const char *last = g_strrstr(features, name);
+    return !last || last == features ? SETTING_ANY : last[-1] == '+' ? SETTING_ON : SETTING_OFF;
+}
+
+const char *run_line_target(const RunLine *line) {
+    Target target;
+    Diag ignored;
+    if (!target_parse(cpu_of(line), &target, (Span){0}, &ignored))
+        return cpu_of(line);
+    if (target.processor->has_xnack)
+        target.xnack = feature_setting(line->features, "xnack");
+    if (target.processor->has_sramecc)
+        target.sramecc = feature_setting(line->features, "sramecc");
+    return target_name(&target);
+}
+
+RunLine run_line_for(RunLine line, const char *target) {
+    g_autofree char *lower = g_ascii_strdown(target, -1);
+    g_auto(GStrv) parts = g_strsplit(lower, ":", -1);
+    line.cpu = g_intern_string(*parts ? *parts : "");
+    for (size_t i = 1; *parts && parts[i]; i++) {
+        g_autofree char *feature = g_strdup_printf("%c%.*s", g_str_has_suffix(parts[i], "-") ? '-' : '+',
+                                                   (int)strcspn(parts[i], "+-"), parts[i]);
+        line.features = joined(line.features, ",", feature);
+    }
+    return line;
+}
+
+char **mir_targets(const char *text) {
+    RunLines lines = {0};
+    run_lines_read(text, &lines);
+    char **targets = g_new0(char *, lines.count + 1);
+    for (size_t i = 0, count = 0; i < lines.count; i++)
+        if (!g_strv_contains((const char *const *)targets, run_line_target(&lines.items[i])))
+            targets[count++] = g_strdup(run_line_target(&lines.items[i]));
+    ARRAY_FREE(&lines);
+    return targets;
+}
