@@ -33,7 +33,7 @@ pkg_search_module(MSGPACK REQUIRED IMPORTED_TARGET msgpack-c msgpack)
 
 add_library(gcnsim_settings INTERFACE)
 target_include_directories(gcnsim_settings INTERFACE ${PROJECT_SOURCE_DIR})
-target_link_libraries(gcnsim_settings INTERFACE PkgConfig::LIBRARIES PkgConfig::MSGPACK Threads::Threads m)
+target_link_libraries(gcnsim_settings INTERFACE PkgConfig::LIBRARIES PkgConfig::MSGPACK Threads::Threads m supc++)
 
 file(GLOB_RECURSE core_sources CONFIGURE_DEPENDS base/*.c isa/*.c sim/*.c traces/*.c)
 include(cmake/lanes.cmake)

@@ -3,6 +3,7 @@
 
 #include <glib.h>
 #include <stddef.h>
+#include <stdlib.h>
 
 #define ARRAY(Type)                                                                                                    \
     struct {                                                                                                           \
@@ -21,3 +22,6 @@
 #define ARRAY_PUSH(array) (ARRAY_RESERVE(array, (array)->count + 1), &(array)->items[(array)->count++])
 
 #define ARRAY_FREE(array) (g_free((array)->items), (array)->items = NULL, (array)->count = (array)->capacity = 0)
+
+#define ARRAY_SORT(array, compare)                                                                                     \
+    ((array)->count ? qsort((array)->items, (array)->count, sizeof *(array)->items, compare) : (void)0)

@@ -53,11 +53,17 @@ typedef struct Label {
 
 typedef enum ProgramKind { PROGRAM_CODE_OBJECT, PROGRAM_ASSEMBLY, PROGRAM_LISTING, PROGRAM_MIR } ProgramKind;
 
-/* From `address` up to the next row, the code came from this line. */
+typedef enum LineFlag {
+    LINE_INLINE_ASSEMBLY = 1 << 0, /* between ;;#ASMSTART and ;;#ASMEND */
+    LINE_EXPANDED = 1 << 1,        /* no instruction itself: a macro call, a repeated body, .include, .long */
+} LineFlag;
+
+/* From `address` up to the next row, the code came from this line, or from none if that is 0. */
 typedef struct LineRow {
     uint64_t address;
     uint32_t line;
-    const char *file; /* interned; NULL in Program.lines for the file given */
+    const char *file; /* interned; NULL in Program.lines */
+    uint8_t flags;    /* LineFlag */
 } LineRow;
 
 typedef ARRAY(LineRow) LineTable;
@@ -73,18 +79,30 @@ typedef struct Program {
     ARRAY(Segment) segments;
     ARRAY(Function) functions; /* they do not overlap, and cover all code */
     ARRAY(Label) labels;
-    LineTable lines;        /* into `text` */
-    LineTable source_lines; /* from debug information */
+    ARRAY(Label) unresolved; /* each word that needs a symbol which nothing defines, and so holds no true value */
+    LineTable lines;         /* into `text` */
+    LineTable source_lines;  /* from debug information, or into an included file */
 } Program;
 
 void program_free(Program *program); /* NULL is allowed */
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Program, program_free)
 
+void kernel_free(Kernel *kernel); /* NULL is allowed */
+
 /* Takes `text`, and fills `line_starts`. */
 void program_set_text(Program *program, char *text);
 
+/* Whether the word is one that assemblers and linkers fill gaps in code with. */
+bool word_is_padding(uint32_t word);
+
+/* Whether the next instruction in memory can run after this one. */
+bool inst_falls_through(const Inst *inst);
+
 /* Replaces the contents of `list` with the function's instructions. Padding after its last one is left out. */
 void function_read(const Program *program, const Function *function, InstList *list);
+
+/* The `size` bytes at `address`, or NULL unless one segment's `bytes` has them all. */
+const uint8_t *program_bytes(const Program *program, uint64_t address, uint64_t size);
 
 /* NULL where there is none. */
 const Function *program_function_at(const Program *program, uint64_t address);
@@ -93,6 +111,9 @@ const LineRow *line_table_find(const LineTable *table, uint64_t address);
 
 /* The instruction's line in the file given, or 0 for a binary. */
 uint32_t program_line(const Program *program, uint64_t address);
+
+/* Whether the instruction is spelt out on its line, and is all that the line makes. */
+bool program_line_is_plain(const Program *program, const Inst *inst);
 
 /* A line of the file given, without its ending. The caller frees it. NULL where there is none. */
 char *program_line_text(const Program *program, uint32_t line);

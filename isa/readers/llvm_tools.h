@@ -3,9 +3,12 @@
 
 #include "base/diag.h"
 
-/* The path of `tool` ("llvm-mc", "llc") in `folder` if that is given, else the newest under ROCM_PATH and PATH.
+/* The path of `tool` ("llvm-mc", "llc") in `folder` if that is given, else ROCM_PATH's, else the newest on PATH.
  * The caller frees it. NULL on failure. */
 char *llvm_tool_find(const char *tool, const char *folder, Diag *diag);
+
+/* Every copy of `tool` in those places, in that order. Free with g_strfreev. */
+char **llvm_tool_list(const char *tool, const char *folder);
 
 typedef enum ToolEnd { TOOL_SUCCEEDED, TOOL_FAILED, TOOL_CRASHED, TOOL_TIMED_OUT } ToolEnd;
 

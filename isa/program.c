@@ -1,0 +1,221 @@
+#include "isa/program.h"
+
+#include <fnmatch.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "isa/encoding/decode.h"
+#include "isa/encoding/print.h"
+
+/* The C++ ABI's demangler, which has no C header. */
+// NOLINTNEXTLINE(bugprone-reserved-identifier)
+char *__cxa_demangle(const char *name, char *buffer, size_t *length, int *status);
+
+void kernel_free(Kernel *kernel) {
+    if (!kernel)
+        return;
+    for (size_t i = 0; i < kernel->arguments.count; i++) {
+        g_free(kernel->arguments.items[i].name);
+        g_free(kernel->arguments.items[i].kind);
+        g_free(kernel->arguments.items[i].type_name);
+    }
+    ARRAY_FREE(&kernel->arguments);
+    g_free(kernel);
+}
+
+static void function_clear(Function *function) {
+    g_free(function->name);
+    g_free(function->unreadable);
+    kernel_free(function->kernel);
+    ARRAY_FREE(&function->insts);
+}
+
+static void labels_free(Label *labels, size_t count) {
+    for (size_t i = 0; i < count; i++)
+        g_free(labels[i].name);
+    g_free(labels);
+}
+
+void program_free(Program *program) {
+    if (!program)
+        return;
+    for (size_t i = 0; i < program->segments.count; i++)
+        g_bytes_unref(program->segments.items[i].bytes);
+    for (size_t i = 0; i < program->functions.count; i++)
+        function_clear(&program->functions.items[i]);
+    labels_free(program->labels.items, program->labels.count);
+    labels_free(program->unresolved.items, program->unresolved.count);
+    ARRAY_FREE(&program->segments);
+    ARRAY_FREE(&program->functions);
+    ARRAY_FREE(&program->line_starts);
+    ARRAY_FREE(&program->lines);
+    ARRAY_FREE(&program->source_lines);
+    g_free(program->file);
+    g_free(program->text);
+    g_free(program);
+}
+
+void program_set_text(Program *program, char *text) {
+    g_free(program->text);
+    program->text = text;
+    program->line_starts.count = 0;
+    for (const char *line = text; *line; line += *line == '\n') {
+        *ARRAY_PUSH(&program->line_starts) = line - text;
+        line = strchrnul(line, '\n');
+    }
+}
+
+/* The last of the sorted items, each with its address at `key_offset`, that is not past `address`. NULL if none. */
+static const void *find_at_or_before(const void *items, size_t count, size_t item_size, size_t key_offset,
+                                     uint64_t address) {
+    size_t low = 0, high = count;
+    while (low < high) {
+        const size_t middle = low + (high - low) / 2;
+        const uint64_t *start = (const void *)((const char *)items + middle * item_size + key_offset);
+        if (*start <= address)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low ? (const char *)items + (low - 1) * item_size : NULL;
+}
+
+#define AT_OR_BEFORE(Type, array, wanted)                                                                              \
+    find_at_or_before((array)->items, (array)->count, sizeof(Type), offsetof(Type, address), wanted)
+
+const uint8_t *program_bytes(const Program *program, uint64_t address, uint64_t size) {
+    const Segment *segment = AT_OR_BEFORE(Segment, &program->segments, address);
+    if (!segment || !segment->bytes)
+        return NULL;
+    return g_bytes_get_region(segment->bytes, 1, address - segment->address, size);
+}
+
+const Function *program_function_at(const Program *program, uint64_t address) {
+    const Function *function = AT_OR_BEFORE(Function, &program->functions, address);
+    return function && address - function->address < function->size ? function : NULL;
+}
+
+const char *program_label_at(const Program *program, uint64_t address) {
+    const Label *label = AT_OR_BEFORE(Label, &program->labels, address);
+    return label && label->address == address ? label->name : NULL;
+}
+
+const LineRow *line_table_find(const LineTable *table, uint64_t address) {
+    const LineRow *row = AT_OR_BEFORE(LineRow, table, address);
+    return row && row->line ? row : NULL;
+}
+
+uint32_t program_line(const Program *program, uint64_t address) {
+    const LineRow *row = line_table_find(&program->lines, address);
+    return row ? row->line : 0;
+}
+
+bool program_line_is_plain(const Program *program, const Inst *inst) {
+    const LineRow *row = line_table_find(&program->lines, inst->address);
+    return row && row->address == inst->address && !(row->flags & LINE_EXPANDED) &&
+           row == line_table_find(&program->lines, inst->address + inst->size - 1) &&
+           row != line_table_find(&program->lines, inst->address + inst->size);
+}
+
+char *program_line_text(const Program *program, uint32_t line) {
+    if (line == 0 || line > program->line_starts.count)
+        return NULL;
+    const char *start = program->text + program->line_starts.items[line - 1];
+    return g_strndup(start, strcspn(start, "\r\n"));
+}
+
+char *program_inst_text(const Program *program, const Inst *inst) {
+    char *line = program->kind == PROGRAM_MIR ? program_line_text(program, program_line(program, inst->address)) : NULL;
+    if (line)
+        return g_strstrip(line);
+    GString *text = g_string_new(NULL);
+    inst_print(text, &program->target, inst, NULL);
+    return g_string_free(text, FALSE);
+}
+
+bool word_is_padding(uint32_t word) {
+    const uint32_t s_nop_0 = 0xbf800000, s_code_end = 0xbf9f0000;
+    return word == 0 || word == s_nop_0 || word == s_code_end;
+}
+
+bool inst_falls_through(const Inst *inst) {
+    const uint32_t flags = inst_info(inst)->flags;
+    return (flags & (OPF_CONDITIONAL | OPF_CALL)) || !(flags & (OPF_BRANCH | OPF_INDIRECT | OPF_END));
+}
+
+static bool inst_is_padding(const Inst *inst, const Function *function, const uint8_t *code) {
+    const uint64_t offset = inst->address - function->address;
+    uint32_t word = 0;
+    memcpy(&word, code + offset, MIN(sizeof word, function->size - offset));
+    return word_is_padding(word);
+}
+
+static void drop_padding(const Function *function, const uint8_t *code, InstList *list) {
+    size_t count = list->count;
+    while (count > 0 && inst_is_padding(&list->items[count - 1], function, code))
+        count--;
+    if (count == 0 || count == list->count || inst_falls_through(&list->items[count - 1]))
+        return;
+    const uint64_t padding = list->items[count].address, end = function->address + function->size;
+    for (const Inst *inst = list->items; inst < list->items + count; inst++)
+        if ((inst_info(inst)->flags & (OPF_BRANCH | OPF_CALL)) && inst->target >= padding && inst->target < end)
+            return;
+    list->count = count;
+}
+
+static void mark_inline_assembly(const LineTable *lines, InstList *list) {
+    for (Inst *inst = list->items; inst < list->items + list->count; inst++) {
+        const LineRow *row = line_table_find(lines, inst->address);
+        if (row && (row->flags & LINE_INLINE_ASSEMBLY))
+            inst->flags |= INST_INLINE_ASSEMBLY;
+    }
+}
+
+void function_read(const Program *program, const Function *function, InstList *list) {
+    list->count = 0;
+    if (function->insts.count) {
+        ARRAY_RESERVE(list, function->insts.count);
+        memcpy(list->items, function->insts.items, function->insts.count * sizeof(Inst));
+        list->count = function->insts.count;
+        return;
+    }
+    const uint8_t *code = program_bytes(program, function->address, function->size);
+    if (!code || !function->size)
+        return;
+    code_decode(&program->target, code, function->size, function->address, list);
+    drop_padding(function, code, list);
+    if (program->lines.count)
+        mark_inline_assembly(&program->lines, list);
+}
+
+char *name_demangle(const char *name) {
+    /* Without the prefix, a kernel called "f" would come out as the type "float". */
+    char *demangled = g_str_has_prefix(name, "_Z") ? __cxa_demangle(name, NULL, NULL, NULL) : NULL;
+    return demangled ? demangled : g_strdup(name);
+}
+
+static bool name_matches(const char *name, const char *glob) {
+    return strcmp(name, glob) == 0 || fnmatch(glob, name, 0) == 0;
+}
+
+/* Ends "void f<int>(int*)" before its parameters. */
+static void cut_parameters(char *name) {
+    int depth = 0;
+    for (size_t i = strlen(name); i-- > 0;) {
+        depth += (name[i] == ')') - (name[i] == '(');
+        if (name[i] == '(' && depth == 0) {
+            name[i] = '\0';
+            return;
+        }
+    }
+}
+
+bool function_matches(const Function *function, const char *glob) {
+    if (name_matches(function->name, glob))
+        return true;
+    g_autofree char *name = name_demangle(function->name);
+    if (name_matches(name, glob))
+        return true;
+    cut_parameters(name);
+    return name_matches(g_str_has_prefix(name, "void ") ? name + strlen("void ") : name, glob);
+}

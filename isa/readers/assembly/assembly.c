@@ -1,0 +1,97 @@
+#include "isa/readers/assembly/assembly.h"
+
+#include <stdio.h>
+#include <string.h>
+
+#include "isa/readers/assembly/assembler.h"
+#include "isa/readers/assembly/statement.h"
+#include "isa/readers/elf/code_object.h"
+
+static char *target_in_directive(const Statement *statement) {
+    if (strcmp(statement->word, ".amdgcn_target") == 0 || strcmp(statement->word, ".amd_amdgpu_isa") == 0)
+        return next_quoted(&(const char *){statement->operands});
+    if (strcmp(statement->word, ".hsa_code_object_isa") != 0 || !g_ascii_isdigit(*statement->operands))
+        return NULL;
+    g_auto(GStrv) version = g_strsplit(statement->operands, ",", 4);
+    if (g_strv_length(version) < 3)
+        return NULL;
+    return g_strdup_printf("gfx%lu%lu%lx", strtoul(version[0], NULL, 0), strtoul(version[1], NULL, 0),
+                           strtoul(version[2], NULL, 0));
+}
+
+static char *target_in_comment(const char *line) {
+    static const char key[] = "mcpu:";
+    const char *comment = strpbrk(line, ";#/");
+    const char *words = comment ? comment + strspn(comment, ";#/* \t") : "";
+    if (g_ascii_strncasecmp(words, key, strlen(key)) != 0)
+        return NULL;
+    const char *name = skip_blanks(words + strlen(key));
+    return g_strndup(name, strcspn(name, " \t,;*"));
+}
+
+char *assembly_target(const char *text, uint32_t *line) {
+    g_autoptr(GString) buffer = g_string_new(NULL);
+    g_autofree char *commented = NULL;
+    bool in_comment = false;
+    for (uint32_t number = 1; next_line(&text, buffer); number++) {
+        const Statement statement = statement_parse(buffer->str, &in_comment);
+        char *directed = target_in_directive(&statement);
+        if (directed || (!commented && (commented = target_in_comment(buffer->str))))
+            *line = number;
+        if (directed)
+            return directed;
+    }
+    return g_steal_pointer(&commented);
+}
+
+static bool needs_preprocessor(const char *path, const char *text) {
+    return (g_str_has_suffix(path, ".S") || g_str_has_suffix(path, ".sx")) &&
+           g_regex_match_simple("^[ \\t]*#[ \\t]*(include|define|if|ifdef|ifndef)\\b", text, G_REGEX_MULTILINE, 0);
+}
+
+static int compare_markers(const void *left, const void *right) {
+    const LineRow *a = left, *b = right;
+    return (a->line > b->line) - (a->line < b->line);
+}
+
+/* Turns the markers, which number the assembler's lines, into the user's lines. */
+static void resolve_markers(const Source *source, Program *program) {
+    LineTable *lines = &program->lines;
+    /* Of the lines that share an address, only the last has emitted anything. */
+    ARRAY_SORT(lines, compare_markers);
+    line_table_settle(lines);
+    program->source_lines.count = 0;
+    Span last = {0};
+    for (size_t i = 0; i < lines->count; i++) {
+        LineRow *row = &lines->items[i];
+        const Origin origin =
+            row->line - 1 < source->origins.count ? source->origins.items[row->line - 1] : (Origin){0};
+        *row = (LineRow){row->address, origin.line, .flags = origin.flags};
+        if (origin.source.file != last.file || origin.source.line != last.line)
+            *ARRAY_PUSH(&program->source_lines) = (LineRow){row->address, origin.source.line, origin.source.file};
+        last = origin.source;
+    }
+    if (lines->count && program->functions.count) {
+        const Function *function = &program->functions.items[program->functions.count - 1];
+        const uint64_t end = function->address + function->size;
+        if (end > lines->items[lines->count - 1].address)
+            *ARRAY_PUSH(lines) = (LineRow){end};
+    }
+}
+
+Program *assembly_read(const char *path, const char *text, const Target *target, uint64_t base,
+                       const ReadOptions *options, Diag *diag) {
+    g_autofree char *preprocessed = NULL;
+    if (needs_preprocessor(path, text) && !(preprocessed = preprocess(path, text, target, options, diag)))
+        return NULL;
+    g_auto(Source) source;
+    source_prepare(&source, path, preprocessed ? preprocessed : text, preprocessed != NULL, options);
+    g_autoptr(GBytes) object = assemble(path, &source, target, options, diag);
+    Program *program = object ? code_object_read(path, object, target, base, diag) : NULL;
+    if (!program)
+        return NULL;
+    program->kind = PROGRAM_ASSEMBLY;
+    program_set_text(program, g_strdup(text));
+    resolve_markers(&source, program);
+    return program;
+}
