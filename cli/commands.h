@@ -15,3 +15,4 @@ ExitStatus command_disasm(const Options *options);
 ExitStatus command_init(const Options *options);
 ExitStatus command_rules(const Options *options);
 ExitStatus command_merge(const Options *options);
+ExitStatus command_help(const Options *options);

@@ -2,21 +2,22 @@
 #pragma once
 
 #include "isa/readers/input.h"
-#include "sim/report/report.h"
+#include "sim/report/filter.h"
 
 typedef enum ExitStatus { EXIT_CLEAN, EXIT_FOUND, EXIT_UNREADABLE } ExitStatus;
 typedef enum ReportFormat { REPORT_TEXT, REPORT_JSON, REPORT_SARIF } ReportFormat;
 
 /* A string or list that was not given is NULL; a list ends in NULL. */
 typedef struct Options {
+    const char *command;
     char **files;
     ReadOptions read;
     ReportFormat format;
-    unsigned only; /* a bit for each FindingKind to report */
-    char **ignore;
-    const char *baseline, *function, *trace, *output;
-    unsigned threads;
+    Filter filter; /* --only, --ignore, --baseline */
+    const char *function, *trace, *output;
+    unsigned threads;            /* at least 1 */
     unsigned shard, shard_count; /* from 0; 0 of 1 without --shard */
+    bool sharded;
     gboolean strict, needless;
 
     gboolean profile, stale; /* run */
@@ -35,10 +36,20 @@ typedef struct Options {
     gboolean text;
 
     gboolean plain, list; /* disasm */
+
+    gboolean help, version;
 } Options;
+
+/* Whether piece `index` of the work is this process's. Every shard must number the pieces alike. */
+static inline bool shard_takes(const Options *options, uint64_t index) {
+    return index % options->shard_count == options->shard;
+}
 
 /* Prints the error and returns EXIT_UNREADABLE. */
 ExitStatus fail_with(const Diag *diag);
 
 /* Settles the report, applies --only, --ignore and --baseline, prints it as --format says, and gives the status. */
 ExitStatus finish_with(Report *report, const Options *options);
+
+/* The same for a report whose parts have each been through report_filter. */
+ExitStatus finish_filtered(Report *report, const Options *options);

@@ -13,6 +13,8 @@ foreach(source ${suite_sources})
 endforeach()
 
 # Each NAME_test.py is a unittest script that drives the built program from outside.
+# The distribution's Python comes first, since that is the one that its numpy and jsonschema are installed for.
+find_program(Python3_EXECUTABLE python3 HINTS /usr/bin)
 find_package(Python3 COMPONENTS Interpreter)
 file(GLOB_RECURSE scripts CONFIGURE_DEPENDS *_test.py)
 if(Python3_FOUND)

@@ -7,6 +7,7 @@ import tempfile
 import unittest
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any, Mapping, Sequence
 
 SOURCE = Path(os.environ.get("GCNSIM_SOURCE", Path(__file__).resolve().parents[2]))
 GCNSIM = Path(os.environ.get("GCNSIM", SOURCE / "build/gcnsim")).resolve()
@@ -20,15 +21,16 @@ class Outcome:
     err: str
 
     @property
-    def report(self):
+    def report(self) -> Any:
         return json.loads(self.out)
 
     @property
-    def findings(self):
+    def findings(self) -> Any:
         return self.report["findings"]
 
 
-def call(command, stdin="", cwd=None, env=None):
+def call(command: Sequence[object], stdin: str = "", cwd: Path | None = None,
+         env: Mapping[str, str] | None = None) -> Outcome:
     """Runs any program. `env` adds to the environment."""
     done = subprocess.run([str(word) for word in command], input=stdin, capture_output=True, encoding="utf-8",
                           errors="surrogateescape", cwd=cwd, env={**os.environ, **(env or {})},
@@ -36,7 +38,7 @@ def call(command, stdin="", cwd=None, env=None):
     return Outcome(done.returncode, done.stdout, done.stderr)
 
 
-def gcnsim(*args, **how):
+def gcnsim(*args: object, **how: Any) -> Outcome:
     """A crash or a sanitizer's complaint fails the test, whatever the test goes on to look at."""
     done = call([GCNSIM, *args], **how)
     if done.status not in (0, 1, 2) or "Sanitizer" in done.err or "runtime error:" in done.err:
@@ -44,19 +46,19 @@ def gcnsim(*args, **how):
     return done
 
 
-def gcnsim_json(*args, **how):
+def gcnsim_json(*args: object, **how: Any) -> Outcome:
     return gcnsim(*args, "--format", "json", **how)
 
 
 class CliTest(unittest.TestCase):
     """Each test has a folder of its own, whose name has a space in it."""
 
-    def setUp(self):
+    def setUp(self) -> None:
         folder = tempfile.TemporaryDirectory(prefix="gcnsim test ")
         self.addCleanup(folder.cleanup)
         self.folder = Path(folder.name)
 
-    def write(self, name, content):
+    def write(self, name: str, content: str | bytes | dict[str, Any]) -> Path:
         """Writes text, bytes, or a dictionary as JSON, and returns the path."""
         path = self.folder / name
         path.parent.mkdir(parents=True, exist_ok=True)
@@ -65,10 +67,10 @@ class CliTest(unittest.TestCase):
         path.write_bytes(content if isinstance(content, bytes) else content.encode())
         return path
 
-    def assert_status(self, done, status):
+    def assert_status(self, done: Outcome, status: int) -> None:
         self.assertEqual(done.status, status, done.err + done.out[:2000])
 
-    def assert_refused(self, done, *words):
+    def assert_refused(self, done: Outcome, *words: str) -> None:
         """Status 2, and an error that has all of `words`."""
         self.assert_status(done, 2)
         for word in words:

@@ -1,0 +1,25 @@
+#include "sim/engine/run.h"
+#include "base/interrupt.h"
+#include "cli/commands.h"
+
+ExitStatus command_run(const Options *options) {
+    Diag diag;
+    const char *path = options->files[0];
+    g_autoptr(Launch) launch = launch_load(path, &options->read, options->function, &diag);
+    if (!launch)
+        return fail_with(&diag);
+    const RunOptions run = {
+        .machine = options->machine,
+        .threads = options->threads,
+        .max_cycles = options->max_cycles,
+        .needless = options->needless,
+        .stale = options->stale,
+    };
+    g_auto(Report) report = {0};
+    if (!run_launch(launch, &run, &report, &diag))
+        return fail_with(&diag);
+    /* Half-finished buffers are neither judged nor saved over earlier results. */
+    if (!interrupt_requested() && !launch_finish(launch, &report, &diag))
+        report_unreadable(&report, path, &diag);
+    return finish_with(&report, options);
+}

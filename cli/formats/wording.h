@@ -1,0 +1,34 @@
+/* The sentences that the text and SARIF reports share. The caller frees each result. */
+#pragma once
+
+#include "cli/formats/formats.h"
+
+extern const char *const kind_meanings[KIND_COUNT];
+
+/* Why a warning is only a warning, in a few words. */
+extern const char *const doubt_labels[];
+
+/* The producer if there is one, the path, and the consumer. */
+size_t finding_step_count(const Finding *finding);
+const Place *finding_step(const Finding *finding, size_t index);
+
+/* All that there is to say beside the message and the instructions, a line each. */
+char **finding_remarks(const Finding *finding);
+
+char *buffer_sentence(const BufferResult *buffer);
+char *skipped_sentence(const Skipped *skipped);
+
+/* "1 error", "1,024 errors" */
+void append_count(GString *text, uint64_t count, const char *noun);
+
+/* "lane 3", "lanes 0-15, 32", "all lanes" */
+void append_lanes(GString *text, uint64_t lanes);
+
+/* "workgroup (1,0,0), wave 2" */
+void append_wave(GString *text, const uint32_t workgroup[3], uint32_t wave);
+
+/* "line 12", or "0x1a40" in a binary */
+void append_position(GString *text, const Place *place);
+
+/* "saxpy (gfx906)". Either may be NULL. */
+void append_function(GString *text, const char *function, const char *mcpu);
