@@ -6,6 +6,7 @@
 
 #include "isa/encoding/decode.h"
 #include "isa/encoding/print.h"
+#include "isa/readers/elf/debug_lines.h"
 
 /* The C++ ABI's demangler, which has no C header. */
 // NOLINTNEXTLINE(bugprone-reserved-identifier)
@@ -36,6 +37,14 @@ static void labels_free(Label *labels, size_t count) {
     g_free(labels);
 }
 
+static void source_lines_free(SourceLines *lines) {
+    if (!lines)
+        return;
+    g_bytes_unref(lines->object);
+    ARRAY_FREE(&lines->rows);
+    g_free(lines);
+}
+
 void program_free(Program *program) {
     if (!program)
         return;
@@ -49,7 +58,7 @@ void program_free(Program *program) {
     ARRAY_FREE(&program->functions);
     ARRAY_FREE(&program->line_starts);
     ARRAY_FREE(&program->lines);
-    ARRAY_FREE(&program->source_lines);
+    source_lines_free(program->source_lines);
     g_free(program->file);
     g_free(program->text);
     g_free(program);
@@ -100,9 +109,37 @@ const char *program_label_at(const Program *program, uint64_t address) {
     return label && label->address == address ? label->name : NULL;
 }
 
+static int compare_rows(const void *left, const void *right, G_GNUC_UNUSED void *unused) {
+    const LineRow *a = left, *b = right;
+    /* The end of one stretch of code gives way to the start of the next. */
+    return a->address != b->address ? (a->address > b->address) - (a->address < b->address)
+                                    : (a->line > 0) - (b->line > 0);
+}
+
+void line_table_settle(LineTable *table) {
+    g_autoptr(GArray) rows = g_array_sized_new(FALSE, FALSE, sizeof(LineRow), table->count);
+    g_array_append_vals(rows, table->items, table->count);
+    g_array_sort_with_data(rows, compare_rows, NULL); /* stable, unlike qsort */
+    table->count = 0;
+    for (size_t i = 0; i < rows->len; i++) {
+        const LineRow *row = &g_array_index(rows, LineRow, i);
+        if (i + 1 == rows->len || row[1].address != row->address)
+            table->items[table->count++] = *row;
+    }
+}
+
 const LineRow *line_table_find(const LineTable *table, uint64_t address) {
     const LineRow *row = AT_OR_BEFORE(LineRow, table, address);
     return row && row->line ? row : NULL;
+}
+
+const LineRow *program_source_line(const Program *program, uint64_t address) {
+    SourceLines *lines = program->source_lines;
+    if (lines && lines->object && g_once_init_enter(&lines->is_read)) {
+        debug_lines_read(lines->object, &lines->rows);
+        g_once_init_leave(&lines->is_read, 1);
+    }
+    return lines ? line_table_find(&lines->rows, address) : NULL;
 }
 
 uint32_t program_line(const Program *program, uint64_t address) {

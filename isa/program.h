@@ -68,6 +68,17 @@ typedef struct LineRow {
 
 typedef ARRAY(LineRow) LineTable;
 
+/* Sorts the rows by address, and keeps the last of those that share one. */
+void line_table_settle(LineTable *table);
+
+/* From debug information, or into included files. Reading DWARF costs as much as checking the code, so it waits until
+ * a line is asked for. */
+typedef struct SourceLines {
+    GBytes *object; /* the code object to read them from, or NULL if `rows` is filled from the start */
+    gsize is_read;  /* for g_once_init_enter */
+    LineTable rows;
+} SourceLines;
+
 /* Read-only once read, so that threads may share it. All arrays are sorted by address. */
 typedef struct Program {
     char *file; /* as the user named it */
@@ -79,9 +90,9 @@ typedef struct Program {
     ARRAY(Segment) segments;
     ARRAY(Function) functions; /* they do not overlap, and cover all code */
     ARRAY(Label) labels;
-    ARRAY(Label) unresolved; /* each word that needs a symbol which nothing defines, and so holds no true value */
-    LineTable lines;         /* into `text` */
-    LineTable source_lines;  /* from debug information, or into an included file */
+    ARRAY(Label) unresolved;   /* each word that needs a symbol which nothing defines, and so holds no true value */
+    LineTable lines;           /* into `text` */
+    SourceLines *source_lines; /* NULL if nothing names any; see program_source_line */
 } Program;
 
 void program_free(Program *program); /* NULL is allowed */
@@ -108,6 +119,9 @@ const uint8_t *program_bytes(const Program *program, uint64_t address, uint64_t 
 const Function *program_function_at(const Program *program, uint64_t address);
 const char *program_label_at(const Program *program, uint64_t address);
 const LineRow *line_table_find(const LineTable *table, uint64_t address);
+
+/* The source file and line that the instruction came from, or NULL. Safe from any thread. */
+const LineRow *program_source_line(const Program *program, uint64_t address);
 
 /* The instruction's line in the file given, or 0 for a binary. */
 uint32_t program_line(const Program *program, uint64_t address);

@@ -13,7 +13,7 @@ const char *const verdict_names[] = {"agree", "missed", "excess", "skipped", NUL
 
 Place place_of(const Program *program, const Inst *inst) {
     const uint32_t line = program_line(program, inst->address);
-    const LineRow *source = line_table_find(&program->source_lines, inst->address);
+    const LineRow *source = program_source_line(program, inst->address);
     return (Place){
         .address = inst->address,
         .line = line,

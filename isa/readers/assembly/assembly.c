@@ -60,7 +60,9 @@ static void resolve_markers(const Source *source, Program *program) {
     /* Of the lines that share an address, only the last has emitted anything. */
     ARRAY_SORT(lines, compare_markers);
     line_table_settle(lines);
-    program->source_lines.count = 0;
+    if (!program->source_lines)
+        program->source_lines = g_new0(SourceLines, 1);
+    g_clear_pointer(&program->source_lines->object, g_bytes_unref);
     Span last = {0};
     for (size_t i = 0; i < lines->count; i++) {
         LineRow *row = &lines->items[i];
@@ -68,7 +70,7 @@ static void resolve_markers(const Source *source, Program *program) {
             row->line - 1 < source->origins.count ? source->origins.items[row->line - 1] : (Origin){0};
         *row = (LineRow){row->address, origin.line, .flags = origin.flags};
         if (origin.source.file != last.file || origin.source.line != last.line)
-            *ARRAY_PUSH(&program->source_lines) = (LineRow){row->address, origin.source.line, origin.source.file};
+            *ARRAY_PUSH(&program->source_lines->rows) = (LineRow){row->address, origin.source.line, origin.source.file};
         last = origin.source;
     }
     if (lines->count && program->functions.count) {

@@ -1,6 +1,5 @@
 #include "isa/readers/elf/code_object.h"
 
-#include <elfutils/libdw.h>
 #include <string.h>
 
 #include "isa/readers/elf/object.h"
@@ -44,56 +43,6 @@ const char *code_object_target(const char *path, GBytes *bytes, Diag *diag) {
     if (target_from_elf(object.header.e_flags, is_hsa ? object.header.e_ident[EI_ABIVERSION] : 1, &target, &name))
         return target_name(&target);
     return g_intern_string(name);
-}
-
-static int compare_rows(const void *left, const void *right, G_GNUC_UNUSED void *unused) {
-    const LineRow *a = left, *b = right;
-    /* The end of one stretch of code gives way to the start of the next. */
-    return a->address != b->address ? (a->address > b->address) - (a->address < b->address)
-                                    : (a->line > 0) - (b->line > 0);
-}
-
-void line_table_settle(LineTable *table) {
-    g_autoptr(GArray) rows = g_array_sized_new(FALSE, FALSE, sizeof(LineRow), table->count);
-    g_array_append_vals(rows, table->items, table->count);
-    g_array_sort_with_data(rows, compare_rows, NULL); /* stable, unlike qsort */
-    table->count = 0;
-    for (size_t i = 0; i < rows->len; i++) {
-        const LineRow *row = &g_array_index(rows, LineRow, i);
-        if (i + 1 == rows->len || row[1].address != row->address)
-            table->items[table->count++] = *row;
-    }
-}
-
-static void add_source_rows(Dwarf_Lines *lines, size_t count, LineTable *table) {
-    const char *file = NULL, *interned = NULL;
-    for (size_t i = 0; i < count; i++) {
-        Dwarf_Line *line = dwarf_onesrcline(lines, i);
-        Dwarf_Addr address;
-        int number;
-        bool is_end;
-        if (dwarf_lineaddr(line, &address) || dwarf_lineno(line, &number) || dwarf_lineendsequence(line, &is_end))
-            continue;
-        const char *name = dwarf_linesrc(line, NULL, NULL);
-        if (name != file) {
-            g_autofree char *valid = name ? g_utf8_make_valid(name, -1) : NULL;
-            file = name;
-            interned = g_intern_string(valid);
-        }
-        *ARRAY_PUSH(table) = (LineRow){address, is_end || !file ? 0 : number, interned};
-    }
-}
-
-/* Source lines only add to a report, so debug information that cannot be read is passed over. */
-static void read_source_lines(const Object *object, LineTable *table) {
-    Dwarf *dwarf = dwarf_begin_elf(object->elf, DWARF_C_READ, NULL);
-    Dwarf_CU *unit = NULL;
-    Dwarf_Lines *lines;
-    size_t count;
-    for (Dwarf_Off at = 0; dwarf && dwarf_next_lines(dwarf, at, &at, &unit, NULL, NULL, &lines, &count) == 0;)
-        add_source_rows(lines, count, table);
-    dwarf_end(dwarf);
-    line_table_settle(table);
 }
 
 static int compare_labels(const void *left, const void *right) {
@@ -140,7 +89,9 @@ Program *code_object_read(const char *path, GBytes *bytes, const Target *target,
     read_labels(&object, program);
     if (!functions_find(&object, program, diag) || !metadata_read(&object, program, diag))
         return NULL;
-    if (object.has_line_table)
-        read_source_lines(&object, &program->source_lines);
+    if (object.has_line_table) {
+        program->source_lines = g_new0(SourceLines, 1);
+        program->source_lines->object = g_bytes_ref(object.bytes);
+    }
     return g_steal_pointer(&program);
 }

@@ -14,6 +14,3 @@ Program *code_object_read(const char *path, GBytes *bytes, const Target *target,
 
 /* Labels that start so are the assembly reader's own. They stay in `lines`, with their number for a line. */
 #define LINE_MARKER "gcnsim.line."
-
-/* Sorts the rows by address, and keeps the last of those that share one. */
-void line_table_settle(LineTable *table);

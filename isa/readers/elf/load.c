@@ -229,9 +229,9 @@ static bool apply_relocations(Loader *loader) {
     return true;
 }
 
-/* Relocations write to the bytes, and so does libdw where debug sections are compressed. */
+/* A file is copied only if relocations will write to it. */
 static bool make_writable(Object *object, Diag *diag) {
-    bool needed = object->has_line_table;
+    bool needed = false;
     for (size_t i = 0; i < object->sections.count; i++)
         needed |= is_pending_relocations(object, &object->sections.items[i]);
     if (!needed)
