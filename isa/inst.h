@@ -5,7 +5,17 @@
 #include "isa/opcodes/opcode.h"
 #include "isa/registers.h"
 
-/* An instruction has at most one operand in each role, ROLE_IMPLICIT apart. */
+/* An instruction has at most one operand in each role, ROLE_IMPLICIT apart. Operands come in the order of their roles.
+ *
+ * - Sources are in the order of the assembly text, so the K of madmk and madak is a literal source of a * b + c.
+ * - Where a short encoding fixes a result, carry or mask to VCC, it has the role that it has in VOP3.
+ * - SOPK's register is DST where it is written and SRC0 where it is only read. s_setreg_imm32's SRC0 is the literal.
+ * - An atomic that returns has both DATA and DST. A transfer between memory and LDS has neither.
+ * - A global or scratch saddr is BASE. The VGPR of ds_swizzle is ADDRESS, and that of ds_gws_* is DATA.
+ * - An interpolation's I or J is SRC0. An export has SRCn for each enabled channel n; a compressed one names the
+ *   register that holds that half.
+ * - A source that is worked out from other state, such as src_shared_base, counts as one register whatever its type.
+ * - A v_mad_mix or v_fma_mix source is TYPE_F32 or TYPE_F16, as op_sel_hi says, and its neg_hi is OPERAND_ABS. */
 typedef enum Role {
     ROLE_DST,  /* the result, in whichever file: a compare's mask, v_readlane's SGPR, loaded data, an atomic's return */
     ROLE_SDST, /* a second, scalar result: a carry, v_div_scale's flag */
@@ -31,6 +41,9 @@ typedef enum OperandFlag {
     OPERAND_SEXT = 1 << 4,
     OPERAND_NEG_HI = 1 << 5,
     OPERAND_MASK = 1 << 6, /* read as one bit a lane: a carry-in, v_cndmask's mask */
+    /* With READ and WRITE: the old value is no input, and is read only in that some of it may stay. d16 loads,
+     * UNUSED_PRESERVE, DPP that may skip lanes, op_sel into the high half, v_writelane, s_cmov. */
+    OPERAND_MERGE = 1 << 7,
 } OperandFlag;
 
 /* The encoding's numbers for constants. Those from 128 to 248 are inline constants. */
@@ -48,18 +61,20 @@ typedef enum InstFlag {
     INST_SDWA = 1 << 0,
     INST_DPP = 1 << 1,
     INST_CLAMP = 1 << 2,
-    INST_GLC = 1 << 3, /* sc0 from gfx942 on */
-    INST_SLC = 1 << 4, /* nt */
-    INST_SCC = 1 << 5, /* sc1 */
-    INST_OFFEN = 1 << 6,
+    INST_GLC = 1 << 3,   /* sc0 from gfx942 on */
+    INST_SLC = 1 << 4,   /* nt */
+    INST_SCC = 1 << 5,   /* sc1 */
+    INST_OFFEN = 1 << 6, /* a buffer or scratch instruction has an offset in a VGPR */
     INST_IDXEN = 1 << 7,
     INST_ADDR64 = 1 << 8,
     INST_LDS = 1 << 9, /* data moves between memory and LDS, by the `lds` bit or by the opcode */
     INST_TFE = 1 << 10,
     INST_GDS = 1 << 11,
-    INST_RETURN = 1 << 12,          /* MIR says that this jump is a return or a tail call */
-    INST_INLINE_ASSEMBLY = 1 << 13, /* between ;;#ASMSTART and ;;#ASMEND */
-    INST_KILL = 1 << 14,            /* made from an SI_KILL pseudo */
+    INST_RETURN = 1 << 12,           /* MIR says that this jump is a return or a tail call */
+    INST_INLINE_ASSEMBLY = 1 << 13,  /* between ;;#ASMSTART and ;;#ASMEND */
+    INST_KILL = 1 << 14,             /* made from an SI_KILL pseudo */
+    INST_SCALAR_ADDRESS = 1 << 15,   /* SMEM has an soffset; GLOBAL or SCRATCH has an saddr */
+    INST_IMMEDIATE_OFFSET = 1 << 16, /* SMEM has an immediate offset, even one of 0 */
 } InstFlag;
 
 typedef enum Select { SEL_BYTE0, SEL_BYTE1, SEL_BYTE2, SEL_BYTE3, SEL_WORD0, SEL_WORD1, SEL_DWORD } Select;
@@ -69,15 +84,17 @@ enum { MAX_OPERANDS = 8 };
 
 typedef struct Inst {
     uint64_t address;
-    uint64_t target;   /* where a direct branch or call goes */
-    uint32_t literal;  /* the value of CONSTANT_LITERAL, as encoded */
-    int32_t immediate; /* simm16, or a memory instruction's offset in bytes; a DS pair has offset1 << 8 | offset0 */
-    uint32_t flags;    /* InstFlag */
-    uint16_t opcode;   /* Opcode */
-    uint8_t format;    /* Format, as encoded: FORMAT_VOP3 for an _e64 form */
-    uint8_t size;      /* bytes to the next instruction */
+    uint64_t target;  /* where a direct branch or call goes */
+    uint32_t literal; /* the value of CONSTANT_LITERAL, as encoded */
+    /* simm16, sign-extended for IMMEDIATE_SIGNED and branches; s_set_gpr_idx_on's mode; a memory instruction's
+     * offset in bytes, or offset1 << 8 | offset0 for a DS pair. */
+    int32_t immediate;
+    uint32_t flags;  /* InstFlag */
+    uint16_t opcode; /* Opcode */
+    uint8_t format;  /* Format, as encoded: FORMAT_VOP3 for an _e64 form */
+    uint8_t size;    /* bytes to the next instruction */
     uint8_t omod;
-    uint8_t op_sel, op_sel_hi; /* bit N for source N; bit 3 of op_sel for the result */
+    uint8_t op_sel, op_sel_hi; /* bit N for source N; bit 3 of op_sel for the result; bits 0 and 1 for scales */
     uint8_t operand_count;
     union {
         struct {
@@ -89,7 +106,7 @@ typedef struct Inst {
             bool bound_ctrl;
         } dpp;
         struct {
-            uint8_t cbsz, abid, blgp;
+            uint8_t cbsz, abid, blgp; /* from gfx942 on, an f64 product's blgp negates A, B and C */
         } matrix;
         struct {
             uint8_t attribute, channel, parameter;
@@ -107,6 +124,7 @@ typedef struct Inst {
             bool compressed, done, valid_mask;
         } export;
         uint8_t truth_table; /* v_bitop3 */
+        uint8_t probe_mode;  /* s_atc_probe */
     };
     Operand operands[MAX_OPERANDS]; /* every register read or written, MODE apart; `off` is no operand */
 } Inst;

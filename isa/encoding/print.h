@@ -1,12 +1,10 @@
 #pragma once
 
 #include "isa/inst.h"
+#include "isa/opcodes/names.h"
 
 /* Appends the instruction as llvm-objdump spells it. A branch shows `label`, or its offset where that is NULL. */
 void inst_print(GString *out, const Target *target, const Inst *inst, const char *label);
-
-/* The mnemonic on this target, without _e32 or the like. */
-const char *opcode_name(const Target *target, Opcode opcode);
 
 /* Appends "v2", "s[4:5]", "vcc". */
 void registers_print(GString *out, Reg first, unsigned count);

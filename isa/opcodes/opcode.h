@@ -216,6 +216,7 @@ typedef enum ImmediateKind {
 /* An operand's DataType in the low byte, and above it its number of registers. 0 where there is no operand. */
 typedef uint16_t Shape;
 enum { SHAPE_MASK = 1 << 15 }; /* one bit a lane */
+#define SHAPE(type, count) ((count) << 8 | (type))
 
 /* Every VOP2 instruction has a VOP3 number too, this much higher. */
 enum { VOP2_IN_VOP3 = 256 };

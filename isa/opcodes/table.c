@@ -7,7 +7,7 @@
 #define UNTIL(last) SPAN(6, last)
 #define JUST(only) SPAN(only, only)
 
-#define REGS(type, count) ((count) << 8 | TYPE_##type)
+#define REGS(type, count) SHAPE(TYPE_##type, count)
 enum {
     NONE = 0,
     U16 = REGS(U16, 1),
