@@ -39,6 +39,9 @@ typedef struct Function {
     char *unreadable;     /* why the reader could not read it, or NULL */
 } Function;
 
+/* Where the image is loaded. s_getpc and relocated pointers add it to the addresses that a Program gives. */
+#define IMAGE_ADDRESS 0x0000007f00000000u
+
 /* Bytes of the loaded image, with relocations applied. Past the end of `bytes` it is zero. */
 typedef struct Segment {
     uint64_t address, size;

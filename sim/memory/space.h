@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/diag.h"
+#include "isa/program.h"
 
 /* FLAT addresses with these high dwords reach the workgroup's LDS and the lane's scratch. */
 #define SHARED_APERTURE 0x00010000u
@@ -9,9 +10,6 @@
 
 /* Where the scratch descriptor and FLAT_SCRATCH point. Every wave finds its own scratch there, at wave offset 0. */
 #define SCRATCH_ADDRESS 0x00000000f0000000u
-
-/* Added to a program's addresses, as s_getpc shows them. */
-#define IMAGE_ADDRESS 0x0000007f00000000u
 
 typedef enum RegionKind {
     REGION_BUFFER,  /* a launch buffer: storing an unset value there is a finding */

@@ -4,7 +4,7 @@
 
 #include "isa/readers/elf/object.h"
 
-enum { NOTE_ISA = 3, MACHINE_MASK = 0xff, NEWEST_VERSION = 6 };
+enum { NOTE_ISA = 3, MACHINE_MASK = 0xff, FIRST_GCN_MACHINE = 0x20, NEWEST_VERSION = 6 };
 
 bool is_elf(GBytes *bytes) {
     const void *magic = g_bytes_get_region(bytes, 1, 0, SELFMAG);
@@ -16,7 +16,7 @@ bool is_code_object(GBytes *bytes) {
     return is_elf(bytes) && machine && machine[0] == EM_AMDGPU && machine[1] == 0;
 }
 
-/* The oldest files name their processor only in a note. */
+/* The oldest files name their processor only in a note, and use the low flags for other things. */
 static const char *target_from_note(const Object *object) {
     struct {
         uint16_t vendor_size, architecture_size;
@@ -35,7 +35,7 @@ const char *code_object_target(const char *path, GBytes *bytes, Diag *diag) {
     g_auto(Object) object = {0};
     if (!object_open(&object, path, bytes, diag))
         return NULL;
-    if ((object.header.e_flags & MACHINE_MASK) == 0)
+    if ((object.header.e_flags & MACHINE_MASK) < FIRST_GCN_MACHINE)
         return target_from_note(&object);
     Target target;
     const char *name = NULL;

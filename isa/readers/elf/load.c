@@ -17,6 +17,7 @@ typedef enum Formula {
     FORMULA_RELATIVE,  /* to the place */
     FORMULA_GOT_ENTRY, /* from the place to a word that holds the symbol's address */
     FORMULA_BRANCH,
+    FORMULA_IMAGE, /* an offset into the image */
 } Formula;
 
 typedef struct RelocationKind {
@@ -24,7 +25,7 @@ typedef struct RelocationKind {
     uint8_t size, shift;
 } RelocationKind;
 
-/* By R_AMDGPU_* number, from "Relocation Records" in LLVM's AMDGPUUsage. The image is loaded at address 0. */
+/* By R_AMDGPU_* number, from "Relocation Records" in LLVM's AMDGPUUsage. */
 static const RelocationKind relocation_kinds[] = {
     [0] = {FORMULA_NONE},
     [1] = {FORMULA_ABSOLUTE, 4},      /* ABS32_LO */
@@ -38,7 +39,7 @@ static const RelocationKind relocation_kinds[] = {
     [9] = {FORMULA_GOT_ENTRY, 4, 32}, /* GOTPCREL32_HI */
     [10] = {FORMULA_RELATIVE, 4},     /* REL32_LO */
     [11] = {FORMULA_RELATIVE, 4, 32}, /* REL32_HI */
-    [13] = {FORMULA_ABSOLUTE, 8},     /* RELATIVE64 */
+    [13] = {FORMULA_IMAGE, 8},        /* RELATIVE64 */
     [14] = {FORMULA_BRANCH, 2, 2},    /* REL16 */
 };
 
@@ -101,6 +102,7 @@ static bool place_symbol(Loader *loader, const GElf_Sym *entry, Symbol *symbol) 
             return false;
         *ARRAY_PUSH(&loader->program->segments) =
             (Segment){symbol->address, MAX(entry->st_size, 1), g_bytes_new(NULL, 0), true};
+        symbol->is_in_image = true;
         return true;
     }
     symbol->address = entry->st_value;
@@ -109,7 +111,8 @@ static bool place_symbol(Loader *loader, const GElf_Sym *entry, Symbol *symbol) 
     const Section *section = &object->sections.items[entry->st_shndx];
     if (object->header.e_type == ET_REL)
         symbol->address += section->address;
-    if (section_is_loaded(section) && symbol->address - section->address <= section->header.sh_size)
+    symbol->is_in_image = section_is_loaded(section);
+    if (symbol->is_in_image && symbol->address - section->address <= section->header.sh_size)
         symbol->section = section;
     return true;
 }
@@ -152,13 +155,19 @@ static uint8_t *find_place(const Section *section, uint64_t address, unsigned si
     return data && offset < data->d_size && size <= data->d_size - offset ? (uint8_t *)data->d_buf + offset : NULL;
 }
 
+static uint64_t loaded_address(const Symbol *symbol) {
+    return symbol->address + (symbol->is_in_image ? IMAGE_ADDRESS : 0);
+}
+
+/* Less the addend. Debug information keeps the Program's own addresses, so its places are not `loaded`. */
 static uint64_t relocated_value(Loader *loader, Formula formula, const SymbolTable *symbols, size_t index,
-                                uint64_t addend, uint64_t place) {
-    const uint64_t target = symbols->items[index].address + addend;
+                                uint64_t place, bool loaded) {
+    const uint64_t target = loaded ? loaded_address(&symbols->items[index]) : symbols->items[index].address;
     switch (formula) {
-    case FORMULA_RELATIVE: return target - place;
-    case FORMULA_BRANCH: return target - place - 4;
-    case FORMULA_GOT_ENTRY: loader->uses_got = true; return loader->got_address + 8 * index + addend - place;
+    case FORMULA_RELATIVE: return target - (IMAGE_ADDRESS + place);
+    case FORMULA_BRANCH: return target - (IMAGE_ADDRESS + place + 4);
+    case FORMULA_GOT_ENTRY: loader->uses_got = true; return loader->got_address + sizeof(uint64_t) * index - place;
+    case FORMULA_IMAGE: return IMAGE_ADDRESS;
     default: return target;
     }
 }
@@ -186,7 +195,9 @@ static bool relocate(Loader *loader, const Section *table, const GElf_Rela *entr
         memcpy(&addend, place, kind.size);
         addend = (int64_t)((uint64_t)addend << unused_bits) >> unused_bits;
     }
-    const uint64_t value = relocated_value(loader, kind.formula, symbols, index, addend, address) >> kind.shift;
+    const uint64_t value =
+        (relocated_value(loader, kind.formula, symbols, index, address, section_is_loaded(section)) + addend) >>
+        kind.shift;
     memcpy(place, &value, kind.size);
     if (symbols->items[index].is_undefined && section_is_loaded(section))
         *ARRAY_PUSH(&loader->program->unresolved) = (Label){address, g_strdup(symbols->items[index].name)};
@@ -247,7 +258,7 @@ static void add_got(const Loader *loader) {
     const size_t size = symbols->count * sizeof(uint64_t);
     uint64_t *addresses = g_malloc(size);
     for (size_t i = 0; i < symbols->count; i++)
-        addresses[i] = symbols->items[i].address;
+        addresses[i] = loaded_address(&symbols->items[i]);
     *ARRAY_PUSH(&loader->program->segments) = (Segment){loader->got_address, size, g_bytes_new_take(addresses, size)};
 }
 

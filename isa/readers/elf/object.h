@@ -20,9 +20,9 @@ typedef struct Section {
 typedef struct Symbol {
     const char *name;
     uint64_t address, size;
-    const Section *section; /* NULL unless it lies in the loaded image */
+    const Section *section; /* NULL unless it lies in a loaded one */
     uint8_t type;
-    bool is_global, is_undefined;
+    bool is_global, is_undefined, is_in_image;
 } Symbol;
 
 typedef ARRAY(Symbol) SymbolTable;
