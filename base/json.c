@@ -99,15 +99,18 @@ bool json_parse(Json *json, const char *path, const char *text, Diag *diag) {
            (json->root ? refuse_repeated_keys(json, json->root) : fail_with_syntax(json, text, stop, tokens.depth > 0));
 }
 
-bool json_load(Json *json, const char *path, Diag *diag) {
+bool json_from_bytes(Json *json, const char *path, GBytes *bytes, Diag *diag) {
     *json = (Json){0};
-    g_autoptr(GBytes) bytes = file_read(path, diag);
-    if (!bytes)
-        return false;
     if (g_bytes_get_size(bytes) > JSON_MAX_BYTES)
         return diag_fail(diag, (Span){path}, "a JSON file may hold at most %d MiB", JSON_MAX_BYTES >> 20);
     g_autofree char *text = text_from_bytes(bytes, path, diag);
     return text && json_parse(json, path, text, diag);
+}
+
+bool json_load(Json *json, const char *path, Diag *diag) {
+    *json = (Json){0};
+    g_autoptr(GBytes) bytes = file_read(path, diag);
+    return bytes && json_from_bytes(json, path, bytes, diag);
 }
 
 void json_clear(Json *json) {

@@ -17,6 +17,7 @@ typedef struct Json {
 
 /* `path` may be "-". Whether or not they succeed, json_clear may follow. */
 bool json_load(Json *json, const char *path, Diag *diag);
+bool json_from_bytes(Json *json, const char *path, GBytes *bytes, Diag *diag);
 bool json_parse(Json *json, const char *path, const char *text, Diag *diag);
 void json_clear(Json *json);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Json, json_clear)

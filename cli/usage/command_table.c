@@ -24,6 +24,14 @@ const Command command_table[] = {
       {"*.hsaco --baseline known.json --format sarif", "Report only what is new, for a CI service"}},
      .stops_early = true},
 
+    {"init",
+     command_init,
+     "PROGRAM",
+     "Write a launch file from a kernel's metadata, and from Triton's .json beside it",
+     READING "function output",
+     {{"saxpy.hsaco -o launch.json", "Start a launch file, then fill in its sizes and values"},
+      {"librocrand.so --mcpu gfx90a --function '*philox*'", "Print one for a kernel of a library"}}},
+
     {"merge",
      command_merge,
      "REPORT...",

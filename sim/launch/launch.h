@@ -7,7 +7,28 @@
 
 typedef struct Launch Launch;
 
-/* One kernel over one grid. */
+/* Where a register's starting value comes from. */
+typedef enum PresetSource {
+    PRESET_VALUE,
+    PRESET_GROUP_X,
+    PRESET_GROUP_Y,
+    PRESET_GROUP_Z,
+    PRESET_GROUP_INFO, /* the first-wave flag and the number of waves */
+    PRESET_ITEM_X,     /* the rest are for vector registers */
+    PRESET_ITEM_Y,
+    PRESET_ITEM_Z,
+    PRESET_ITEM_XY, /* packed, ten bits each */
+    PRESET_ITEM_XYZ,
+    PRESET_LANES, /* `value` is an index into Dispatch.lane_values */
+} PresetSource;
+
+typedef struct Preset {
+    Reg reg;
+    uint16_t source; /* PresetSource */
+    uint32_t value;
+} Preset;
+
+/* One kernel over one grid. From `entry_address` on it is plain data, and all that starting a wave depends on. */
 struct Dispatch {
     const Launch *launch;
     const Program *program;
@@ -20,13 +41,19 @@ struct Dispatch {
     uint32_t scratch_bytes; /* for a work-item */
     bool bare;              /* no descriptor: its registers, LDS and scratch count as inputs, and have no bounds */
     bool pixel;
-    uint32_t texel[4]; /* what every image instruction reads */
+    uint32_t texel[4];           /* what every image instruction reads */
+    ARRAY(Preset) presets;       /* in order: a later one wins */
+    ARRAY(uint32_t) lane_values; /* WAVE_LANES for each PRESET_LANES */
+    ARRAY(uint8_t) lds_init;     /* LDS starts with these bytes */
 };
 
 struct Launch {
     Program *program;
+    bool borrows_program;
     Space *space;
-    char *machine; /* the launch file's, with a path resolved; or NULL */
+    ARRAY(struct Buffer) buffers;
+    ARRAY(const Region *) regions; /* all of the space's, in the order they were added */
+    char *machine;                 /* the launch file's, with a path resolved; or NULL */
     ARRAY(Dispatch) dispatches;
 };
 
@@ -46,7 +73,7 @@ bool launch_finish(const Launch *launch, Report *report, Diag *diag);
 /* The waves in the workgroup with this id; one at the grid's edge may have fewer. */
 unsigned dispatch_group_waves(const Dispatch *dispatch, const uint32_t id[3]);
 
-/* The VGPRs and AGPRs that `registers` gives values to end below these. */
+/* The VGPRs and AGPRs that start with a value end below these. */
 void dispatch_registers_needed(const Dispatch *dispatch, unsigned *vgpr_count, unsigned *agpr_count);
 
 /* Gives a new wave what the ABI and `registers` promise, MODE and EXEC too, and clears the `unset` marks of those.
