@@ -38,7 +38,7 @@ uint64_t constant_bits(const Inst *inst, const Operand *operand) {
 unsigned inst_wait_states(const Target *target, const Inst *inst) {
     if (inst->opcode == OP_S_NOP)
         return (inst->immediate & (longest_nop(target) - 1)) + 1;
-    return inst_info(inst)->unit != UNIT_NONE && inst->opcode != OP_INLINE_ASM;
+    return inst_info(inst)->unit != UNIT_NONE && inst->opcode != OP_INLINE_ASM && !(inst->flags & INST_FOLLOW_ON);
 }
 
 static DataType source_type(const Inst *inst, Role role) {

@@ -75,6 +75,7 @@ typedef enum InstFlag {
     INST_KILL = 1 << 14,             /* made from an SI_KILL pseudo */
     INST_SCALAR_ADDRESS = 1 << 15,   /* SMEM has an soffset; GLOBAL or SCRATCH has an saddr */
     INST_IMMEDIATE_OFFSET = 1 << 16, /* SMEM has an immediate offset, even one of 0 */
+    INST_FOLLOW_ON = 1 << 17,        /* a later part of one MIR pseudo: it has no wait state of its own */
 } InstFlag;
 
 typedef enum Select { SEL_BYTE0, SEL_BYTE1, SEL_BYTE2, SEL_BYTE3, SEL_WORD0, SEL_WORD1, SEL_DWORD } Select;
