@@ -68,10 +68,8 @@ void program_set_text(Program *program, char *text) {
     g_free(program->text);
     program->text = text;
     program->line_starts.count = 0;
-    for (const char *line = text; *line; line += *line == '\n') {
+    for (const char *line = text; *line; line = skip_line_ending(line + strcspn(line, "\r\n")))
         *ARRAY_PUSH(&program->line_starts) = line - text;
-        line = strchrnul(line, '\n');
-    }
 }
 
 /* The last of the sorted items, each with its address at `key_offset`, that is not past `address`. NULL if none. */

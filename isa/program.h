@@ -103,6 +103,12 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Program, program_free)
 
 void kernel_free(Kernel *kernel); /* NULL is allowed */
 
+/* Past the LF, CRLF or CR at `end`, if there is one. */
+static inline const char *skip_line_ending(const char *end) {
+    end += *end == '\r';
+    return end + (*end == '\n');
+}
+
 /* Takes `text`, and fills `line_starts`. */
 void program_set_text(Program *program, char *text);
 

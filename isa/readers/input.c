@@ -211,23 +211,13 @@ static Program *read_bundled(const Input *input, const Member *member, Diag *dia
     return code_object_read(input->path, bytes, &member->target, 0, diag);
 }
 
-/* Text without code is a mistake, where a library has many code objects that hold only data. */
-static Program *require_code(Program *program, Diag *diag) {
-    if (!program || program->functions.count)
-        return program;
-    diag_fail(diag, (Span){program->file}, "the file has no instructions in any code section");
-    program_free(program);
-    return NULL;
-}
-
 Program *input_read(const Input *input, size_t index, Diag *diag) {
     const Member *member = &input->members.items[index];
     switch (input->kind) {
     case INPUT_CODE_OBJECT: return code_object_read(input->path, input->bytes, &member->target, 0, diag);
     case INPUT_BUNDLES: return read_bundled(input, member, diag);
     case INPUT_MIR: return mir_read(input->path, input->text, &member->target, diag);
-    default:
-        return require_code(assembly_read(input->path, input->text, &member->target, 0, input->options, diag), diag);
+    default: return assembly_read(input->path, input->text, &member->target, input->options, diag);
     }
 }
 

@@ -9,12 +9,10 @@
 
 enum { ASSEMBLER_SECONDS = 120 };
 
-static const char standard_input[] = "<stdin>";
-
 typedef struct Job {
     const char *path;
     const Source *source;
-    const Target *target;
+    Target *target;
     const ReadOptions *options;
     bool is_clang;
 } Job;
@@ -94,10 +92,10 @@ static GPtrArray *assembler_command(const Job *job, const Attempt *attempt) {
 
 /* The line of "<stdin>:12:3: error: ...", or 0 if the message is about somewhere else. */
 static uint32_t message_line(const char *message) {
-    const char *place = strstr(message, standard_input);
+    const char *place = strstr(message, STANDARD_INPUT);
     const bool leads = place == message || g_str_has_prefix(message, "Included from ");
-    return place && leads && place[strlen(standard_input)] == ':'
-               ? strtoul(place + strlen(standard_input) + 1, NULL, 10)
+    return place && leads && place[strlen(STANDARD_INPUT)] == ':'
+               ? strtoul(place + strlen(STANDARD_INPUT) + 1, NULL, 10)
                : 0;
 }
 
@@ -196,6 +194,10 @@ static Outcome try_assembler(const Job *job, const Attempt *attempt, GBytes **ob
     g_auto(ToolRun) run = {0};
     if (!command_run(command, job->source->text->str, &run, diag))
         return OUTCOME_UNSUITED;
+    if (job->target->xnack == SETTING_ANY && strstr(run.messages, "reserve_xnack_mask does not match")) {
+        job->target->xnack = SETTING_OFF;
+        return try_assembler(job, attempt, object, diag);
+    }
     const Outcome outcome = judge(job, attempt, &run, diag);
     if (outcome == OUTCOME_ASSEMBLED)
         *object = g_steal_pointer(&run.output);
@@ -238,7 +240,7 @@ static GBytes *try_assemblers(const Job *job, char **tools, Diag *diag) {
     return NULL;
 }
 
-GBytes *assemble(const char *path, const Source *source, const Target *target, const ReadOptions *options, Diag *diag) {
+GBytes *assemble(const char *path, const Source *source, Target *target, const ReadOptions *options, Diag *diag) {
     Job job = {path, source, target, options};
     g_auto(GStrv) assemblers = llvm_tool_list("llvm-mc", options->llvm);
     if (assemblers[0])

@@ -1,9 +1,9 @@
 #include "isa/readers/assembly/assembly.h"
 
-#include <stdio.h>
 #include <string.h>
 
 #include "isa/readers/assembly/assembler.h"
+#include "isa/readers/assembly/listing.h"
 #include "isa/readers/assembly/statement.h"
 #include "isa/readers/elf/code_object.h"
 
@@ -73,7 +73,7 @@ static void resolve_markers(const Source *source, Program *program) {
             *ARRAY_PUSH(&program->source_lines->rows) = (LineRow){row->address, origin.source.line, origin.source.file};
         last = origin.source;
     }
-    if (lines->count && program->functions.count) {
+    if (lines->count) {
         const Function *function = &program->functions.items[program->functions.count - 1];
         const uint64_t end = function->address + function->size;
         if (end > lines->items[lines->count - 1].address)
@@ -81,19 +81,26 @@ static void resolve_markers(const Source *source, Program *program) {
     }
 }
 
-Program *assembly_read(const char *path, const char *text, const Target *target, uint64_t base,
-                       const ReadOptions *options, Diag *diag) {
-    g_autofree char *preprocessed = NULL;
-    if (needs_preprocessor(path, text) && !(preprocessed = preprocess(path, text, target, options, diag)))
+Program *assembly_read(const char *path, const char *text, const Target *target, const ReadOptions *options,
+                       Diag *diag) {
+    const bool is_listing = listing_recognize(text);
+    uint64_t base = 0;
+    g_autofree char *rewritten = is_listing ? listing_to_assembly(text, target, &base) : NULL;
+    if (!is_listing && needs_preprocessor(path, text) && !(rewritten = preprocess(path, text, target, options, diag)))
         return NULL;
     g_auto(Source) source;
-    source_prepare(&source, path, preprocessed ? preprocessed : text, preprocessed != NULL, options);
-    g_autoptr(GBytes) object = assemble(path, &source, target, options, diag);
-    Program *program = object ? code_object_read(path, object, target, base, diag) : NULL;
+    source_prepare(&source, path, rewritten ? rewritten : text, rewritten != NULL, options);
+    Target settled = *target;
+    g_autoptr(GBytes) object = assemble(path, &source, &settled, options, diag);
+    g_autoptr(Program) program = object ? code_object_read(path, object, &settled, base, diag) : NULL;
     if (!program)
         return NULL;
-    program->kind = PROGRAM_ASSEMBLY;
+    if (!program->functions.count) {
+        diag_fail(diag, (Span){path}, "the file has no instructions in any code section");
+        return NULL;
+    }
+    program->kind = is_listing ? PROGRAM_LISTING : PROGRAM_ASSEMBLY;
     program_set_text(program, g_strdup(text));
     resolve_markers(&source, program);
-    return program;
+    return g_steal_pointer(&program);
 }

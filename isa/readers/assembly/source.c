@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "base/files.h"
-#include "isa/readers/assembly/statement.h"
+#include "isa/readers/assembly/letter_case.h"
 #include "isa/readers/elf/code_object.h"
 
 /* Past these an .include is left to the assembler, and only its lines' numbers are lost. */
@@ -25,7 +25,6 @@ typedef enum Directive {
     DIRECTIVE_LOCATION,
 } Directive;
 
-/* Each name has a space on both sides. */
 static const char *const directive_names[] = {
     [DIRECTIVE_DATA] = " .long .byte .short .quad .int .word .hword .value .2byte .4byte .8byte .octa .ascii .asciz "
                        ".string .uleb128 .sleb128 .zero .fill .skip .space .org .incbin .align .balign .balignl "
@@ -54,6 +53,7 @@ typedef struct Preparer {
     const ReadOptions *options;
     bool preprocessed;
     GHashTable *macros;       /* their names, in lower case */
+    GHashTable *own_names;    /* symbols that must keep their upper case */
     GHashTable *source_files; /* interned names, by .file number */
     const char *open_files[INCLUDE_DEPTH_LIMIT];
     unsigned include_depth, macro_depth, repeat_depth;
@@ -63,18 +63,10 @@ typedef struct Preparer {
     Span written, location;
 } Preparer;
 
-static bool is_listed(const char *word, const char *names) {
-    const size_t length = strlen(word);
-    for (const char *at = names; (at = strstr(at + 1, word));)
-        if (at[-1] == ' ' && at[length] == ' ')
-            return true;
-    return false;
-}
-
 static Directive classify(const Statement *statement) {
     if (statement->word[0] == '.')
         for (size_t directive = DIRECTIVE_DATA; directive < G_N_ELEMENTS(directive_names); directive++)
-            if (is_listed(statement->word, directive_names[directive]))
+            if (word_is_listed(statement->word, directive_names[directive]))
                 return directive;
     return DIRECTIVE_OTHER;
 }
@@ -99,10 +91,7 @@ static void copy_line(Preparer *preparer, const Statement *statement) {
 
 /* Leaves out the statement, but not a label before it or the part of a block comment that shares its line. */
 static void drop_statement(Preparer *preparer, const Statement *statement) {
-    const char *end = statement->operands;
-    while (g_ascii_isspace(end[-1]))
-        end--;
-    g_string_append_len(preparer->source->text, statement->line, end - strlen(statement->word) - statement->line);
+    g_string_append_len(preparer->source->text, statement->line, statement->start - statement->line);
     g_string_append(preparer->source->text, preparer->in_comment ? "/*" : "");
     end_line(preparer, false);
 }
@@ -153,7 +142,8 @@ static bool follow_line_marker(Preparer *preparer, const char *line) {
         /* The preprocessor has caught up with the #include line by the time it enters the file. */
         if (preparer->written.file == preparer->path)
             preparer->line = preparer->written.line;
-        preparer->written = (Span){strcmp(file, "<stdin>") == 0 ? preparer->path : g_intern_string(file), next - 1};
+        preparer->written =
+            (Span){strcmp(file, STANDARD_INPUT) == 0 ? preparer->path : g_intern_string(file), next - 1};
     }
     return file != NULL;
 }
@@ -232,7 +222,14 @@ static bool absorb(Preparer *preparer, const Statement *statement, Directive dir
     }
 }
 
-static void add_line(Preparer *preparer, const char *line) {
+static void follow_inline_assembly(Preparer *preparer, const char *code) {
+    if (*code == ';' && strcasestr(code, "#ASMSTART"))
+        preparer->in_inline_assembly = true;
+    else if (*code == ';' && strcasestr(code, "#ASMEND"))
+        preparer->in_inline_assembly = false;
+}
+
+static void add_line(Preparer *preparer, char *line) {
     if (!preparer->in_comment && follow_line_marker(preparer, line))
         return;
     const Statement statement = statement_parse(line, &preparer->in_comment);
@@ -240,33 +237,31 @@ static void add_line(Preparer *preparer, const char *line) {
     const bool can_mark = !preparer->macro_depth && !preparer->repeat_depth && !preparer->in_block;
     const bool is_directive = statement.word[0] == '.';
     const bool is_macro = g_hash_table_contains(preparer->macros, statement.word);
-    preparer->source->has_version_2 |= is_directive && is_listed(statement.word, version_2_directives);
-    if (*statement.code == ';' && strcasestr(statement.code, "#ASMSTART"))
-        preparer->in_inline_assembly = true;
-    else if (*statement.code == ';' && strcasestr(statement.code, "#ASMEND"))
-        preparer->in_inline_assembly = false;
+    const bool is_instruction = statement.word[0] && !is_directive && !is_macro && *statement.operands != '=';
+    const bool emits = is_instruction || is_macro || directive == DIRECTIVE_DATA || directive == DIRECTIVE_REPEAT ||
+                       directive == DIRECTIVE_INCLUDE;
+    preparer->source->has_version_2 |= is_directive && word_is_listed(statement.word, version_2_directives);
+    follow_inline_assembly(preparer, statement.code);
     follow_nesting(preparer, &statement, directive);
+    if (is_instruction && !preparer->in_block)
+        fold_operands(line + (statement.operands - line), preparer->own_names);
 
     if (!preparer->in_block && absorb(preparer, &statement, directive))
         drop_statement(preparer, &statement);
-    else if (can_mark && directive == DIRECTIVE_INCLUDE && add_include(preparer, &statement))
-        return;
-    else if (can_mark && statement.word[0] && !is_directive && *statement.operands != '=')
-        mark_line(preparer, &statement, !is_macro);
-    else if (can_mark && (is_macro || directive == DIRECTIVE_DATA || directive == DIRECTIVE_REPEAT ||
-                          directive == DIRECTIVE_INCLUDE))
-        mark_line(preparer, &statement, false);
-    else
+    else if (!can_mark || !emits)
         copy_line(preparer, &statement);
+    else if (directive != DIRECTIVE_INCLUDE || !add_include(preparer, &statement))
+        mark_line(preparer, &statement, is_instruction);
 }
 
 static void add_text(Preparer *preparer, const char *text) {
     g_autoptr(GString) buffer = g_string_new(NULL);
-    for (const char *line; (line = next_line(&text, buffer));) {
+    note_own_names(text, preparer->own_names);
+    while (next_line(&text, buffer)) {
         preparer->written.line++;
         if (preparer->written.file == preparer->path && preparer->include_depth == 0)
             preparer->line = preparer->written.line;
-        add_line(preparer, line);
+        add_line(preparer, buffer->str);
     }
 }
 
@@ -274,7 +269,10 @@ void source_prepare(Source *source, const char *path, const char *text, bool pre
     *source = (Source){.text = g_string_new(NULL), .system = "amdhsa"};
     g_autoptr(GHashTable) macros = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     g_autoptr(GHashTable) source_files = g_hash_table_new(NULL, NULL);
-    Preparer preparer = {source, g_intern_string(path), options, preprocessed, macros, source_files};
+    g_autoptr(GHashTable) own_names = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    for (char **symbol = options->symbols; symbol && *symbol; symbol++)
+        note_own_names(*symbol, own_names);
+    Preparer preparer = {source, g_intern_string(path), options, preprocessed, macros, own_names, source_files};
     preparer.written.file = preparer.path;
     add_text(&preparer, text);
 }
@@ -287,5 +285,5 @@ void source_clear(Source *source) {
 
 bool names_version_2_directive(const char *line) {
     const Statement statement = statement_parse(line, &(bool){false});
-    return statement.word[0] && is_listed(statement.word, version_2_directives);
+    return word_is_listed(statement.word, version_2_directives);
 }

@@ -4,6 +4,9 @@
 
 #include "isa/readers/input.h"
 
+/* What LLVM's messages and line markers call the text that it is given. */
+#define STANDARD_INPUT "<stdin>"
+
 /* Where a line of the assembler's text came from. */
 typedef struct Origin {
     uint32_t line; /* in the file given */

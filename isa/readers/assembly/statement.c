@@ -2,13 +2,13 @@
 
 #include <string.h>
 
+#include "isa/program.h"
+
 const char *next_line(const char **cursor, GString *buffer) {
     if (!**cursor)
         return NULL;
-    const char *start = *cursor, *end = strchrnul(start, '\n');
-    *cursor = end + (*end == '\n');
-    while (end > start && end[-1] == '\r')
-        end--;
+    const char *start = *cursor, *end = start + strcspn(start, "\r\n");
+    *cursor = skip_line_ending(end);
     g_string_truncate(buffer, 0);
     return g_string_append_len(buffer, start, end - start)->str;
 }
@@ -80,14 +80,22 @@ Statement statement_parse(const char *line, bool *in_comment) {
         const char *end = *at == '"' ? skip_quoted(at) : at + symbol_length(at);
         if (end == at || *skip_blanks(end) != ':')
             break;
-        statement.has_label = true;
         at = skip_space_and_comments(skip_blanks(end) + 1, in_comment);
     }
     const size_t length = symbol_length(at);
     for (size_t i = 0; i < MIN(length, sizeof statement.word - 1); i++)
         statement.word[i] = g_ascii_tolower(at[i]);
+    statement.start = at;
     statement.operands = skip_blanks(at + length);
     if (*at != '#')
         follow_comments(statement.operands, in_comment);
     return statement;
+}
+
+bool word_is_listed(const char *word, const char *names) {
+    const size_t length = strlen(word);
+    for (const char *at = names; length && (at = strstr(at + 1, word));)
+        if (at[-1] == ' ' && at[length] == ' ')
+            return true;
+    return false;
 }

@@ -11,7 +11,7 @@ typedef enum BoundaryKind {
     BOUNDARY_DATA,
     BOUNDARY_FUNCTION,
     BOUNDARY_EXPORTED, /* a global symbol with no type */
-    BOUNDARY_UNNAMED,  /* the start of a section, or the end of something sized */
+    BOUNDARY_UNNAMED,  /* the start of a section, or code after something sized */
 } BoundaryKind;
 
 typedef struct Boundary {
@@ -115,15 +115,15 @@ static uint64_t skip_padding(const Program *program, uint64_t start, uint64_t en
     return end;
 }
 
-/* Whether the code from `start` runs on past `cut`, or branches to between there and `end`. */
-static bool flows_past(Cutter *cutter, uint64_t start, uint64_t cut, uint64_t end) {
+/* The furthest address before `end` that the code from `start` up to `cut` runs on to or branches to, or 0. */
+static uint64_t find_reach(Cutter *cutter, uint64_t start, uint64_t cut, uint64_t end) {
     decode_range(cutter, start, cut);
     const InstList *insts = &cutter->insts;
+    uint64_t reach = insts->count && inst_falls_through(&insts->items[insts->count - 1]) ? cut : 0;
     for (size_t i = 0; i < insts->count; i++)
-        if ((inst_info(&insts->items[i])->flags & OPF_BRANCH) && insts->items[i].target >= cut &&
-            insts->items[i].target < end)
-            return true;
-    return insts->count && inst_falls_through(&insts->items[insts->count - 1]);
+        if ((inst_info(&insts->items[i])->flags & OPF_BRANCH) && insts->items[i].target < end)
+            reach = MAX(reach, insts->items[i].target);
+    return reach;
 }
 
 /* The calling convention keeps the return address in s[30:31]; a shader that jumps to its next part uses others. */
@@ -148,8 +148,8 @@ static FunctionKind choose_kind(Cutter *cutter, const Boundary *boundary, uint64
         return FUNCTION_ENTRY;
     if (cutter->has_kernels && boundary->kind != BOUNDARY_EXPORTED)
         return FUNCTION_CALLABLE;
-    const bool is_typed = boundary->kind == BOUNDARY_FUNCTION;
-    return is_typed && returns(cutter, boundary->address, end) ? FUNCTION_CALLABLE : FUNCTION_ENTRY;
+    const bool is_named = boundary->kind != BOUNDARY_UNNAMED;
+    return is_named && returns(cutter, boundary->address, end) ? FUNCTION_CALLABLE : FUNCTION_ENTRY;
 }
 
 static char *choose_name(const Cutter *cutter, const Section *section, const Boundary *boundary) {
@@ -171,16 +171,21 @@ static void add_function(Cutter *cutter, const Section *section, Boundary *bound
 
 /* Where the first boundary from `*next` on lies that can end what starts at `start`. Moves `*next` to it. */
 static uint64_t find_limit(Cutter *cutter, const Boundary *start, size_t *next, uint64_t section_end) {
-    uint64_t piece = start->address;
+    uint64_t piece = start->address, reach = 0;
     for (; *next < cutter->boundaries.count; ++*next) {
         const Boundary *boundary = &cutter->boundaries.items[*next];
         if (boundary->address >= section_end)
             break;
         if (boundary->kind <= BOUNDARY_DATA || start->kind == BOUNDARY_DATA)
             return boundary->address;
-        if (boundary->address - start->address < start->size)
+        /* Hand-written kernels export labels that only a computed jump reaches. */
+        if (boundary->address - start->address < start->size || (start->kernel && boundary->kind != BOUNDARY_FUNCTION))
             continue;
-        if (boundary->kind == BOUNDARY_FUNCTION || !flows_past(cutter, piece, boundary->address, section_end))
+        if (boundary->kind == BOUNDARY_FUNCTION)
+            return boundary->address;
+        const uint64_t piece_reach = find_reach(cutter, piece, boundary->address, section_end);
+        reach = MAX(reach, piece_reach);
+        if (reach < boundary->address)
             return boundary->address;
         piece = boundary->address;
     }
@@ -192,7 +197,7 @@ static void cut_range(Cutter *cutter, const Section *section, Boundary *start, u
     uint64_t end = start->size && start->size < limit - start->address ? start->address + start->size : limit;
     const uint64_t rest = skip_padding(cutter->program, end, limit);
     if (start->kind != BOUNDARY_DATA) {
-        if (rest < limit && flows_past(cutter, start->address, end, limit))
+        if (rest < limit && find_reach(cutter, start->address, end, limit) >= end)
             end = limit;
         add_function(cutter, section, start, end);
     }
