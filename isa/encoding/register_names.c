@@ -1,7 +1,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "isa/encoding/print.h"
+#include "isa/encoding/printer.h"
 
 static const struct {
     const char *prefix;
@@ -41,10 +41,12 @@ void registers_print(GString *out, Reg first, unsigned count) {
         const unsigned index = first - files[i].first;
         if (index >= files[i].count)
             continue;
-        if (count > 1)
-            g_string_append_printf(out, "%s[%u:%u]", files[i].prefix, index, index + count - 1);
-        else
-            g_string_append_printf(out, "%s%u", files[i].prefix, index);
+        g_string_append(out, files[i].prefix);
+        print_number(out, count > 1 ? "[" : "", index);
+        if (count > 1) {
+            print_number(out, ":", index + count - 1);
+            g_string_append_c(out, ']');
+        }
         return;
     }
     for (size_t i = 0; i < G_N_ELEMENTS(named); i++) {
