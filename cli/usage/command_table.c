@@ -24,6 +24,14 @@ const Command command_table[] = {
       {"*.hsaco --baseline known.json --format sarif", "Report only what is new, for a CI service"}},
      .stops_early = true},
 
+    {"disasm",
+     command_disasm,
+     "FILE",
+     "Show a program as gcnsim reads it",
+     READING "function plain list",
+     {{"kernel.hsaco", "List the code with labels, addresses and source lines"},
+      {"librocrand.so --mcpu gfx90a --list", "List the kernels of a library, and their arguments"}}},
+
     {"init",
      command_init,
      "PROGRAM",

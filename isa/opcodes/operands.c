@@ -92,12 +92,14 @@ static unsigned loaded_flags(const Target *target, const OpInfo *info) {
 static void lay_out_transfer(const Target *target, Inst *inst, Shape address) {
     const OpInfo *info = inst_info(inst);
     const unsigned moved = moved_registers(target, inst);
-    const bool has_status = inst->flags & INST_TFE || (inst->format == FORMAT_MIMG && inst->image.lwe);
+    const bool has_status = inst->flags & INST_TFE;
     if (moved && (info->flags & OPF_LOAD || (info->flags & OPF_ATOMIC && inst->flags & INST_GLC)))
         add(inst, ROLE_DST, dwords(moved + has_status), loaded_flags(target, info));
     add(inst, ROLE_ADDRESS, address, OPERAND_READ);
-    if (info->flags & (OPF_STORE | OPF_ATOMIC))
-        add(inst, ROLE_DATA, dwords(info->access.atomic == ATOMIC_CMPSWAP ? 2 * moved : moved), OPERAND_READ);
+    if (moved && info->flags & (OPF_STORE | OPF_ATOMIC)) {
+        const unsigned values = info->access.atomic == ATOMIC_CMPSWAP ? 2 : 1;
+        add(inst, ROLE_DATA, dwords(values * moved + (has_status && inst->format == FORMAT_MIMG)), OPERAND_READ);
+    }
 }
 
 static void lay_out_scalar_memory(const Target *target, Inst *inst) {
