@@ -112,12 +112,12 @@ static bool read_float(const Json *json, const cJSON *node, const ElementType *t
         return json_fail(json, node, "expected a number, \"nan\", \"inf\", \"-inf\" or bits such as \"0x3c00\"");
     *bits = element_from_double(type, value, ROUND_NEAREST_EVEN);
     const double stored = element_to_double(type, *bits);
-    /* A format with no infinity saturates, so there it is the size of the rounding that tells. */
-    const bool fits = fpclassify(value) == FP_NAN ? isnan(stored)
-                      : isinf(value)              ? end && stored == value
-                                                  : fabs(stored - value) <= MAX(fabs(stored) / 2, 0.25);
-    return (fits && isfinite(stored) == isfinite(value)) ||
-           json_fail(json, node, "%g does not fit in %s", value, type->name);
+    const bool saturated = type->class == ELEMENT_SMALL_FLOAT &&
+                           float_layouts[type->format].specials == SPECIALS_NONE &&
+                           fabs(value) > small_float_decode(type->format, float_layouts[type->format].largest);
+    const bool same_class = isnan(value) ? isnan(stored) : isinf(value) ? end && stored == value : isfinite(stored);
+    const bool same_sign = value >= 0 || !(stored > 0);
+    return (same_class && same_sign && !saturated) || json_fail(json, node, "%g does not fit in %s", value, type->name);
 }
 
 bool element_read(const Json *json, const cJSON *node, const ElementType *type, uint64_t *bits) {
