@@ -1,5 +1,6 @@
 cmake_minimum_required(VERSION 3.20)
-project(gcnsim VERSION 0.1.0 LANGUAGES C)
+project(gcnsim VERSION 0.1.0 LANGUAGES C
+        DESCRIPTION "Cycle-level simulator and hazard checker for AMD GCN and CDNA wavefronts")
 
 if(NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
@@ -44,6 +45,10 @@ file(GLOB_RECURSE cli_sources CONFIGURE_DEPENDS cli/*.c)
 add_executable(gcnsim ${cli_sources})
 target_link_libraries(gcnsim PRIVATE gcnsim_core)
 target_compile_definitions(gcnsim PRIVATE GCNSIM_VERSION="${PROJECT_VERSION}")
+
+include(GNUInstallDirs)
+add_subdirectory(api)
+include(cmake/install.cmake)
 
 pkg_check_modules(CHECK IMPORTED_TARGET check)
 if(CHECK_FOUND)

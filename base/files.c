@@ -53,6 +53,11 @@ GBytes *file_read(const char *path, Diag *diag) {
     return bytes;
 }
 
+uint64_t file_size(const char *path) {
+    struct stat status;
+    return stat(path, &status) == 0 && S_ISREG(status.st_mode) ? status.st_size : 0;
+}
+
 char *text_from_bytes(GBytes *bytes, const char *path, Diag *diag) {
     size_t size;
     const char *data = g_bytes_get_data(bytes, &size);

@@ -1,6 +1,8 @@
 /* How a command ends: its report, its errors and its exit status. */
+#include <inttypes.h>
 #include <stdio.h>
 
+#include "base/files.h"
 #include "base/interrupt.h"
 #include "cli/formats/formats.h"
 #include "cli/options.h"
@@ -16,22 +18,20 @@ ExitStatus fail_with(const Diag *diag) {
     return EXIT_UNREADABLE;
 }
 
-/* Shards belong together only if they divide the same work. */
+/* Shards belong together only if they divide the same work. That is dealt by size, so the files' sizes count too. */
 static Shard shard_of(const Options *options) {
     if (!options->sharded)
         return (Shard){0};
-    g_autofree char *files = g_strjoinv("\n", options->files);
-    g_autofree char *ignored = g_strjoinv(",", options->filter.ignored ?: (char *[]){NULL});
-    g_autofree char *work =
-        g_strdup_printf("%s\n%s\n%s\n%s\n%s\n%u %d %d %" G_GUINT64_FORMAT " %" G_GUINT64_FORMAT, options->command,
-                        files, options->read.mcpu ?: "", options->function ?: "", ignored, options->filter.kinds,
-                        options->needless, options->filter.baseline != NULL, options->seed, options->count);
-    g_autofree char *checksum = g_compute_checksum_for_string(G_CHECKSUM_SHA1, work, -1);
-    return (Shard){options->shard + 1, options->shard_count, g_intern_string(checksum)};
-}
-
-static bool analysed_nothing(const Report *report) {
-    return !report->functions && !report->instructions && !report->findings.count && !report->results.count;
+    g_autoptr(GString) work = g_string_new(options->command);
+    for (char **file = options->files; *file; file++)
+        g_string_append_printf(work, "\n%s %" PRIu64, *file, file_size(*file));
+    for (char **rule = options->filter.ignored; rule && *rule; rule++)
+        g_string_append_printf(work, "\n%s", *rule);
+    g_string_append_printf(work, "\n%s %s %u %d %d %" PRIu64 " %" PRIu64, options->read.mcpu ?: "",
+                           options->function ?: "", options->filter.kinds, options->needless,
+                           options->filter.baseline != NULL, options->seed, options->count);
+    g_autofree char *checksum = g_compute_checksum_for_string(G_CHECKSUM_SHA1, work->str, -1);
+    return (Shard){options->shard + 1, options->shard_count, g_intern_string(checksum), options->function};
 }
 
 /* Says on standard error why the report does not cover the whole input. False if it does. */
@@ -51,7 +51,7 @@ static bool explain_gaps(const Report *report, const Options *options) {
         diag_fail(&diag, (Span){0}, "interrupted, so the report is partial");
     else if (unanalysed)
         diag_fail(&diag, (Span){unanalysed->file}, "not analysed in full: %s", unanalysed->reason);
-    else if (unsupported && analysed_nothing(report) && !options->sharded)
+    else if (unsupported && report_is_vacuous(report) && !options->sharded)
         diag_fail(&diag, (Span){unsupported->file}, "nothing to analyse: %s", unsupported->reason);
     else
         return report_is_partial(report);
@@ -63,7 +63,7 @@ static bool nothing_was_readable(const Report *report) {
     for (size_t i = 0; i < report->skipped.count; i++)
         if (!report->skipped.items[i].unreadable)
             return false;
-    return report->skipped.count && analysed_nothing(report);
+    return report_is_vacuous(report);
 }
 
 ExitStatus finish_filtered(Report *report, const Options *options) {
@@ -77,9 +77,7 @@ ExitStatus finish_filtered(Report *report, const Options *options) {
         text_report_print(report, (TextStyle){.strict = options->strict, .colour = terminal_has_colour(stdout)});
     if (explain_gaps(report, options))
         return EXIT_UNREADABLE;
-    const bool found = report_count(report, SEVERITY_ERROR) || report_wrong_buffers(report) ||
-                       (options->strict && report_count(report, SEVERITY_WARNING));
-    return found ? EXIT_FOUND : EXIT_CLEAN;
+    return report_fails(report, options->strict) ? EXIT_FOUND : EXIT_CLEAN;
 }
 
 ExitStatus finish_with(Report *report, const Options *options) {

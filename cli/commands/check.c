@@ -1,11 +1,10 @@
 /* Shares many files, and the programs of large ones, among threads and shards. A thread holds one program at a time. */
-#include <sys/stat.h>
-
+#include "sim/check/check.h"
+#include "base/files.h"
 #include "base/interrupt.h"
 #include "base/parallel.h"
 #include "cli/commands.h"
 #include "cli/terminal.h"
-#include "sim/check/check.h"
 
 /* A smaller file is one piece of work. A larger one may be a library, and each of its programs is a piece. */
 enum { LARGE_FILE_BYTES = 4 << 20 };
@@ -118,8 +117,7 @@ static void check_large_file(Survey *survey, Piece file, size_t number) {
 static void sort_files_by_size(char **files, PieceList *small, PieceList *large) {
     g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
     for (; *files; files++) {
-        struct stat status;
-        const uint64_t bytes = stat(*files, &status) == 0 && S_ISREG(status.st_mode) ? status.st_size : 0;
+        const uint64_t bytes = file_size(*files);
         if (g_hash_table_add(seen, *files))
             *ARRAY_PUSH(bytes < LARGE_FILE_BYTES ? small : large) = (Piece){*files, .bytes = bytes};
     }
@@ -145,12 +143,9 @@ static void check_files(const Options *options, Report *report) {
 ExitStatus command_check(const Options *options) {
     g_auto(Report) report = {0};
     check_files(options, &report);
-    if (options->function && !report.functions && !report_is_partial(&report) && !options->sharded &&
-        !interrupt_requested()) {
-        Diag diag;
-        diag_fail(&diag, (Span){0}, "no function matches --function '%s'; gcnsim disasm --list names the kernels",
-                  options->function);
+    Diag diag;
+    const bool saw_everything = !options->sharded && !interrupt_requested();
+    if (saw_everything && !report_require_match(&report, options->function, &diag))
         return fail_with(&diag);
-    }
     return finish_filtered(&report, options);
 }

@@ -1,5 +1,3 @@
-#include <string.h>
-
 #include "cli/commands.h"
 #include "cli/formats/formats.h"
 
@@ -51,7 +49,7 @@ static bool read_shards(char **files, Report *whole, Diag *diag) {
         ok = json_report_read(*files, &part, &shard, diag) && enter_shard(&roll, *files, shard, diag);
         report_absorb(whole, &part);
     }
-    ok = ok && check_complete(&roll, diag);
+    ok = ok && check_complete(&roll, diag) && report_require_match(whole, roll.first.function, diag);
     g_free((void *)roll.files);
     return ok;
 }

@@ -16,6 +16,7 @@ enum { MAX_SHARDS = 1000000 };
 typedef struct Shard {
     uint32_t number, count; /* from 1 */
     const char *work;       /* an interned checksum of the command line */
+    const char *function;   /* --function, interned; or NULL */
 } Shard;
 
 /* The JSON form leaves nothing out, so a report that is read back prints the same in every format. */

@@ -127,6 +127,7 @@ static const Field shard_fields[] = {
     {"number", FIELD_NUMBER, REQUIRED(number)},
     {"count", FIELD_NUMBER, REQUIRED(count)},
     {"work", FIELD_NAME, REQUIRED(work)},
+    {"function", FIELD_NAME, IF_SET(function)},
     {0},
 };
 #undef OWNER

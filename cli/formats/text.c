@@ -122,7 +122,7 @@ static void append_tally(GString *text, uint64_t count, const char *noun) {
 static void print_summary(const Report *report, TextStyle style) {
     const size_t errors = report_count(report, SEVERITY_ERROR), warnings = report_count(report, SEVERITY_WARNING);
     const size_t wrong_buffers = report_wrong_buffers(report);
-    const bool failed = errors || wrong_buffers || (style.strict && warnings), partial = report_is_partial(report);
+    const bool failed = report_fails(report, style.strict), partial = report_is_partial(report);
     g_autoptr(GString) tally = g_string_new(errors || wrong_buffers ? "" : "no errors");
     append_tally(tally, errors, "error");
     append_tally(tally, wrong_buffers, "wrong buffer");
@@ -135,7 +135,7 @@ static void print_summary(const Report *report, TextStyle style) {
     append_tally(extent, report->functions, "function");
     append_tally(extent, report->instructions, "instruction");
     append_tally(extent, report->cycles, "cycle");
-    printf(" in %s", extent->len ? extent->str : "0 functions");
+    printf(" (%s)", extent->len ? extent->str : "no code");
     if (partial)
         print_in(style, INK_MAGENTA, "; %s", report->interrupted ? "interrupted" : "some code was not analysed");
     puts(warnings && !style.strict ? "; --strict shows warnings in full" : "");

@@ -1,6 +1,4 @@
 /* Every option, and how its value is checked and stored. */
-#include <string.h>
-
 #include "base/nearest.h"
 #include "cli/formats/formats.h"
 #include "cli/usage/usage.h"

@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#define BLANKS " \t\r"
+
 static void findings_clear(FindingList *findings) {
     for (size_t i = 0; i < findings->count; i++)
         finding_clear(&findings->items[i]);
@@ -32,16 +34,28 @@ void report_clear(Report *report) {
     *report = (Report){0};
 }
 
-/* The comment is `gcnsim: ignore RULE[, RULE]`. A kind stands for all its rules. */
+static bool is_word(const char *text, size_t length, const char *word) {
+    return strlen(word) == length && g_ascii_strncasecmp(text, word, length) == 0;
+}
+
+/* The comment is `gcnsim: ignore RULE[, RULE]`, and any words may follow. A kind stands for all its rules. */
 static bool comment_ignores(const char *line, const Finding *finding) {
-    const char *comment = line ? strcasestr(line, "gcnsim:") : NULL;
-    if (!comment)
+    const char *at = line ? strcasestr(line, "gcnsim:") : NULL;
+    if (!at)
         return false;
-    g_autofree char *request = g_strstrip(g_ascii_strdown(comment + strlen("gcnsim:"), -1));
-    g_auto(GStrv) parts = g_strsplit_set(request, " \t,;*/", -1);
-    const char *const *words = (const char *const *)parts;
-    return g_strcmp0(words[0], "ignore") == 0 &&
-           (g_strv_contains(words, finding->rule) || g_strv_contains(words, kind_names[finding->kind]));
+    at += strlen("gcnsim:");
+    at += strspn(at, BLANKS);
+    if (!is_word(at, strcspn(at, BLANKS), "ignore"))
+        return false;
+    for (at += strlen("ignore");; at++) {
+        at += strspn(at, BLANKS);
+        const size_t length = strcspn(at, BLANKS ",;:.*/()");
+        if (is_word(at, length, finding->rule) || is_word(at, length, kind_names[finding->kind]))
+            return true;
+        at += length + strspn(at + length, BLANKS);
+        if (*at != ',')
+            return false;
+    }
 }
 
 void report_silence(Report *report, Finding *finding) {
@@ -128,4 +142,19 @@ bool report_is_partial(const Report *report) {
         if (!report->skipped.items[i].unsupported_target)
             return true;
     return report->interrupted;
+}
+
+bool report_is_vacuous(const Report *report) {
+    return report->skipped.count && !report->functions && !report->instructions && !report->findings.count &&
+           !report->results.count;
+}
+
+bool report_fails(const Report *report, bool strict) {
+    return report_count(report, SEVERITY_ERROR) || report_wrong_buffers(report) ||
+           (strict && report_count(report, SEVERITY_WARNING));
+}
+
+bool report_require_match(const Report *report, const char *glob, Diag *diag) {
+    return !glob || report->functions || report_is_partial(report) ||
+           diag_fail(diag, (Span){0}, "no function matches '%s'; `gcnsim disasm --list` names the kernels", glob);
 }

@@ -156,3 +156,12 @@ size_t report_wrong_buffers(const Report *report);
 
 /* Whether code for a supported target was left unanalysed. */
 bool report_is_partial(const Report *report);
+
+/* Whether all the code was skipped or unreadable. */
+bool report_is_vacuous(const Report *report);
+
+/* Whether it has an error or a wrong buffer, or, if `strict`, a warning. */
+bool report_fails(const Report *report, bool strict);
+
+/* Fails if a function `glob` was given and no function was analysed: a mistyped name must not pass as clean. */
+bool report_require_match(const Report *report, const char *glob, Diag *diag);
