@@ -25,3 +25,8 @@ if(Python3_FOUND)
       ENVIRONMENT "PYTHONPATH=${CMAKE_CURRENT_SOURCE_DIR}/support;GCNSIM_BUILD=${PROJECT_BINARY_DIR};${test_environment}")
   endforeach()
 endif()
+
+option(GCNSIM_FUZZ "Build the libFuzzer targets; needs clang and GCNSIM_SANITIZE" OFF)
+if(GCNSIM_FUZZ)
+  add_subdirectory(fuzz)
+endif()

@@ -56,7 +56,8 @@ static unsigned number_after(const char *text, const char *prefix) {
 
 /* Asking the tool costs as much as using it, so its path is asked first. */
 static unsigned find_version(const Copy *copy) {
-    const unsigned named = number_after(copy->real_path, "/llvm-");
+    const unsigned suffix = number_after(strrchr(copy->real_path, '/'), "-");
+    const unsigned named = suffix ? suffix : number_after(copy->real_path, "/llvm-");
     g_auto(ToolRun) run = {0};
     Diag unused;
     if (named || !tool_run((const char *[]){copy->path, "--version", NULL}, "", VERSION_SECONDS, &run, &unused))

@@ -3,16 +3,38 @@
 #include <check.h>
 #include <string.h>
 
+#include "isa/readers/llvm_tools.h"
+
+enum { TOOL_SECONDS = 120 };
+
+Program *program_from_bytes(const char *path, GBytes *bytes, const ReadOptions *options, Diag *diag) {
+    g_autoptr(Input) input = input_from_bytes(path, bytes, options, diag);
+    if (!input)
+        return NULL;
+    if (input_count(input) == 1)
+        return input_read(input, 0, diag);
+    diag_fail(diag, (Span){path}, "it holds %zu programs", input_count(input));
+    return NULL;
+}
+
 Program *program_from_text(const char *text, const char *mcpu) {
-    const ReadOptions options = {.mcpu = mcpu};
     Diag diag;
     g_autoptr(GBytes) bytes = g_bytes_new(text, strlen(text));
-    g_autoptr(Input) input = input_from_bytes("test.s", bytes, &options, &diag);
-    ck_assert_msg(input, "%s", diag.text);
-    ck_assert_uint_eq(input_count(input), 1);
-    Program *program = input_read(input, 0, &diag);
+    Program *program = program_from_bytes("test.s", bytes, &(ReadOptions){.mcpu = mcpu}, &diag);
     ck_assert_msg(program, "%s", diag.text);
     return program;
+}
+
+GBytes *llvm_output(const char *command, const char *input) {
+    Diag diag;
+    g_auto(GStrv) words = NULL;
+    ck_assert(g_shell_parse_argv(command, NULL, &words, NULL));
+    g_autofree char *tool = words[0];
+    words[0] = llvm_tool_find(tool, NULL, &diag);
+    g_auto(ToolRun) run = {0};
+    ck_assert_msg(words[0] && tool_run((const char *const *)words, input, TOOL_SECONDS, &run, &diag), "%s", diag.text);
+    ck_assert_msg(run.end == TOOL_SUCCEEDED, "%s: %.1000s", command, run.messages);
+    return g_steal_pointer(&run.output);
 }
 
 InstList program_insts(const Program *program) {

@@ -38,6 +38,7 @@ const char *scratch_path(const char *name) {
 
 const char *scratch_file(const char *name, const char *text) {
     const char *path = scratch_path(name);
+    unlink(path); /* GLib 2.74 would write over an older, longer file without cutting it */
     ck_assert(g_file_set_contents_full(path, text, -1, G_FILE_SET_CONTENTS_NONE, 0600, NULL));
     return path;
 }

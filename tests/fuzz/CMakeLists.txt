@@ -1,0 +1,16 @@
+# Each NAME_fuzzer.c is one libFuzzer target. The `fuzzers` target builds them all.
+if(NOT CMAKE_C_COMPILER_ID MATCHES "Clang" OR NOT GCNSIM_SANITIZE)
+  message(FATAL_ERROR "GCNSIM_FUZZ needs -DCMAKE_C_COMPILER=clang and -DGCNSIM_SANITIZE=ON")
+endif()
+target_compile_options(gcnsim_core PRIVATE -fsanitize=fuzzer-no-link)
+target_link_options(gcnsim_core INTERFACE -fsanitize=fuzzer-no-link)
+
+add_custom_target(fuzzers)
+file(GLOB fuzzer_sources CONFIGURE_DEPENDS *_fuzzer.c)
+foreach(source ${fuzzer_sources})
+  get_filename_component(name ${source} NAME_WE)
+  add_executable(${name} ${source} fuzzer.c)
+  target_link_libraries(${name} PRIVATE gcnsim_core)
+  target_link_options(${name} PRIVATE -fsanitize=fuzzer)
+  add_dependencies(fuzzers ${name})
+endforeach()

@@ -1,0 +1,57 @@
+"""Writes each fuzzer's first inputs, made from the project's own test files, under FOLDER/NAME/."""
+
+import shutil
+import struct
+import subprocess
+import sys
+import zlib
+from pathlib import Path
+
+TESTS = Path(__file__).resolve().parents[1]
+SAMPLES = TESTS / "readers/files"
+
+
+def output_of(*command: str | Path, given: str = "") -> bytes:
+    return subprocess.run(command, input=given.encode(), stdout=subprocess.PIPE, check=True).stdout
+
+
+def bundle_of(code_object: bytes) -> bytes:
+    name = b"hipv4-amdgcn-amd-amdhsa--gfx90a"
+    table = struct.pack("<4Q", 1, 56 + len(name), len(code_object), len(name)) + name
+    return b"__CLANG_OFFLOAD_BUNDLE__" + table + code_object
+
+
+def compressed(bundle: bytes) -> bytes:
+    packed = zlib.compress(bundle)
+    return b"CCOB" + struct.pack("<HHIIQ", 2, 0, 24 + len(packed), len(bundle), 0) + packed
+
+
+def binary_seeds(folder: Path, llvm: Path) -> dict[str, bytes]:
+    assemble = [str(llvm / "llvm-mc"), "-filetype=obj", "-triple=amdgcn-amd-amdhsa"]
+    relocatable = output_of(*assemble, "-mcpu=gfx90a", "-mattr=+xnack", SAMPLES / "kernels.s")
+    (folder / "kernels.o").write_bytes(relocatable)
+    (folder / "bundle").write_bytes(bundle_of(relocatable))
+    host = f'.section .hip_fatbin\n.incbin "{folder / "bundle"}"\n'
+    return {
+        "relocatable": relocatable,
+        "linked": output_of(llvm / "ld.lld", "-shared", folder / "kernels.o", "-o", "-"),
+        "version_2": output_of(*assemble, "-mcpu=gfx803", SAMPLES / "version_2.s"),
+        "bundle": bundle_of(relocatable),
+        "compressed": compressed(bundle_of(relocatable)),
+        "host": output_of(*assemble[:2], "-triple=x86_64-linux-gnu", given=host),
+    }
+
+
+def main(folder: Path, llvm: Path) -> None:
+    for name in ("code_object", "decoder", "launch", "listing", "mir"):
+        (folder / name).mkdir(parents=True, exist_ok=True)
+    for name, contents in binary_seeds(folder, llvm).items():
+        (folder / "code_object" / name).write_bytes(contents)
+    copies = {"listing": SAMPLES.iterdir(), "mir": TESTS.rglob("*.mir"), "launch": TESTS.rglob("*.json")}
+    for name, files in copies.items():
+        for file in files:
+            shutil.copy(file, folder / name)
+
+
+if __name__ == "__main__":
+    main(Path(sys.argv[1]), Path(sys.argv[2]))
