@@ -38,12 +38,6 @@ static void add_tail(Layout *layout, const Tails tails, int count) {
         add(layout, tails[count]);
 }
 
-static bool is_float(Shape shape) {
-    const DataType type = shape & UINT8_MAX;
-    return type == TYPE_F16 || type == TYPE_BF16 || type == TYPE_F32 || type == TYPE_F64 || type == TYPE_V2F16 ||
-           type == TYPE_V2BF16 || type == TYPE_V2F32;
-}
-
 static bool has_result(const MirOperands *operands) {
     return operands->count && operands->items[0].defines;
 }
@@ -60,10 +54,10 @@ static void lay_out_scalar_memory(Layout *layout, const Spelling *spelling, cons
     const OpInfo *info = &op_table[spelling->opcode];
     add_if(layout, has_result(operands), "D");
     add_if(layout, info->flags & (OPF_STORE | OPF_ATOMIC), "V");
-    add_if(layout, info->immediate, "-");
+    add_if(layout, info->immediate, "!");
     add_if(layout, info->access.count || info->shapes[1], "B");
-    add_if(layout, spelling->form & FORM_SGPR, "O");
-    add_if(layout, spelling->form & FORM_IMM, "i");
+    add_if(layout, spelling->flags & INST_SCALAR_ADDRESS, "O");
+    add_if(layout, spelling->flags & INST_IMMEDIATE_OFFSET, "i");
     add_tail(layout, scalar_tails, numbers_next(layout, operands));
 }
 
@@ -83,13 +77,14 @@ static void lay_out_buffer(Layout *layout, const Spelling *spelling, const MirOp
 
 static void lay_out_flat(Layout *layout, const Spelling *spelling, const MirOperands *operands) {
     const OpInfo *info = &op_table[spelling->opcode];
-    const bool has_data = info->flags & (OPF_STORE | OPF_ATOMIC), has_base = spelling->form & FORM_SADDR;
+    const bool has_data = info->flags & (OPF_STORE | OPF_ATOMIC), has_base = spelling->flags & INST_SCALAR_ADDRESS;
     add_if(layout, has_result(operands), "D");
     if (info->format == FORMAT_SCRATCH) {
         add_if(layout, has_data, "V");
-        add(layout, spelling->form & FORM_SVS ? "AB" : has_base ? "B" : spelling->form & FORM_ST ? "" : "A");
+        add_if(layout, spelling->flags & INST_OFFEN, "A");
+        add_if(layout, has_base, "B");
     } else if (has_base && left_over(layout, operands) > 0 && operands->items[layout->count].reg < REG_V0) {
-        add(layout, "BA");
+        add(layout, "BA"); /* a load, from LLVM 12 on */
     } else {
         add(layout, has_data ? "AV" : "A");
         add_if(layout, has_base, "B");
@@ -132,7 +127,7 @@ static void lay_out_interpolation(Layout *layout, const Spelling *spelling) {
     const bool wide = spelling->format == FORMAT_VOP3;
     add(layout, !wide && info->traits & READS_DST ? "DT" : "D");
     add(layout, !info->shapes[1] ? "#a." : wide ? "mSa." : "Sa.");
-    add_if(layout, info->shapes[3], "mZ");
+    add_if(layout, info->shapes[3], "+Z");
     add_if(layout, info->format == FORMAT_VOP3, "^");
     add_if(layout, wide, "co");
 }
@@ -140,10 +135,10 @@ static void lay_out_interpolation(Layout *layout, const Spelling *spelling) {
 /* Those that the line lists. The short encodings have VCC as their mask without saying so. */
 static int source_count(const Spelling *spelling) {
     const OpInfo *info = &op_table[spelling->opcode];
-    int count = info->traits & (LITERAL_SRC1 | LITERAL_SRC2) ? 1 : 0;
+    int count = 0;
     for (size_t i = 1; i < G_N_ELEMENTS(info->shapes); i++)
         count += info->shapes[i] && (!(info->shapes[i] & SHAPE_MASK) || spelling->format == FORMAT_VOP3);
-    return MIN(count, 3);
+    return count;
 }
 
 /* `room` is how many operands the sources and what follows them can take up. Either all sources have modifiers or
@@ -175,14 +170,14 @@ static void lay_out_dpp(Layout *layout, const Spelling *spelling, const MirOpera
 static void lay_out_wide(Layout *layout, const Spelling *spelling, const MirOperands *operands) {
     const OpInfo *info = &op_table[spelling->opcode];
     const int count = source_count(spelling), room = left_over(layout, operands);
-    const int most_without_modifiers = count + (is_float(info->shapes[1]) ? 0 : count == 1 ? 2 : 1);
+    const int most_without_modifiers = count + (type_is_float(info->shapes[1] & UINT8_MAX) ? 0 : count == 1 ? 2 : 1);
     add_sources(layout, count, room, room > most_without_modifiers);
     if (spelling->opcode == OP_V_BITOP3_B16 || spelling->opcode == OP_V_BITOP3_B32)
         add(layout, "b");
     else if (info->traits & MERGES_DST && !(info->traits & MIXED))
-        add_if(layout, count == 2 && numbers_next(layout, operands), "m"); /* a byte select, as a third source's */
+        add_if(layout, count == 2 && numbers_next(layout, operands), "+"); /* a byte select, as a third source's */
     else
-        add(layout, is_float(info->shapes[0]) && spelling->format == FORMAT_VOP3 ? "co" : "c");
+        add(layout, type_is_float(info->shapes[0] & UINT8_MAX) && spelling->format == FORMAT_VOP3 ? "co" : "c");
 }
 
 static void lay_out_vector(Layout *layout, const Spelling *spelling, const MirOperands *operands) {

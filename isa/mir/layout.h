@@ -23,6 +23,7 @@ typedef enum Field {
 
     FIELD_IGNORED = '-',
     FIELD_MODIFIERS = 'm',       /* of the next source */
+    FIELD_THIRD_MODIFIERS = '+', /* of ROLE_SRC2 */
     FIELD_SCALE_MODIFIERS = 'n', /* of one scale and then the other */
     FIELD_CLAMP = 'c',
     FIELD_OMOD = 'o',
@@ -33,6 +34,7 @@ typedef enum Field {
     FIELD_SLC = 's',
     FIELD_TFE = 't',
     FIELD_GDS = 'd',
+    FIELD_PROBE_MODE = '!',
     FIELD_BUFFER_FORMAT = 'f',
     FIELD_SDWA_DST_SELECT = '2',
     FIELD_SDWA_UNUSED = '3',
@@ -69,3 +71,9 @@ typedef struct Layout {
 
 /* The releases differ in their operand lists, and a file does not say which wrote it: the list itself tells. */
 Layout layout_of(const Spelling *spelling, const MirOperands *operands);
+
+/* LLVM gives such a source other modifiers than it gives an integer. */
+static inline bool type_is_float(DataType type) {
+    return type == TYPE_F16 || type == TYPE_BF16 || type == TYPE_F32 || type == TYPE_F64 || type == TYPE_V2F16 ||
+           type == TYPE_V2BF16 || type == TYPE_V2F32;
+}

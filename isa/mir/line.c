@@ -144,7 +144,9 @@ static void take_value(Slice *text, MirOperand *operand) {
         operand->text = slice_take(text, "\"") ? take_through(text, "\"") : take_word(text);
         return;
     }
-    if (slice_take(text, "$"))
+    if (slice_take(text, "<"))
+        operand->kind = slice_starts_with(take_through(text, ">"), "mcsymbol") ? MIR_SYMBOL : MIR_UNKNOWN;
+    else if (slice_take(text, "$"))
         read_register(take_word(text), operand);
     else if (slice_take(text, "%"))
         read_reference(take_word(text), operand);

@@ -86,7 +86,7 @@ static const Pseudo pseudos[] = {
     {"SI_DEMOTE_I1", PSEUDO_EXPANDED, KILL_BY_MASK, INST_KILL},
     {"SI_KILL_F32_COND_IMM_*", PSEUDO_KILL_COMPARE, NULL, INST_KILL},
     {"SI_EARLY_TERMINATE_SCC0", PSEUDO_EXPANDED,
-     "S_CBRANCH_SCC1 %bb.0\n$exec = S_MOV_B64 0\nEXP_DONE 9, $vgpr0, $vgpr0, $vgpr0, $vgpr0, 1, 0, 0\nS_ENDPGM"},
+     "S_CBRANCH_SCC1 %bb.0\n$exec = S_MOV_B64 0\nEXP_DONE 9, $vgpr0, $vgpr0, $vgpr0, $vgpr0, 1, 0, 0\nS_ENDPGM\nKILL"},
 };
 
 const Pseudo *pseudo_find(const char *name) {

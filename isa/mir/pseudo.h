@@ -17,7 +17,7 @@ typedef enum PseudoKind {
 typedef struct Pseudo {
     const char *name; /* a glob */
     PseudoKind kind;
-    /* Lines of MIR. %N is the pseudo's Nth operand, results first; %bb.0 is the end of the expansion; $tma is free. */
+    /* Lines of MIR. %N is the pseudo's Nth operand, results first; %bb.0 is the last line; $tma is free. */
     const char *expansion;
     uint32_t flags; /* InstFlag */
 } Pseudo;

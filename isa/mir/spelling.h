@@ -5,13 +5,9 @@
 #include "isa/mir/slice.h"
 
 typedef enum Form {
-    FORM_IMM = 1 << 0, /* a scalar access has an offset as a number */
-    FORM_SGPR = 1 << 1,
-    FORM_SADDR = 1 << 2,
-    FORM_SVS = 1 << 3, /* scratch with a scalar and a vector address */
-    FORM_ST = 1 << 4,  /* and with neither */
-    FORM_GFX9 = 1 << 5,
-    FORM_DONE = 1 << 6,
+    FORM_NO_ADDRESS = 1 << 0, /* scratch with neither a scalar nor a vector address */
+    FORM_GFX9 = 1 << 1,
+    FORM_DONE = 1 << 2,
 } Form;
 
 typedef struct Spelling {
@@ -22,7 +18,7 @@ typedef struct Spelling {
 } Spelling;
 
 /* False where the name is no machine instruction of a supported target. Slow: keep the result. */
-bool spelling_read(Slice name, Spelling *spelling);
+bool spelling_read(const Target *target, const char *name, Spelling *spelling);
 
 /* LLVM 11 calls the additions that carry V_ADD_I32 and so on, as later releases call those that do not. */
 Spelling spelling_with_results(Spelling spelling, unsigned result_count);
