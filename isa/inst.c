@@ -44,8 +44,8 @@ unsigned inst_wait_states(const Target *target, const Inst *inst) {
 static DataType source_type(const Inst *inst, Role role) {
     const OpInfo *info = inst_info(inst);
     if (info->traits & CHOSEN_TYPES)
-        return chosen_shape(role == ROLE_SRC0 ? inst->matrix.cbsz : inst->matrix.blgp) & 0xff;
-    return info->shapes[1 + role - ROLE_SRC0] & 0xff;
+        return shape_type(chosen_shape(role == ROLE_SRC0 ? inst->matrix.cbsz : inst->matrix.blgp));
+    return shape_type(info->shapes[1 + role - ROLE_SRC0]);
 }
 
 static bool is_narrower_than_a_byte(DataType type) {
@@ -60,7 +60,7 @@ MatrixShape matrix_shape(const Target *target, const Inst *inst) {
                          .blocks = info->matrix.blocks,
                          .a_type = source_type(inst, ROLE_SRC0),
                          .b_type = source_type(inst, ROLE_SRC1),
-                         .d_type = info->shapes[0] & 0xff,
+                         .d_type = shape_type(info->shapes[0]),
                          .class = MATRIX_XDL,
                          .passes = info->matrix.passes,
                          .sparse = info->traits & SPARSE};

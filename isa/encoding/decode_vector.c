@@ -69,8 +69,8 @@ static bool decode_dpp(const Decoder *decoder, uint32_t word, Codes codes, Inst 
 
 /* SDWA and DPP pick bytes and lanes of plain 32-bit operands; gfx90a brought DPP to 64-bit ones. */
 static bool takes_extension(const Decoder *decoder, const OpInfo *info, bool is_sdwa) {
-    const bool is_wide =
-        (info->shapes[1] >> 8) > 1 || ((info->shapes[0] >> 8) == 2 && info->shapes[0] != SHAPE(TYPE_V2F32, 2));
+    const bool is_wide = shape_count(info->shapes[1]) > 1 ||
+                         (shape_count(info->shapes[0]) > 1 && !(info->traits & (WHOLE_DST | SCALAR_DST)));
     const bool is_special = info->traits & (NO_VOP3 | SWAPS | LITERAL_SRC1 | LITERAL_SRC2);
     return !decoder->is_old && !is_special && (!is_wide || (!is_sdwa && target_in(&decoder->target, SINCE(GFX90A))));
 }
@@ -182,7 +182,7 @@ static void decode_vop3(const Decoder *decoder, const Words words, Codes codes, 
     inst->flags = (decoder->is_old ? !has_carry && bit(words[0], 11) : bit(words[0], 15)) * INST_CLAMP;
     if (!has_carry && target_in(&decoder->target, SINCE(GFX9)))
         inst->op_sel = bits(words[0], 14, 11);
-    if (inst->opcode == OP_V_BITOP3_B16 || inst->opcode == OP_V_BITOP3_B32) {
+    if (info->traits & HAS_TRUTH_TABLE) {
         inst->truth_table = inst->omod << 6 | abs << 3 | neg;
         inst->omod = neg = abs = 0;
     } else if (info->flags & OPF_INTERP) { /* the first source field holds the attribute, and the second I or J */

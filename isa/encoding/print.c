@@ -42,31 +42,49 @@ static bool is_16_bit(DataType type) {
     return type == TYPE_U16 || type == TYPE_I16 || type == TYPE_F16 || type == TYPE_BF16;
 }
 
-/* A literal that has the value of an inline constant is spelled as that constant. */
-static void print_constant(Printer *printer, const Operand *operand) {
-    const Inst *inst = printer->inst;
+/* The number of the inline constant that has the literal's value, or CONSTANT_LITERAL. */
+static unsigned inline_equivalent(const Printer *printer, const Operand *operand) {
     const DataType type = operand->type;
-    const bool is_literal = operand->reg == CONSTANT_LITERAL;
-    if (is_literal && inst_info(inst)->traits & (LITERAL_SRC1 | LITERAL_SRC2) && operand->role != ROLE_SRC0) {
-        print_hex(printer->out, "", inst->literal);
-        return;
-    }
-    uint64_t value = is_literal && type == TYPE_I64 ? inst->literal : constant_bits(inst, operand);
-    const int64_t integer = type_is_64_bit(type)                    ? (int64_t)value
-                            : type == TYPE_F16 || type == TYPE_BF16 ? (int16_t)value
-                                                                    : (int32_t)value;
-    if (integer >= -16 && integer <= 64) {
-        print_number(printer->out, "", integer);
-        return;
-    }
+    const bool is_half = type == TYPE_F16 || type == TYPE_BF16;
+    const uint32_t literal = is_half ? (uint16_t)printer->inst->literal : printer->inst->literal;
+    const uint64_t bits = type == TYPE_F64 ? (uint64_t)literal << 32 : literal;
+    const int64_t integer = type_is_64_bit(type) ? (int64_t)bits : is_half ? (int16_t)bits : (int32_t)bits;
+    if (integer >= -16 && integer <= 64)
+        return integer < 0 ? CONSTANT_64 - integer : CONSTANT_ZERO + integer;
     const unsigned known = FLOAT_CONSTANT_COUNT - !target_in(printer->target, SINCE(GFX8));
     for (unsigned i = 0; i < known; i++)
-        if (value == float_constant_bits(&float_constants[i], type)) {
-            g_string_append(printer->out, float_constants[i].text);
-            print_if(printer, i == FLOAT_CONSTANT_COUNT - 1 && type_is_64_bit(type), "309189532");
-            return;
-        }
-    print_hex(printer->out, "", is_16_bit(type) ? (uint16_t)inst->literal : inst->literal);
+        if (bits == float_constant_bits(&float_constants[i], type))
+            return CONSTANT_FIRST_FLOAT + i;
+    return CONSTANT_LITERAL;
+}
+
+static void print_inline_constant(Printer *printer, Operand operand) {
+    if (operand.reg < CONSTANT_FIRST_FLOAT) {
+        print_number(printer->out, "", (int32_t)constant_bits(printer->inst, &operand));
+        return;
+    }
+    const unsigned index = operand.reg - CONSTANT_FIRST_FLOAT;
+    if (operand.type == TYPE_U16 || operand.type == TYPE_I16)
+        print_hex(printer->out, "", float_constants[index].f16);
+    else
+        g_string_append(printer->out, float_constants[index].text);
+    print_if(printer, index == FLOAT_CONSTANT_COUNT - 1 && type_is_64_bit(operand.type), "309189532");
+}
+
+/* lit() marks a literal that would otherwise assemble to an inline constant. LLVM leaves it off for f64. */
+static void print_literal(Printer *printer, const Operand *operand) {
+    const uint32_t traits = inst_info(printer->inst)->traits, literal = printer->inst->literal;
+    const unsigned equivalent = inline_equivalent(printer, operand);
+    if (traits & (LITERAL_SRC1 | LITERAL_SRC2) && operand->role != ROLE_SRC0) {
+        print_hex(printer->out, "", literal);
+    } else if (equivalent == CONSTANT_LITERAL) {
+        print_hex(printer->out, "", is_16_bit(operand->type) ? (uint16_t)literal : literal);
+    } else if (operand->type == TYPE_F64 || traits & LITERAL_SRC0) {
+        print_inline_constant(printer, (Operand){.reg = equivalent, .type = operand->type});
+    } else {
+        print_hex(printer->out, "lit(", literal);
+        g_string_append_c(printer->out, ')');
+    }
 }
 
 static void print_operand(Printer *printer, const Operand *operand) {
@@ -81,8 +99,10 @@ static void print_operand(Printer *printer, const Operand *operand) {
     print_if(printer, operand->count && operand->reg == REG_SCC, "src_");
     if (operand->count)
         registers_print(printer->out, operand->reg, operand->count);
+    else if (operand->reg == CONSTANT_LITERAL)
+        print_literal(printer, operand);
     else
-        print_constant(printer, operand);
+        print_inline_constant(printer, *operand);
     print_if(printer, flags & OPERAND_ABS, "|");
     print_if(printer, neg_as_call, ")");
     print_if(printer, flags & OPERAND_SEXT, ")");

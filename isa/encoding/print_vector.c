@@ -8,10 +8,10 @@ static const char *encoding_suffix(const Target *target, const Inst *inst) {
     const Format shortest = opcode_encoding(target, inst->opcode).format;
     if (!info->shapes[0] || shortest == FORMAT_VOP3 || shortest == FORMAT_VOP3P)
         return "";
-    if (inst->flags & (INST_SDWA | INST_DPP))
-        return inst->flags & INST_DPP                                         ? "_dpp"
-               : inst->format == FORMAT_VOPC && target_in(target, ONLY(GFX8)) ? ""
-                                                                              : "_sdwa";
+    if (inst->flags & INST_DPP)
+        return "_dpp";
+    if (inst->flags & INST_SDWA)
+        return inst->format == FORMAT_VOPC && target_in(target, ONLY(GFX8)) ? "" : "_sdwa";
     if (info->traits & (NO_VOP3 | LITERAL_SRC1 | LITERAL_SRC2 | IGNORES_EXEC) ||
         (shortest == FORMAT_VINTRP && !target_in(target, SINCE(GFX8))))
         return "";
@@ -52,8 +52,7 @@ static void print_sdwa(Printer *printer) {
     const Inst *inst = printer->inst;
     const OpInfo *info = inst_info(inst);
     print_output_modifiers(printer);
-    if (inst->format != FORMAT_VOPC && info->shapes[0] && info->shapes[0] != SHAPE(TYPE_V2F32, 2) &&
-        inst->opcode != OP_V_CVT_F32_FP8 && inst->opcode != OP_V_CVT_F32_BF8)
+    if (inst->format != FORMAT_VOPC && info->shapes[0] && !(info->traits & WHOLE_DST))
         g_string_append_printf(printer->out, " dst_sel:%s dst_unused:UNUSED_%s", selects[inst->sdwa.dst_sel],
                                unused[inst->sdwa.dst_unused]);
     for (unsigned source = 0; source < 2 && info->shapes[1 + source]; source++)
@@ -84,7 +83,7 @@ static void print_matrix(Printer *printer) {
     print_bit_list(printer, " op_sel_hi", inst->op_sel_hi, 3, info->traits & SCALED ? 7 : 0);
     print_nonzero(printer, " cbsz:", inst->matrix.cbsz);
     print_nonzero(printer, " abid:", inst->matrix.abid);
-    if ((info->shapes[0] & 0xff) == TYPE_F64 && target_in(printer->target, SINCE(GFX942)))
+    if (shape_type(info->shapes[0]) == TYPE_F64 && target_in(printer->target, SINCE(GFX942)))
         print_bit_list(printer, " neg", inst->matrix.blgp, 3, 0);
     else if (!(info->traits & SPARSE))
         print_nonzero(printer, " blgp:", inst->matrix.blgp);
@@ -94,7 +93,7 @@ static void print_packed(Printer *printer) {
     const Inst *inst = printer->inst;
     const OpInfo *info = inst_info(inst);
     const unsigned count = source_count(info);
-    const bool has_halves = count > 1 && (info->shapes[1] & 0xff) != TYPE_U32;
+    const bool has_halves = count > 1 && shape_type(info->shapes[1]) != TYPE_U32;
     if (has_halves) {
         print_bit_list(printer, " op_sel", inst->op_sel, count, 0);
         print_bit_list(printer, " op_sel_hi", inst->op_sel_hi, count, info->traits & MIXED ? 0 : 7);
@@ -109,18 +108,21 @@ static void print_packed(Printer *printer) {
 static void print_plain(Printer *printer) {
     const Inst *inst = printer->inst;
     const OpInfo *info = inst_info(inst);
-    if ((inst->opcode == OP_V_BITOP3_B16 || inst->opcode == OP_V_BITOP3_B32) && inst->truth_table)
+    if (info->traits & HAS_TRUTH_TABLE && inst->truth_table)
         (inst->truth_table <= 10 ? print_number : print_hex)(printer->out, " bitop3:", inst->truth_table);
+    if (info->flags & OPF_INTERP)
+        print_output_modifiers(printer);
     if (info->traits & SWAPS) {
         print_if(printer, inst->op_sel & 2, " bound_ctrl:1");
         print_if(printer, inst->op_sel & 1, " fi:1");
     } else {
-        /* The result's bit comes last. Those that place a byte take bit 2 as part of it. */
-        const unsigned count = source_count(info);
+        /* The result's bit comes last. */
+        const unsigned count = info->traits & PLACES_BYTE ? 3 : source_count(info);
         const unsigned sources = inst->op_sel & ((1u << count) - 1);
         print_bit_list(printer, " op_sel", sources | (inst->op_sel >> 3) << count, count + 1, 0);
     }
-    print_output_modifiers(printer);
+    if (!(info->flags & OPF_INTERP))
+        print_output_modifiers(printer);
 }
 
 static void print_interpolation(Printer *printer) {

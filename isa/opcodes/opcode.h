@@ -195,7 +195,10 @@ typedef enum Trait {
     CHOSEN_TYPES = 1 << 23,
     SCALED = 1 << 24,
     MOVES_LDS = 1 << 25,
-    GATHERS = 1 << 26, /* four results whatever dmask says */
+    GATHERS = 1 << 26,     /* four results whatever dmask says */
+    PLACES_BYTE = 1 << 27, /* bits 3:2 of op_sel choose a byte of the result */
+    WHOLE_DST = 1 << 28,   /* SDWA selects only from the source */
+    HAS_TRUTH_TABLE = 1 << 29,
 } Trait;
 
 /* What a 16-bit immediate means. */
@@ -217,6 +220,14 @@ typedef enum ImmediateKind {
 typedef uint16_t Shape;
 enum { SHAPE_MASK = 1 << 15 }; /* one bit a lane */
 #define SHAPE(type, count) ((count) << 8 | (type))
+
+static inline DataType shape_type(Shape shape) {
+    return shape & 0xff;
+}
+
+static inline unsigned shape_count(Shape shape) {
+    return (shape & ~SHAPE_MASK) >> 8;
+}
 
 /* Every VOP2 instruction has a VOP3 number too, this much higher. */
 enum { VOP2_IN_VOP3 = 256 };

@@ -7,7 +7,7 @@ static void add(Inst *inst, Role role, Shape shape, unsigned flags) {
         return;
     if (shape & SHAPE_MASK && flags == OPERAND_READ)
         flags |= OPERAND_MASK;
-    inst->operands[inst->operand_count++] = (Operand){0, (shape & ~SHAPE_MASK) >> 8, role, shape & 0xff, flags};
+    inst->operands[inst->operand_count++] = (Operand){0, shape_count(shape), role, shape_type(shape), flags};
 }
 
 static Shape dwords(unsigned count) {
