@@ -17,11 +17,11 @@ typedef struct ScalarOp {
 
 /* Works out all 64 lanes, active or not. An operand of several dwords is that many Lanes, and `out` may be a source.
  * `flags` has a bit for each lane (a carry, a choice), and so has what it returns. `mode` is REG_MODE. */
-typedef LaneMask Kernel(Lanes *out, const Lanes *a, const Lanes *b, const Lanes *c, LaneMask flags, uint32_t mode);
+typedef LaneMask LaneKernel(Lanes *out, const Lanes *a, const Lanes *b, const Lanes *c, LaneMask flags, uint32_t mode);
 
 /* What the common case needs of the plan, kept in the operation's own cache line. */
 typedef struct VectorOp {
-    Kernel *kernel;
+    LaneKernel *kernel;
     const struct Plan *plan;
     uint16_t source[MAX_SOURCES], result;
     uint8_t kind[MAX_SOURCES]; /* SourceKind */
