@@ -3,6 +3,10 @@
 
 #include "sim/exec/wave.h"
 
+/* Gathers what waves observe in `report`, which must outlive it and which nothing else may add to meanwhile. */
+Observations *observations_create(Report *report);
+void observations_destroy(Observations *observations); /* NULL is allowed */
+
 /* Counts one occurrence of `rule` (a string constant) between the two instructions; `producer` may be NULL.
  * The first time, it returns an error with its places, cycle, workgroup and wave filled in, for the caller to finish
  * before it observes anything else. After that it returns NULL, and costs one look-up. */

@@ -22,7 +22,7 @@ typedef struct Workgroup {
     GroupMemory memory;
 } Workgroup;
 
-typedef enum WaveState { WAVE_RUNNING, WAVE_AT_BARRIER, WAVE_ENDED } WaveState;
+typedef enum WaveState { WAVE_RUNNING, WAVE_AT_BARRIER, WAVE_HALTED, WAVE_ENDED } WaveState;
 
 /* Bits of REG_MODE. */
 enum {
@@ -34,6 +34,13 @@ enum {
     MODE_GPR_INDEX = 1 << 27,
     MODE_VSKIP = 1 << 28,
 };
+
+/* What s_getreg and s_memrealtime read from the machine. The engine brings it up to date just before they run. */
+typedef struct Probes {
+    uint64_t real_time;
+    uint32_t hardware_id, counters; /* HW_ID, IB_STS */
+    uint32_t die;
+} Probes;
 
 struct Wave {
     /* An `unset` bit marks a value that nobody wrote: one for each bit of a scalar register, so that lane masks keep
@@ -47,6 +54,11 @@ struct Wave {
     const Op *next; /* a jump's handler sets this; other handlers neither read nor set it */
     WaveState state;
     uint64_t cycle; /* at which the instruction issues; true only for an operation that is not `is_private` */
+
+    uint64_t clock_bias; /* Op.position plus this is the number of wait states that the wave has issued */
+    uint8_t priority;
+    uint32_t trap_status;
+    Probes probes;
 
     Workgroup *group;
     unsigned index; /* in its workgroup */
@@ -62,6 +74,13 @@ static inline uint64_t wave_pair(const Wave *wave, Reg first) {
 
 static inline LaneMask wave_exec(const Wave *wave) {
     return wave_pair(wave, REG_EXEC);
+}
+
+static inline void wave_end(Wave *wave, const Inst *last) {
+    if (wave->state == WAVE_ENDED)
+        return;
+    wave_memory_end(wave, last);
+    wave->state = WAVE_ENDED;
 }
 
 /* Where a VGPR or AGPR is in Wave.vector, for a wave that has room for `vgpr_count` VGPRs before its AGPRs. */

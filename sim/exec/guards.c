@@ -1,0 +1,84 @@
+#include "sim/exec/guards.h"
+
+#include "isa/encoding/print.h"
+#include "sim/exec/hardware_registers.h"
+#include "sim/exec/observe.h"
+
+bool inst_sets_mode(const Inst *inst, uint32_t bits) {
+    if (inst->opcode != OP_S_SETREG_B32 && inst->opcode != OP_S_SETREG_IMM32_B32)
+        return false;
+    const HardwareField field = hardware_field(inst);
+    return field.id == HARDWARE_MODE && (field.mask & bits);
+}
+
+/* The first operand that lies beyond the kernel's registers, or NULL. SGPRs are allocated in blocks that the descriptor
+ * does not always show, so they are not judged. */
+static const Operand *undeclared_operand(const Kernel *kernel, const Inst *inst) {
+    FOR_EACH_OPERAND (operand, inst) {
+        const unsigned limit = operand->reg >= REG_A0 ? REG_A0 + kernel->agpr_count : REG_V0 + kernel->vgpr_count;
+        if (operand->reg >= REG_V0 && operand->reg + operand->count > limit)
+            return operand;
+    }
+    return NULL;
+}
+
+static void run_undeclared(Wave *wave, const Op *op) {
+    Finding *finding = observe_finding(wave, KIND_OUT_OF_BOUNDS, "register-bounds", NULL, op->inst);
+    if (finding) {
+        const Kernel *kernel = wave->group->dispatch->entry->kernel;
+        const Operand *operand = undeclared_operand(kernel, op->inst);
+        const bool accumulator = operand->reg >= REG_A0;
+        GString *message = g_string_new(NULL);
+        registers_print(message, operand->reg, operand->count);
+        g_string_append_printf(message, " is out of range: the kernel declares %u %s",
+                               accumulator ? kernel->agpr_count : kernel->vgpr_count, accumulator ? "AGPRs" : "VGPRs");
+        finding->message = g_string_free(message, FALSE);
+        finding->advice = g_strdup("declare more registers in the kernel descriptor");
+        finding->first.lanes = wave_exec(wave);
+    }
+    op->guarded->run(wave, op->guarded);
+}
+
+static void run_unless_skipped(Wave *wave, const Op *op) {
+    if (!(wave->scalar[REG_MODE] & MODE_VSKIP)) {
+        wave->next = op->guarded;
+        wave_step(wave);
+        wave->next = op + 1;
+        return;
+    }
+    Footprint *footprint = wave->memory.footprint;
+    footprint->bank_cycles = footprint->conflict_cycles = footprint->sector_count = 0;
+}
+
+static Op *guard(Op *op, Handler *check, const OpContext *context) {
+    Op *guarded = op_allocate(context, sizeof *guarded);
+    *guarded = *op;
+    guarded->watched = NULL;
+    guarded->follows_pixels = false;
+    op->run = check;
+    op->is_private = false;
+    op->guarded = guarded;
+    return guarded;
+}
+
+static void make_skippable(Op *op, const OpContext *context) {
+    const Unit unit = inst_info(op->inst)->unit;
+    if (unit != UNIT_VALU && unit != UNIT_VMEM && unit != UNIT_LDS && unit != UNIT_EXPORT)
+        return;
+    Op *guarded = guard(op, run_unless_skipped, context);
+    if (unit != UNIT_VALU) /* a skipped memory operation raises no counter, so the rules must not see it */
+        guarded->watched = g_steal_pointer(&op->watched);
+}
+
+void guards_install(Code *code) {
+    const Kernel *kernel = code->dispatch->entry->kernel;
+    bool skips = false;
+    for (const Inst *inst = code->insts.items; inst < code->insts.items + code->insts.count; inst++)
+        skips |= inst->opcode == OP_S_SETVSKIP || inst_sets_mode(inst, MODE_VSKIP);
+    for (Op *op = code->ops; op < code->ops + code->insts.count; op++) {
+        if (kernel && undeclared_operand(kernel, op->inst))
+            guard(op, run_undeclared, &code->context);
+        if (skips)
+            make_skippable(op, &code->context);
+    }
+}
