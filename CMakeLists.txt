@@ -38,6 +38,7 @@ target_link_libraries(gcnsim_settings INTERFACE PkgConfig::LIBRARIES PkgConfig::
 
 file(GLOB_RECURSE core_sources CONFIGURE_DEPENDS base/*.c isa/*.c sim/*.c traces/*.c)
 include(cmake/lanes.cmake)
+include(cmake/machines.cmake)
 add_library(gcnsim_core STATIC ${core_sources} ${lanes_objects})
 target_link_libraries(gcnsim_core PUBLIC gcnsim_settings)
 

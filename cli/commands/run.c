@@ -12,8 +12,6 @@ ExitStatus command_run(const Options *options) {
         .machine = options->machine,
         .threads = options->threads,
         .max_cycles = options->max_cycles,
-        .needless = options->needless,
-        .stale = options->stale,
     };
     g_auto(Report) report = {0};
     if (!run_launch(launch, &run, &report, &diag))

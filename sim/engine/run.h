@@ -3,21 +3,19 @@
 
 #include "sim/launch/launch.h"
 
-typedef struct Profile Profile;
+typedef struct Observer Observer;
 
 /* Decides a conditional branch in place of its condition. */
 typedef bool BranchChooser(const Inst *branch, void *context);
 
 typedef struct RunOptions {
-    const char *machine; /* a name or a path; NULL for the launch file's, else the target's own */
-    unsigned threads;    /* 0 is 1 */
-    uint64_t max_cycles; /* 0 for the default */
-    bool needless;
-    bool stale;
+    const char *machine;          /* a name or a path; NULL for the launch file's, else the target's own */
+    unsigned threads;             /* 0 is 1 */
+    uint64_t max_cycles;          /* 0 for the default */
     bool exhaustive;              /* apply every rule to every instruction, without ruling any out at load time */
     BranchChooser *choose_branch; /* or NULL */
     void *chooser_context;
-    Profile **profile; /* where to leave a profile, or NULL */
+    const Observer *observer; /* or NULL */
 } RunOptions;
 
 /* Adds findings and totals to `report`, and leaves the results in the launch's memory for launch_finish.

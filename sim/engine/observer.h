@@ -1,0 +1,61 @@
+/* Watching a run: how profiles and traces are made.
+ *
+ * An observed run uses one thread. Compute units are independent, so they are simulated one after another, or in turns
+ * where their workgroups can communicate. Within a unit, issues come in the order of their cycles, and executing them
+ * in the order given reproduces the run. */
+#pragma once
+
+#include "sim/timing/memory_paths.h"
+#include "sim/timing/occupancy.h"
+
+/* A dispatch on a machine. */
+typedef struct Job {
+    const Code *code;
+    const Step *steps;
+    const Machine *machine;
+    Occupancy occupancy;
+    unsigned unit_count; /* the compute units that get work */
+    uint64_t start;      /* cycle */
+} Job;
+
+typedef struct Stall {
+    Cause cause;
+    uint64_t cycles;
+} Stall;
+
+enum { STALL_LINGER, STALL_DEPENDENCY, STALL_CONFLICT, STALL_UNIT, STALL_PARTS };
+
+/* A wave has issued `step->length` instructions from `op`, each straight after the one before, and has executed them.
+ * If its state is WAVE_ENDED, its life ends with them. */
+typedef struct Issue {
+    const Wave *wave;
+    unsigned unit, simd;
+    const Op *op;
+    const Step *step;
+    uint64_t cycle;
+
+    /* The time since its last instruction ended, or since it started, in order. Parts may have 0 cycles. */
+    Stall stalls[STALL_PARTS];
+    const Op *previous; /* which STALL_LINGER belongs to */
+    const Op *awaited;  /* which STALL_DEPENDENCY, and the conflicts in it, waited for; or NULL */
+
+    const Passage *passage; /* NULL unless it raises a counter */
+} Issue;
+
+/* Any callback may be NULL. Pointers in the arguments last until `end_job` returns, an Issue's only for the call. */
+typedef struct Observer {
+    void *context;
+    void (*begin_job)(void *context, const Job *job);
+    /* The wave has its starting registers, and first tries to issue at `cycle`. A group's waves start together. */
+    void (*start_wave)(void *context, const Wave *wave, unsigned unit, unsigned simd, uint64_t cycle);
+    void (*issue)(void *context, const Issue *issue);
+    void (*end_job)(void *context, const Job *job, uint64_t end_cycle);
+    const struct Observer *next; /* or NULL */
+} Observer;
+
+#define OBSERVERS_TELL(first, callback, ...)                                                                           \
+    do {                                                                                                               \
+        for (const Observer *observer = (first); observer; observer = observer->next)                                  \
+            if (observer->callback)                                                                                    \
+                observer->callback(observer->context, __VA_ARGS__);                                                    \
+    } while (0)

@@ -1,0 +1,181 @@
+/* Deals the workgroups of each dispatch to the compute units, and the units to threads. */
+#include "sim/engine/run.h"
+
+#include <stdatomic.h>
+
+#include "base/interrupt.h"
+#include "base/parallel.h"
+#include "sim/engine/unit.h"
+#include "sim/exec/group.h"
+
+enum {
+    LONG_QUANTUM = 1 << 16, /* cycles between looks at the limits */
+    TURN_QUANTUM = 1 << 11, /* cycles that a unit runs before the next, where they can talk */
+    PATIENCE = 200000000,   /* instructions with no workgroup ending that are taken for a hang */
+};
+
+/* How far one workgroup can tell what another does. */
+typedef enum Coupling {
+    INDEPENDENT,
+    ORDERED,       /* the memory's last state depends on their order */
+    COMMUNICATING, /* one may wait for another */
+} Coupling;
+
+static Coupling coupling_of(const Code *code) {
+    Coupling coupling = code->dispatch->bare ? ORDERED : INDEPENDENT;
+    for (const Inst *inst = code->insts.items; inst < code->insts.items + code->insts.count; inst++) {
+        const OpInfo *info = inst_info(inst);
+        if (inst->flags & INST_GDS || info->flags & OPF_GWS)
+            return COMMUNICATING;
+        if ((info->unit != UNIT_VMEM && info->unit != UNIT_SMEM) || inst->format == FORMAT_SCRATCH)
+            continue;
+        if (info->flags & (OPF_LOAD | OPF_ATOMIC) && inst->flags & (INST_GLC | INST_SCC) &&
+            inst_operand(inst, ROLE_DST))
+            return COMMUNICATING;
+        if (inst_invalidates(inst))
+            return COMMUNICATING;
+        if (info->flags & OPF_ATOMIC)
+            coupling = ORDERED;
+    }
+    return coupling;
+}
+
+typedef struct Outcome {
+    Report report; /* with the unit's instructions and last cycle */
+    bool unfinished;
+} Outcome;
+
+typedef struct Run {
+    const Job *job;
+    const RunOptions *options;
+    Outcome *outcomes;   /* for each unit */
+    ComputeUnit **units; /* for each thread, or for each unit where they take turns */
+    atomic_uint first_endless;
+} Run;
+
+static uint64_t quantum_end(const Run *run, uint64_t cycle, uint64_t quantum) {
+    const uint64_t end = (cycle / quantum + 1) * quantum;
+    return run->options->max_cycles ? MIN(end, run->options->max_cycles) : end;
+}
+
+static bool out_of_cycles(const Run *run, uint64_t cycle) {
+    return run->options->max_cycles && cycle >= run->options->max_cycles;
+}
+
+static bool out_of_patience(const Run *run, uint64_t fruitless_instructions) {
+    return !run->options->max_cycles && fruitless_instructions > PATIENCE;
+}
+
+static void finish_unit(const Run *run, ComputeUnit *unit) {
+    Outcome *outcome = &run->outcomes[unit->index];
+    const uint64_t next = unit_next_cycle(unit);
+    const bool stopped = next != NEVER, at_limit = stopped && out_of_cycles(run, next);
+    const uint64_t cycle = at_limit ? run->options->max_cycles : stopped ? next : unit->last_cycle;
+    if (stopped && interrupt_requested()) {
+        outcome->report.interrupted = true;
+    } else {
+        g_autofree char *reason =
+            at_limit ? g_strdup_printf("at cycle %" G_GUINT64_FORMAT ", the limit", cycle)
+                     : g_strdup_printf("after %d million instructions in which no workgroup ended", PATIENCE / 1000000);
+        unit_report_hang(unit, cycle, reason);
+    }
+    unit_stop(unit);
+    outcome->unfinished = stopped;
+    outcome->report.instructions = unit->instructions;
+    outcome->report.cycles = cycle;
+}
+
+static void run_alone(size_t index, unsigned thread, void *context) {
+    Run *run = context;
+    if (index > run->first_endless)
+        return;
+    if (!run->units[thread])
+        run->units[thread] = unit_create(run->job, run->options);
+    ComputeUnit *unit = run->units[thread];
+    unit_start(unit, index, &run->outcomes[index].report);
+    for (uint64_t next; (next = unit_next_cycle(unit)) != NEVER && !out_of_cycles(run, next);) {
+        if (interrupt_requested() || index > run->first_endless ||
+            out_of_patience(run, unit->instructions - unit->instructions_at_progress)) {
+            for (unsigned first = run->first_endless; index < first;)
+                atomic_compare_exchange_weak(&run->first_endless, &first, index);
+            break;
+        }
+        unit_run(unit, quantum_end(run, next, LONG_QUANTUM));
+    }
+    finish_unit(run, unit);
+}
+
+static void run_in_turns(Run *run) {
+    const unsigned count = run->job->unit_count;
+    for (unsigned i = 0; i < count; i++) {
+        run->units[i] = unit_create(run->job, run->options);
+        unit_start(run->units[i], i, &run->outcomes[i].report);
+    }
+    for (uint64_t next = run->job->start, fruitless = 0;
+         next != NEVER && !out_of_cycles(run, next) && !out_of_patience(run, fruitless) && !interrupt_requested();) {
+        const uint64_t end = quantum_end(run, next, TURN_QUANTUM);
+        next = NEVER;
+        for (unsigned i = 0; i < count; i++) {
+            ComputeUnit *unit = run->units[i];
+            const uint64_t before = unit->instructions;
+            unit_run(unit, end);
+            fruitless = unit->instructions_at_progress > before ? 0 : fruitless + unit->instructions - before;
+            next = MIN(next, unit_next_cycle(unit));
+        }
+    }
+    for (unsigned i = 0; i < count; i++)
+        finish_unit(run, run->units[i]);
+}
+
+/* Returns whether every workgroup ran to its end. `report->cycles` is where the job starts, and then where it ends. */
+static bool run_job(const Job *job, const RunOptions *options, Report *report) {
+    Run run = {job, options, g_new0(Outcome, job->unit_count), g_new0(ComputeUnit *, job->unit_count), UINT_MAX};
+    const Coupling coupling = coupling_of(job->code);
+    OBSERVERS_TELL(options->observer, begin_job, job);
+    if (coupling == COMMUNICATING)
+        run_in_turns(&run);
+    else
+        parallel_for(job->unit_count, coupling == INDEPENDENT && !options->observer ? options->threads : 1, run_alone,
+                     &run);
+
+    /* One thread would not have started the units after an endless one, so nothing of theirs counts. */
+    bool finished = true;
+    uint64_t end = job->start;
+    for (unsigned i = 0; i < job->unit_count; i++) {
+        Outcome *outcome = &run.outcomes[i];
+        if (i <= run.first_endless) {
+            finished &= !outcome->unfinished;
+            end = MAX(end, outcome->report.cycles);
+            report_absorb(report, &outcome->report);
+        }
+        report_clear(&outcome->report);
+        unit_destroy(run.units[i]);
+    }
+    report->cycles = end;
+    report->functions++;
+    OBSERVERS_TELL(options->observer, end_job, job, end);
+    g_free(run.outcomes);
+    g_free(run.units);
+    return finished;
+}
+
+bool run_launch(Launch *launch, const RunOptions *options, Report *report, Diag *diag) {
+    Machine machine;
+    if (!machine_load(options->machine ? options->machine : launch->machine, &launch->program->target, &machine, diag))
+        return false;
+    const uint64_t earlier_cycles = report->cycles;
+    report->cycles = 0;
+    bool fits = true, finished = true;
+    for (size_t i = 0; i < launch->dispatches.count && fits && finished; i++) {
+        const Dispatch *dispatch = &launch->dispatches.items[i];
+        Code *code = code_create(dispatch, vector_path_best(), options->exhaustive);
+        g_autofree Step *steps = steps_create(code, &machine);
+        Job job = {code, steps, &machine, .unit_count = MIN(machine.compute_units, dispatch_group_count(dispatch)),
+                   .start = (report->cycles + TURN - 1) / TURN * TURN};
+        fits = occupancy_of(code, &job.occupancy, diag);
+        finished = fits && run_job(&job, options, report);
+        code_destroy(code);
+    }
+    report->cycles += earlier_cycles;
+    return fits;
+}

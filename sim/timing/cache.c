@@ -1,0 +1,23 @@
+#include "sim/timing/cache.h"
+
+#include <glib.h>
+#include <string.h>
+
+enum { LEAST_INDEX_BITS = 11 }; /* small caches get a sparse table, so that lines seldom collide in it */
+
+void cache_init(Cache *cache, uint64_t lines) {
+    const unsigned bits = MAX(g_bit_storage(MAX(lines, 2) - 1), LEAST_INDEX_BITS);
+    *cache = (Cache){g_new0(CacheEntry, (size_t)1 << bits), 2 * lines, 2 * lines, bits};
+}
+
+void cache_clear(Cache *cache) {
+    g_clear_pointer(&cache->entries, g_free);
+}
+
+void cache_invalidate(Cache *cache) {
+    if (cache->clock > INT32_MAX) { /* before old stamps come round again */
+        memset(cache->entries, 0, sizeof(CacheEntry) << cache->index_bits);
+        cache->clock = 0;
+    }
+    cache->clock += cache->lifetime;
+}

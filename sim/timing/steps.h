@@ -1,0 +1,92 @@
+/* What each instruction costs on a machine, worked out before the run. */
+#pragma once
+
+#include "sim/exec/code.h"
+#include "sim/timing/machine.h"
+
+enum { TURN = 4 }; /* a SIMD's turn to issue comes every four cycles */
+
+/* What a SIMD issues to: at most one instruction for each in a turn, but several for PIPE_NONE. */
+typedef enum Pipe {
+    PIPE_NONE,
+    PIPE_VALU,
+    PIPE_MATRIX, /* needs the VALU too */
+    PIPE_SCALAR, /* SALU and SMEM */
+    PIPE_VMEM,
+    PIPE_LDS,
+    PIPE_BRANCH,
+    PIPE_EXPORT,
+    PIPE_COUNT
+} Pipe;
+
+/* Why a wave is not issuing. */
+typedef enum Cause {
+    /* The instruction before is still at work. */
+    CAUSE_NOP,
+    CAUSE_SLEEP,
+    CAUSE_BARRIER,
+    CAUSE_BRANCH,
+    CAUSE_INTERLOCK, /* the hardware holds the next instruction back for this one's result */
+    /* The instruction needs something that is not there yet. */
+    CAUSE_VMCNT, /* these three are in the order of Counter */
+    CAUSE_EXPCNT,
+    CAUSE_LGKMCNT,
+    CAUSE_COUNTER_FULL,
+    CAUSE_SCALAR_RESULT,
+    /* It is ready, and its unit is not. */
+    CAUSE_UNIT_BUSY,
+    CAUSE_BANK_CONFLICT,
+    CAUSE_ARBITRATION,
+    CAUSE_COUNT
+} Cause;
+
+const char *pipe_name(Pipe pipe);
+const char *cause_name(Cause cause);
+
+typedef enum StepKind {
+    STEP_ALU, /* VALU or SALU, perhaps the first of a streak */
+    STEP_SIMPLE,
+    STEP_MATRIX,
+    STEP_BRANCH,
+    STEP_SMEM,
+    STEP_VMEM,
+    STEP_LDS,
+    STEP_FIXED_LATENCY, /* exports, messages, GDS, timers, cache operations */
+    STEP_PRIORITY,
+    STEP_WAKEUP,
+} StepKind;
+
+typedef enum StepFlag {
+    STEP_WAITS = 1 << 0,        /* `limits` has something to wait for */
+    STEP_NEEDS_SCALAR = 1 << 1, /* it waits for the scalar result of a VALU operation */
+    STEP_PROBES = 1 << 2,       /* see Wave.probes */
+    STEP_PRIVATE = 1 << 3,      /* all of its streak is private and unwatched */
+    STEP_WRITES = 1 << 4,       /* a store or an atomic */
+    STEP_BYPASSES_L1 = 1 << 5,
+    STEP_INVALIDATES = 1 << 6, /* its unit's first-level cache */
+} StepFlag;
+
+/* A streak is a row of instructions for one pipe, which the wave keeps until the row ends. Any may start one. */
+typedef struct Step {
+    uint8_t kind, pipe, flags;
+    uint8_t length;         /* of the streak from here */
+    uint16_t cycles;        /* for which this one instruction holds the wave */
+    uint16_t streak_cycles; /* and the streak does */
+    uint16_t scalar_result; /* from the streak's start until its last scalar result is there; 0 if it has none */
+    uint16_t delay;         /* after the streak, before the wave goes on */
+    uint8_t delay_cause;    /* Cause */
+    WaitCounts limits;      /* what each counter must have fallen to */
+    WaitCounts raises;
+    uint8_t queue;        /* Queue */
+    uint32_t service;     /* cycles of the matrix pipe or LDS port; 256ths of the VMEM path; or the fixed latency */
+    uint16_t valu_cycles; /* for which a matrix operation blocks the VALU */
+} Step;
+
+/* Whether a VALU instruction has a result for the scalar unit, which takes longer to arrive. */
+bool valu_has_scalar_result(const Inst *inst);
+
+/* Whether the instruction empties a cache. */
+bool inst_invalidates(const Inst *inst);
+
+/* One for each of the code's operations. The caller frees them. */
+Step *steps_create(const Code *code, const Machine *machine);
