@@ -1,5 +1,7 @@
 #include "cli/formats/json_layout.h"
 
+#include "sim/report/profile.h"
+
 /* Each table is about the struct that OWNER names. */
 #define MEMBER(name)                                                                                                   \
     { offsetof(OWNER, name), sizeof(((OWNER *)0)->name) }
@@ -112,6 +114,80 @@ static const Field result_fields[] = {
 };
 #undef OWNER
 
+#define OWNER StallShare
+static const Field stall_fields[] = {
+    {"cause", FIELD_NAME, ALWAYS(cause)},
+    {"cycles", FIELD_NUMBER, ALWAYS(cycles)},
+    {"awaited", FIELD_OBJECT, WHEN(awaited.text, awaited), .inner = place_fields},
+    {0},
+};
+#undef OWNER
+
+#define OWNER ProfileRow
+static const Field row_fields[] = {
+    {"instruction", FIELD_OBJECT, REQUIRED(place), .inner = place_fields},
+    {"label", FIELD_TEXT, IF_SET(label)},
+    {"issues", FIELD_NUMBER, ALWAYS(issues)},
+    {"issue_cycles", FIELD_NUMBER, ALWAYS(issue_cycles)},
+    {"stall_cycles", FIELD_NUMBER, ALWAYS(stall_cycles)},
+    {"stalls", FIELD_LIST, ALWAYS(stalls), EACH(StallShare, FIELD_OBJECT, stall_fields)},
+    {"lines", FIELD_NUMBER, IF_SET(traffic.lines)},
+    {"l1_hits", FIELD_NUMBER, IF_SET(traffic.l1_hits)},
+    {"l2_requests", FIELD_NUMBER, IF_SET(traffic.l2_requests)},
+    {"l2_hits", FIELD_NUMBER, IF_SET(traffic.l2_hits)},
+    {"bank_cycles", FIELD_NUMBER, IF_SET(traffic.bank_cycles)},
+    {"conflict_cycles", FIELD_NUMBER, IF_SET(traffic.conflict_cycles)},
+    {0},
+};
+#undef OWNER
+
+#define OWNER Utilisation
+static const Field unit_fields[] = {
+    {"unit", FIELD_NAME, ALWAYS(unit)},
+    {"busy_cycles", FIELD_NUMBER, ALWAYS(busy_cycles)},
+    {"available_cycles", FIELD_NUMBER, ALWAYS(available_cycles)},
+    {0},
+};
+#undef OWNER
+
+#define OWNER CacheUse
+static const Field cache_fields[] = {
+    {"cache", FIELD_NAME, ALWAYS(cache)},
+    {"requests", FIELD_NUMBER, ALWAYS(requests)},
+    {"hits", FIELD_NUMBER, ALWAYS(hits)},
+    {0},
+};
+#undef OWNER
+
+#define OWNER Profile
+static const Field profile_fields[] = {
+    {"function", FIELD_NAME, REQUIRED(function)},
+    {"machine", FIELD_NAME, REQUIRED(machine)},
+    {"cycles", FIELD_NUMBER, ALWAYS(cycles)},
+    {"nanoseconds", FIELD_NUMBER, ALWAYS(nanoseconds)},
+    {"compute_units", FIELD_NUMBER, ALWAYS(compute_units)},
+    {"waves", FIELD_NUMBER, ALWAYS(waves)},
+    {"groups_per_unit", FIELD_NUMBER, ALWAYS(groups_per_unit)},
+    {"waves_per_unit", FIELD_NUMBER, ALWAYS(waves_per_unit)},
+    {"wave_slots", FIELD_NUMBER, ALWAYS(wave_slots)},
+    {"limiter", FIELD_NAME, ALWAYS(limiter)},
+    {"sgprs", FIELD_NUMBER, ALWAYS(sgprs)},
+    {"vgprs", FIELD_NUMBER, ALWAYS(vgprs)},
+    {"agprs", FIELD_NUMBER, ALWAYS(agprs)},
+    {"lds_bytes", FIELD_NUMBER, ALWAYS(lds_bytes)},
+    {"wave_cycles", FIELD_NUMBER, ALWAYS(wave_cycles)},
+    {"issue_cycles", FIELD_NUMBER, ALWAYS(issue_cycles)},
+    {"nop_cycles", FIELD_NUMBER, ALWAYS(nop_cycles)},
+    {"bank_cycles", FIELD_NUMBER, ALWAYS(bank_cycles)},
+    {"conflict_cycles", FIELD_NUMBER, ALWAYS(conflict_cycles)},
+    {"stalls", FIELD_LIST, ALWAYS(stalls), EACH(StallShare, FIELD_OBJECT, stall_fields)},
+    {"units", FIELD_TUPLE, ALWAYS(units), EACH(Utilisation, FIELD_OBJECT, unit_fields)},
+    {"caches", FIELD_TUPLE, ALWAYS(caches), EACH(CacheUse, FIELD_OBJECT, cache_fields)},
+    {"listing", FIELD_LIST, ALWAYS(rows), EACH(ProfileRow, FIELD_OBJECT, row_fields)},
+    {0},
+};
+#undef OWNER
+
 #define OWNER Report
 static const Field stats_fields[] = {
     {"functions", FIELD_NUMBER, ALWAYS(functions)},
@@ -145,6 +221,7 @@ const Field document_fields[] = {
     {"skipped", FIELD_LIST, ALWAYS(report.skipped), EACH(Skipped, FIELD_OBJECT, skipped_fields)},
     {"approximations", FIELD_LIST, ALWAYS(report.approximations),
      EACH(Approximation, FIELD_OBJECT, approximation_fields)},
+    {"profile", FIELD_LIST, WHEN(report.profiles.count, report.profiles), EACH(Profile, FIELD_OBJECT, profile_fields)},
     {"interrupted", FIELD_BOOL, IF_SET(report.interrupted)},
     {"stats", FIELD_OBJECT, ALWAYS(report), .inner = stats_fields},
     {0},

@@ -4,6 +4,8 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "sim/report/profile.h"
+
 enum { EXPORTS_SHOWN = 8, SKIPPED_SHOWN = 20 };
 
 static const char *const ink_codes[] = {
@@ -142,6 +144,8 @@ static void print_summary(const Report *report, TextStyle style) {
 }
 
 void text_report_print(const Report *report, TextStyle style) {
+    for (size_t i = 0; i < report->profiles.count; i++)
+        text_profile_print(&report->profiles.items[i], style);
     text_findings_print(&report->findings, style);
     text_results_print(report, style);
     print_exports(report, style);

@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "sim/report/profile.h"
+
 #define BLANKS " \t\r"
 
 static void findings_clear(FindingList *findings) {
@@ -26,6 +28,9 @@ void report_clear(Report *report) {
         place_clear(&report->exports.items[i].place);
     for (size_t i = 0; i < report->results.count; i++)
         g_free(report->results.items[i].reason);
+    for (size_t i = 0; i < report->profiles.count; i++)
+        profile_clear(&report->profiles.items[i]);
+    ARRAY_FREE(&report->profiles);
     ARRAY_FREE(&report->buffers);
     ARRAY_FREE(&report->skipped);
     ARRAY_FREE(&report->approximations);
@@ -115,6 +120,7 @@ void report_absorb(Report *into, Report *from) {
     MOVE_ITEMS(&into->approximations, &from->approximations);
     MOVE_ITEMS(&into->exports, &from->exports);
     MOVE_ITEMS(&into->results, &from->results);
+    MOVE_ITEMS(&into->profiles, &from->profiles);
     into->functions += from->functions;
     into->instructions += from->instructions;
     into->cycles += from->cycles;

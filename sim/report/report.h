@@ -114,6 +114,8 @@ typedef struct CrossResult {
     char *reason;
 } CrossResult;
 
+typedef struct Profile Profile;
+
 /* All zero is the empty report. */
 typedef struct Report {
     FindingList findings;
@@ -123,6 +125,7 @@ typedef struct Report {
     ARRAY(Approximation) approximations;
     ARRAY(Export) exports;
     ARRAY(CrossResult) results;
+    ARRAY(Profile) profiles;
     uint64_t functions, instructions, cycles;
     uint64_t silenced; /* the number of silenced_findings */
     bool interrupted;

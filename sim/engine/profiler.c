@@ -1,0 +1,183 @@
+#include "sim/engine/profiler.h"
+
+#include <stdlib.h>
+
+typedef struct Blame {
+    Cause cause;
+    const Op *awaited;
+    uint64_t cycles;
+} Blame;
+
+struct Tally {
+    uint64_t issues;
+    ARRAY(Blame) blames;
+    Traffic traffic;
+};
+
+static void begin_job(void *context, const Job *job) {
+    Profiler *profiler = context;
+    *profiler = (Profiler){profiler->observer, profiler->report, job, g_new0(Tally, job->code->insts.count)};
+}
+
+static void start_wave(void *context, G_GNUC_UNUSED const Wave *wave, G_GNUC_UNUSED unsigned unit,
+                       G_GNUC_UNUSED unsigned simd, G_GNUC_UNUSED uint64_t cycle) {
+    Profiler *profiler = context;
+    profiler->profile.waves++;
+}
+
+static Tally *tally_of(const Profiler *profiler, const Op *op) {
+    return &profiler->tallies[op - profiler->job->code->ops];
+}
+
+static void blame(Tally *tally, Stall stall, const Op *awaited) {
+    for (Blame *known = tally->blames.items; known && known < tally->blames.items + tally->blames.count; known++)
+        if (known->cause == stall.cause && known->awaited == awaited) {
+            known->cycles += stall.cycles;
+            return;
+        }
+    *ARRAY_PUSH(&tally->blames) = (Blame){stall.cause, awaited, stall.cycles};
+}
+
+static void count_passage(Profiler *profiler, const Issue *issue) {
+    const Passage *passage = issue->passage;
+    Traffic *traffic = &tally_of(profiler, issue->op)->traffic;
+    traffic->lines += passage->lines;
+    traffic->l1_hits += passage->l1_hits;
+    traffic->l2_requests += passage->l2_requests;
+    traffic->l2_hits += passage->l2_hits;
+    profiler->busy[PIPE_VMEM] += passage->path_cycles;
+    if (issue->step->kind == STEP_LDS || issue->step->kind == STEP_VMEM) {
+        traffic->bank_cycles += issue->wave->memory.footprint->bank_cycles;
+        traffic->conflict_cycles += issue->wave->memory.footprint->conflict_cycles;
+    }
+}
+
+static void issue(void *context, const Issue *issue) {
+    Profiler *profiler = context;
+    Tally *tally = tally_of(profiler, issue->op);
+    for (unsigned i = 0; i < issue->step->length; i++)
+        tally[i].issues++;
+    for (unsigned part = 0; part < STALL_PARTS; part++)
+        if (issue->stalls[part].cycles)
+            blame(part == STALL_LINGER ? tally_of(profiler, issue->previous) : tally, issue->stalls[part],
+                  part == STALL_DEPENDENCY || part == STALL_CONFLICT ? issue->awaited : NULL);
+    if (issue->passage)
+        count_passage(profiler, issue);
+}
+
+static int larger_share_first(const void *left, const void *right) {
+    const StallShare *a = left, *b = right;
+    if (a->cycles != b->cycles)
+        return a->cycles > b->cycles ? -1 : 1;
+    if (a->awaited.address != b->awaited.address)
+        return a->awaited.address < b->awaited.address ? -1 : 1;
+    return g_strcmp0(a->cause, b->cause);
+}
+
+static void sort_shares(StallShares *shares) {
+    if (shares->count)
+        qsort(shares->items, shares->count, sizeof *shares->items, larger_share_first);
+}
+
+static void add_to_totals(Profiler *profiler, const ProfileRow *row, const Inst *inst, const Step *step) {
+    Profile *profile = &profiler->profile;
+    profile->issue_cycles += row->issue_cycles;
+    profile->wave_cycles += row->issue_cycles + row->stall_cycles;
+    profile->nop_cycles += inst->opcode == OP_S_NOP ? row->issue_cycles + row->stall_cycles : 0;
+    profile->bank_cycles += row->traffic.bank_cycles;
+    profile->conflict_cycles += row->traffic.conflict_cycles;
+    if (step->pipe == PIPE_MATRIX) {
+        profiler->busy[PIPE_MATRIX] += row->issues * step->service;
+        profiler->busy[PIPE_VALU] += row->issues * step->valu_cycles;
+    } else if (step->pipe != PIPE_VMEM) {
+        profiler->busy[step->pipe] += row->issue_cycles;
+    }
+    CacheUse *first_level = &profile->caches[step->kind == STEP_SMEM], *l2 = &profile->caches[2];
+    if (!(step->flags & STEP_WRITES)) {
+        first_level->requests += row->traffic.lines;
+        first_level->hits += row->traffic.l1_hits;
+    }
+    l2->requests += row->traffic.l2_requests;
+    l2->hits += row->traffic.l2_hits;
+}
+
+static void add_row(Profiler *profiler, size_t index, uint64_t *by_cause) {
+    const Code *code = profiler->job->code;
+    const Program *program = code->dispatch->program;
+    const Inst *inst = &code->insts.items[index];
+    const Step *step = &profiler->job->steps[index];
+    const Tally *tally = &profiler->tallies[index];
+    ProfileRow row = {place_of(program, inst), g_strdup(program_label_at(program, inst->address)), tally->issues,
+                      tally->issues * step->cycles, .traffic = tally->traffic};
+    for (size_t i = 0; i < tally->blames.count; i++) {
+        const Blame *blame = &tally->blames.items[i];
+        *ARRAY_PUSH(&row.stalls) = (StallShare){cause_name(blame->cause), blame->cycles,
+                                                blame->awaited ? place_of(program, blame->awaited->inst) : (Place){0}};
+        row.stall_cycles += blame->cycles;
+        by_cause[blame->cause] += blame->cycles;
+    }
+    sort_shares(&row.stalls);
+    add_to_totals(profiler, &row, inst, step);
+    *ARRAY_PUSH(&profiler->profile.rows) = row;
+}
+
+static void add_rows(Profiler *profiler) {
+    const Code *code = profiler->job->code;
+    const Inst *insts = code->insts.items;
+    uint64_t by_cause[CAUSE_COUNT] = {0};
+    for (size_t first = 0, end; first < code->insts.count; first = end) {
+        const Function *function = program_function_at(code->dispatch->program, insts[first].address);
+        bool ran = profiler->tallies[first].issues;
+        for (end = first + 1;
+             function && end < code->insts.count && insts[end].address < function->address + function->size; end++)
+            ran |= profiler->tallies[end].issues > 0;
+        for (size_t i = first; ran && i < end; i++)
+            if (insts[i].size || profiler->tallies[i].blames.count)
+                add_row(profiler, i, by_cause);
+    }
+    for (Cause cause = 0; cause < CAUSE_COUNT; cause++)
+        if (by_cause[cause])
+            *ARRAY_PUSH(&profiler->profile.stalls) = (StallShare){cause_name(cause), by_cause[cause]};
+    sort_shares(&profiler->profile.stalls);
+}
+
+static void describe_job(Profile *profile, const Job *job, uint64_t end_cycle) {
+    profile->function = g_intern_string(job->code->dispatch->entry->name);
+    profile->machine = job->machine->name;
+    profile->limiter = limiter_name(job->occupancy.limiter);
+    profile->compute_units = job->unit_count;
+    profile->groups_per_unit = job->occupancy.groups;
+    profile->waves_per_unit = job->occupancy.waves;
+    profile->wave_slots = job->occupancy.slots;
+    profile->sgprs = job->code->sgpr_count;
+    profile->vgprs = job->code->vgpr_count;
+    profile->agprs = job->code->agpr_count;
+    profile->lds_bytes = job->code->dispatch->lds_bytes;
+    profile->cycles = end_cycle - job->start;
+    profile->nanoseconds = profile->cycles * 1000 / job->machine->clock_mhz;
+    profile->caches[0].cache = "l1";
+    profile->caches[1].cache = "scalar";
+    profile->caches[2].cache = "l2";
+}
+
+static void end_job(void *context, const Job *job, uint64_t end_cycle) {
+    static const Pipe pipes[] = {PIPE_VALU, PIPE_MATRIX, PIPE_SCALAR, PIPE_BRANCH, PIPE_VMEM, PIPE_LDS};
+    Profiler *profiler = context;
+    Profile *profile = &profiler->profile;
+    describe_job(profile, job, end_cycle);
+    add_rows(profiler);
+    profiler->busy[PIPE_LDS] = profile->bank_cycles;
+    for (size_t i = 0; i < G_N_ELEMENTS(pipes); i++) {
+        const unsigned copies = pipes[i] == PIPE_VMEM || pipes[i] == PIPE_LDS ? 1 : SIMD_COUNT;
+        profile->units[i] =
+            (Utilisation){pipe_name(pipes[i]), profiler->busy[pipes[i]], profile->cycles * job->unit_count * copies};
+    }
+    *ARRAY_PUSH(&profiler->report->profiles) = *profile;
+    for (size_t i = 0; i < job->code->insts.count; i++)
+        ARRAY_FREE(&profiler->tallies[i].blames);
+    g_free(profiler->tallies);
+}
+
+void profiler_init(Profiler *profiler, Report *report, const Observer *next) {
+    *profiler = (Profiler){{profiler, begin_job, start_wave, issue, end_job, next}, report};
+}

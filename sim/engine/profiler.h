@@ -1,0 +1,19 @@
+/* The observer behind `run --profile`. */
+#pragma once
+
+#include "sim/engine/observer.h"
+#include "sim/report/profile.h"
+
+typedef struct Tally Tally;
+
+typedef struct Profiler {
+    Observer observer;
+    Report *report;
+    const Job *job;
+    Tally *tallies; /* for each operation */
+    Profile profile;
+    uint64_t busy[PIPE_COUNT];
+} Profiler;
+
+/* Makes `profiler->observer` add a Profile to `report` at the end of each dispatch. It needs no clearing. */
+void profiler_init(Profiler *profiler, Report *report, const Observer *next);
