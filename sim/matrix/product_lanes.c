@@ -1,0 +1,253 @@
+/* D = A * B + C, as a chain of fused multiply-adds in the order of k. */
+#include <float.h>
+
+#include "sim/exec/observe.h"
+#include "sim/matrix/product.h"
+#include "sim/matrix/unpack.h"
+
+enum {
+    XF32_DROPPED_BITS = 13,
+    MODE_KEEP_F32_INPUTS = 1 << MODE_DENORM_SHIFT,
+    MODE_KEEP_F32_RESULTS = 2 << MODE_DENORM_SHIFT
+};
+
+typedef union Items {
+    Lanes lanes[MOST_ITEMS];
+    float f32[MOST_ITEMS * WAVE_LANES];
+    int32_t i32[MOST_ITEMS * WAVE_LANES];
+} Items;
+
+typedef struct Factors {
+    Items a, b;
+    Items b_at; /* for each item of a sparse A, where its k lies in B */
+} Factors;
+
+static const Lanes zeros[MOST_RESULT_REGISTERS];
+
+static const Lanes *fetch(const Wave *wave, const MatrixSource *source, Lanes *room) {
+    if (source->file == FROM_VECTOR)
+        return &wave->vector[source->first];
+    for (unsigned i = 0; i < source->registers; i++) {
+        const uint32_t value = source->file == FROM_SCALAR ? wave->scalar[source->first] : source->constant[i % 2];
+        FOR_EACH_LANE (lane)
+            room[i].u32[lane] = value;
+    }
+    return room;
+}
+
+static void flush(const Lanes *from, unsigned count, float smallest, Lanes *to) {
+    for (unsigned i = 0; i < count; i++) {
+        const Lanes copy = from[i];
+        FOR_EACH_LANE (lane)
+            to[i].f32[lane] = flush_below(copy.f32[lane], smallest);
+    }
+}
+
+/* Returns the number of items. Sums of i8 products stay below 2^24, so f32 is exact for them too. */
+static unsigned widen(const Factor *factor, const Lanes *restrict from, Lanes *restrict to) {
+    const unsigned registers = factor->source.registers;
+    if (factor->type == TYPE_I8) {
+        for (unsigned item = 0; item < 4 * registers; item++)
+            FOR_EACH_LANE (lane)
+                to[item].f32[lane] = (float)((int32_t)(from[item / 4].u32[lane] << (24 - item % 4 * 8)) >> 24);
+        return 4 * registers;
+    }
+    if (factor->type == TYPE_F32 || factor->type == TYPE_XF32) {
+        const uint32_t kept = UINT32_MAX << (factor->type == TYPE_XF32 ? XF32_DROPPED_BITS : 0);
+        for (unsigned item = 0; item < registers; item++)
+            FOR_EACH_LANE (lane)
+                to[item].u32[lane] = f32_to_bits(settle_nan(from[item].f32[lane])) & kept;
+        return registers;
+    }
+    const unsigned items = registers * 32 / float_layouts[factor->format].bits;
+    unpack(factor->format, from, 0, items, to);
+    return items;
+}
+
+static void load_factor(const Wave *wave, const Factor *factor, const uint8_t *groups, bool flushes, Lanes *to) {
+    Lanes room[MOST_FACTOR_REGISTERS], permuted[MOST_FACTOR_REGISTERS];
+    const Lanes *from = fetch(wave, &factor->source, room);
+    for (unsigned i = 0; groups && i < factor->source.registers; i++)
+        for (unsigned group = 0; group < WAVE_LANES / LANE_GROUP; group++)
+            memcpy(&permuted[i].u32[group * LANE_GROUP], &from[i].u32[groups[group] * LANE_GROUP],
+                   LANE_GROUP * sizeof(uint32_t));
+    const unsigned items = widen(factor, groups ? permuted : from, to);
+    if (flushes)
+        flush(to, items, factor->type == TYPE_F16 ? 0x1p-14f : FLT_MIN, to);
+}
+
+/* Each pair of A's items lies among four consecutive k, which are consecutive items of B. */
+static void load_indices(const Wave *wave, const Product *product, Items *restrict b_at) {
+    Lanes room;
+    const Lanes *indices = fetch(wave, &product->indices, &room);
+    for (unsigned kept = 0; kept < product->shape.k / 2u; kept++) {
+        const unsigned at = product->a.at[kept], shift = product->index_shift + at / WAVE_LANES * 2;
+        const int32_t first = product->b.at[kept / 2 * 4];
+        for (unsigned row = 0; row < product->shape.m; row++)
+            b_at->i32[at + row] = first + (indices->u32[at % WAVE_LANES + row] >> shift & 3) * WAVE_LANES;
+    }
+}
+
+/* A tile's sums stay in the host's registers for all of k. */
+CONVERTER void multiply_tiles(const Product *product, const Factors *factors, unsigned first_k, unsigned end_k,
+                              const float *c, float *d, const int width, const bool sparse) {
+    for (const Tile *tile = product->tiles, *end = tile + product->tile_count; tile < end; tile++) {
+        const unsigned place = tile->d;
+        const float *a = factors->a.f32 + tile->a, *b = factors->b.f32 + tile->b;
+        float sums[TILE_HEIGHT][WIDE_TILE];
+#pragma GCC unroll 4
+        for (int row = 0; row < TILE_HEIGHT; row++)
+            for (int column = 0; column < width; column++)
+                sums[row][column] = c[place + row * WAVE_LANES + column];
+        for (unsigned k = first_k; k < end_k; k++) {
+#pragma GCC unroll 4
+            for (int row = 0; row < TILE_HEIGHT; row++) {
+                const size_t at = product->a.at[k] + (size_t)row;
+                const float *b_row = b + (sparse ? factors->b_at.i32[tile->a + at] : product->b.at[k]);
+                for (int column = 0; column < width; column++)
+                    sums[row][column] = fmaf(a[at], b_row[column], sums[row][column]);
+            }
+        }
+#pragma GCC unroll 4
+        for (int row = 0; row < TILE_HEIGHT; row++)
+            for (int column = 0; column < width; column++)
+                d[place + row * WAVE_LANES + column] = settle_nan(sums[row][column]);
+    }
+}
+
+static void multiply(const Product *product, const Factors *factors, unsigned first_k, unsigned end_k, const Lanes *c,
+                     Lanes *d) {
+    if (product->shape.sparse)
+        multiply_tiles(product, factors, first_k / 2, end_k / 2, (const float *)c, (float *)d, WIDE_TILE, true);
+    else if (product->tile_width == WIDE_TILE)
+        multiply_tiles(product, factors, first_k, end_k, (const float *)c, (float *)d, WIDE_TILE, false);
+    else
+        multiply_tiles(product, factors, first_k, end_k, (const float *)c, (float *)d, NARROW_TILE, false);
+}
+
+static void load_scales(const Wave *wave, const Factor *factor, double *restrict scales) {
+    Lanes room;
+    const Lanes *from = fetch(wave, &factor->scale, &room);
+    FOR_EACH_LANE (lane)
+        scales[lane] = small_float_decode(FLOAT_E8M0, from->u32[lane] >> factor->scale_shift);
+}
+
+/* Each block's sum is scaled in f64, where two scales cannot overflow. */
+static void multiply_scaled(const Wave *wave, const Product *product, const Factors *factors, const Lanes *c,
+                            Items *restrict d) {
+    double a_scales[WAVE_LANES], b_scales[WAVE_LANES];
+    load_scales(wave, &product->a, a_scales);
+    load_scales(wave, &product->b, b_scales);
+    memcpy(d, c, product->c.registers * sizeof *c);
+    Items sums;
+    for (unsigned k = 0, lane = 0; k < product->shape.k; k += SCALE_BLOCK, lane += product->shape.m) {
+        multiply(product, factors, k, k + SCALE_BLOCK, zeros, sums.lanes);
+        for (const Tile *tile = product->tiles; tile < product->tiles + product->tile_count; tile++)
+            for (size_t row = 0, at = tile->d; row < TILE_HEIGHT; row++, at += WAVE_LANES) {
+                const double a_scale = a_scales[lane + tile->a + row], *b_scale = &b_scales[lane + tile->b];
+                for (size_t column = 0; column < WIDE_TILE; column++)
+                    d->f32[at + column] =
+                        settle_nan((float)(d->f32[at + column] + sums.f32[at + column] * a_scale * b_scale[column]));
+            }
+    }
+}
+
+static void add_integers(const Lanes *restrict c, unsigned count, bool saturates, Lanes *restrict sums) {
+    for (unsigned i = 0; i < count; i++)
+        FOR_EACH_LANE (lane) {
+            const uint32_t old = c[i].u32[lane], added = (int32_t)sums[i].f32[lane], sum = old + added;
+            sums[i].u32[lane] = saturates & ((sum ^ old) & (sum ^ added)) >> 31 ? INT32_MAX + (old >> 31) : sum;
+        }
+}
+
+static void saturate_floats(const Lanes *restrict c, unsigned count, Lanes *restrict d) {
+    for (unsigned i = 0; i < count; i++)
+        FOR_EACH_LANE (lane)
+            d[i].u32[lane] -= (fabsf(d[i].f32[lane]) == INFINITY) & (fabsf(c[i].f32[lane]) < INFINITY);
+}
+
+static void run_32(Wave *wave, const Product *product) {
+    const uint32_t mode = wave->scalar[REG_MODE];
+    const Flushing flushing = product->flushing;
+    const bool flushes_factors = flushing == FLUSH_ALL || (flushing != FLUSH_NOTHING && !(mode & MODE_KEEP_F32_INPUTS));
+    const bool flushes_d = flushing == FLUSH_ALL || (flushing == FLUSH_ALL_BY_MODE && !(mode & MODE_KEEP_F32_RESULTS));
+    const bool saturates = product->may_saturate && mode & MODE_FP16_OVERFLOW,
+               integer = product->shape.d_type == TYPE_I32;
+    const unsigned count = product->c.registers;
+
+    Factors factors;
+    load_factor(wave, &product->a, NULL, flushes_factors, factors.a.lanes);
+    load_factor(wave, &product->b, product->permutes_b ? product->b_groups : NULL, flushes_factors, factors.b.lanes);
+    if (product->shape.sparse)
+        load_indices(wave, product, &factors.b_at);
+    Items c_room, d_room;
+    const Lanes *c = fetch(wave, &product->c, c_room.lanes);
+    if (flushes_factors && flushing != FLUSH_FACTORS_BY_MODE) {
+        flush(c, count, FLT_MIN, c_room.lanes);
+        c = c_room.lanes;
+    }
+
+    Lanes *result = &wave->vector[product->result];
+    Lanes *d = product->in_place && !saturates && !integer && !product->a.scale.file ? result : d_room.lanes;
+    if (product->a.scale.file)
+        multiply_scaled(wave, product, &factors, c, &d_room);
+    else
+        multiply(product, &factors, 0, product->shape.k, integer ? zeros : c, d);
+    if (integer)
+        add_integers(c, count, saturates, d);
+    else if (saturates)
+        saturate_floats(c, count, d);
+    if (flushes_d)
+        flush(d, count, FLT_MIN, result);
+    else if (d != result)
+        memcpy(result, d, count * sizeof *d);
+}
+
+typedef union Doubles {
+    double f64[MOST_FACTOR_REGISTERS / 2 * WAVE_LANES];
+    uint64_t u64[MOST_FACTOR_REGISTERS / 2 * WAVE_LANES];
+} Doubles;
+
+static void load_doubles(const Wave *wave, const MatrixSource *source, bool negated, Doubles *restrict to) {
+    Lanes room[MOST_FACTOR_REGISTERS];
+    const Lanes *from = fetch(wave, source, room);
+    for (size_t item = 0; item < source->registers / 2u; item++)
+        FOR_EACH_LANE (lane)
+            to->u64[item * WAVE_LANES + lane] =
+                (uint64_t)(from[2 * item + 1].u32[lane] ^ (uint32_t)negated << 31) << 32 | from[2 * item].u32[lane];
+}
+
+static void run_64(Wave *wave, const Product *product) {
+    Doubles a, b, d;
+    load_doubles(wave, &product->a.source, product->negated & 1, &a);
+    load_doubles(wave, &product->b.source, product->negated & 2, &b);
+    load_doubles(wave, &product->c, product->negated & 4, &d);
+    for (unsigned k = 0; k < product->shape.k; k++)
+        for (const Tile *tile = product->tiles; tile < product->tiles + product->tile_count; tile++) {
+            const double factor = a.f64[tile->a + product->a.at[k]], *row = &b.f64[tile->b + product->b.at[k]];
+            double *sums = &d.f64[tile->d];
+            for (int column = 0; column < NARROW_TILE; column++)
+                sums[column] = fma(factor, row[column], sums[column]);
+        }
+    Lanes *result = &wave->vector[product->result];
+    for (size_t item = 0; item < product->c.registers / 2u; item++)
+        FOR_EACH_LANE (lane) {
+            const size_t at = item * WAVE_LANES + lane;
+            const uint64_t bits = isunordered(d.f64[at], d.f64[at]) ? UINT64_C(0x7ff8) << 48 : d.u64[at];
+            result[2 * item].u32[lane] = (uint32_t)bits;
+            result[2 * item + 1].u32[lane] = bits >> 32;
+        }
+}
+
+void PER_PATH(product_run)(Wave *wave, const Op *op) {
+    const Product *product = op->alu.details;
+    if (wave->scalar[REG_MODE] & MODE_VSKIP)
+        return;
+    if (product->undefined)
+        observe_approximation(wave, op->inst, "cbsz and abid name blocks that the instruction does not have");
+    if (product->shape.d_type == TYPE_F64)
+        run_64(wave, product);
+    else
+        run_32(wave, product);
+    product_carry_unset(wave, product);
+}
