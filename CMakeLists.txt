@@ -44,10 +44,11 @@ target_link_libraries(gcnsim_core PUBLIC gcnsim_settings)
 
 file(GLOB_RECURSE cli_sources CONFIGURE_DEPENDS cli/*.c)
 add_executable(gcnsim ${cli_sources})
-target_link_libraries(gcnsim PRIVATE gcnsim_core)
+target_link_libraries(gcnsim PRIVATE gcnsim_viz)
 target_compile_definitions(gcnsim PRIVATE GCNSIM_VERSION="${PROJECT_VERSION}")
 
 include(GNUInstallDirs)
+add_subdirectory(viz)
 add_subdirectory(api)
 include(cmake/install.cmake)
 

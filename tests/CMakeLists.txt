@@ -2,7 +2,7 @@
 file(GLOB_RECURSE suite_sources CONFIGURE_DEPENDS *_test.c)
 file(GLOB support_sources CONFIGURE_DEPENDS support/*.c)
 add_executable(gcnsim-tests ${suite_sources} ${support_sources})
-target_link_libraries(gcnsim-tests PRIVATE gcnsim_core PkgConfig::CHECK)
+target_link_libraries(gcnsim-tests PRIVATE gcnsim_viz PkgConfig::CHECK)
 add_dependencies(gcnsim-tests gcnsim)
 
 set(test_environment GCNSIM=$<TARGET_FILE:gcnsim> GCNSIM_SOURCE=${PROJECT_SOURCE_DIR} G_SLICE=always-malloc)
