@@ -3,8 +3,6 @@
 #include <inttypes.h>
 #include <string.h>
 
-enum { LANE_RUNS_SHOWN = 4 };
-
 const char *const kind_meanings[KIND_COUNT] = {
     [KIND_WAIT_STATE] = "Too few wait states pass between two instructions.",
     [KIND_WAITCNT] = "A register or LDS byte is used before an s_waitcnt guarantees the memory operation on it.",
@@ -30,35 +28,6 @@ static const char *const doubt_reasons[] = {
     [DOUBT_ADDRESSES] = "it matters only if the addresses overlap; `gcnsim run` knows them",
     [DOUBT_INLINE_ASSEMBLY] = "MIR does not say which instructions the inline assembly holds",
 };
-
-void append_count(GString *text, uint64_t count, const char *noun) {
-    const size_t start = text->len;
-    g_string_append_printf(text, "%" PRIu64, count);
-    for (size_t end = text->len; end > start + 3; end -= 3)
-        g_string_insert_c(text, (gssize)end - 3, ',');
-    g_string_append_printf(text, " %s%s", noun, count == 1 ? "" : "s");
-}
-
-void append_lanes(GString *text, uint64_t lanes) {
-    const uint64_t run_starts = lanes & ~(lanes << 1), run_ends = lanes & ~(lanes >> 1);
-    if (lanes == 0 || lanes == UINT64_MAX) {
-        g_string_append(text, lanes ? "all lanes" : "no lanes");
-    } else if (__builtin_popcountll(run_starts) > LANE_RUNS_SHOWN) {
-        g_string_append_printf(text, "%d lanes (0x%016" PRIx64 ")", __builtin_popcountll(lanes), lanes);
-    } else {
-        g_string_append(text, __builtin_popcountll(lanes) == 1 ? "lane" : "lanes");
-        for (uint64_t starts = run_starts, ends = run_ends; starts; starts &= starts - 1, ends &= ends - 1) {
-            const int first = __builtin_ctzll(starts), last = __builtin_ctzll(ends);
-            g_string_append_printf(text, "%s %d", starts == run_starts ? "" : ",", first);
-            if (last != first)
-                g_string_append_printf(text, "-%d", last);
-        }
-    }
-}
-
-void append_wave(GString *text, const uint32_t workgroup[3], uint32_t wave) {
-    g_string_append_printf(text, "workgroup (%u,%u,%u), wave %u", workgroup[0], workgroup[1], workgroup[2], wave);
-}
 
 void append_position(GString *text, const Place *place) {
     if (place->line)

@@ -1,6 +1,7 @@
 /* The sentences that the text and SARIF reports share. The caller frees each result. */
 #pragma once
 
+#include "base/phrases.h"
 #include "cli/formats/formats.h"
 
 extern const char *const kind_meanings[KIND_COUNT];
@@ -17,15 +18,6 @@ char **finding_remarks(const Finding *finding);
 
 char *buffer_sentence(const BufferResult *buffer);
 char *skipped_sentence(const Skipped *skipped);
-
-/* "1 error", "1,024 errors" */
-void append_count(GString *text, uint64_t count, const char *noun);
-
-/* "lane 3", "lanes 0-15, 32", "all lanes" */
-void append_lanes(GString *text, uint64_t lanes);
-
-/* "workgroup (1,0,0), wave 2" */
-void append_wave(GString *text, const uint32_t workgroup[3], uint32_t wave);
 
 /* "line 12", or "0x1a40" in a binary */
 void append_position(GString *text, const Place *place);

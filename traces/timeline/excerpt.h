@@ -1,0 +1,24 @@
+/* The part of a trace that is to be shown or exported. */
+#pragma once
+
+#include "base/ranges.h"
+#include "traces/trace.h"
+
+/* All zero is the whole trace. */
+typedef struct Excerpt {
+    RangeList waves; /* by their numbers in the trace; empty for all */
+    bool has_cycles;
+    Range cycles;
+} Excerpt;
+
+/* Whether any cycle from `first` to `last` is in it. */
+static inline bool excerpt_meets(const Excerpt *excerpt, uint64_t first, uint64_t last) {
+    return !excerpt->has_cycles || (first <= excerpt->cycles.last && last >= excerpt->cycles.first);
+}
+
+/* A wave that issued nothing is never in it. */
+bool excerpt_has_wave(const Excerpt *excerpt, const Trace *trace, uint32_t wave);
+bool excerpt_has_spot(const Excerpt *excerpt, const Trace *trace, TraceSpot spot);
+
+/* Fails, saying what the trace at `path` does hold, if no wave is in it. */
+bool excerpt_require_wave(const Excerpt *excerpt, const Trace *trace, const char *path, Diag *diag);

@@ -1,0 +1,41 @@
+/* What is worked out only for the wave in hand: its tracks, its arrows and its listing. */
+#pragma once
+
+#include "traces/timeline/follower.h"
+#include "viz/model/series.h"
+
+typedef struct Track {
+    Series series; /* of one bin */
+    unsigned level, peak;
+} Track;
+
+/* A label, or else an instruction. */
+typedef struct ListingRow {
+    const char *label;
+    uint32_t op;
+} ListingRow;
+
+/* What the wave did with one operation. */
+typedef struct OpUse {
+    uint64_t issues;
+    uint64_t cycles; /* in it, and in the stalls that are its own */
+    uint32_t row;    /* in the listing */
+} OpUse;
+
+typedef struct Focus {
+    uint32_t number;
+    const TraceWave *wave;
+    const TraceJob *job;
+    Track tracks[TRACK_COUNT];
+    ARRAY(Link) links; /* by consumer */
+    ARRAY(ListingRow) listing;
+    OpUse *uses;          /* by operation */
+    uint64_t most_cycles; /* of any of those */
+} Focus;
+
+/* Reads all of the wave's issues. */
+void focus_init(Focus *focus, const Trace *trace, uint32_t wave);
+void focus_clear(Focus *focus); /* all zero is allowed */
+
+/* The index of the first link whose consumer is `index` or later. */
+size_t focus_first_link(const Focus *focus, uint64_t index);

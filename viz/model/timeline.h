@@ -1,0 +1,35 @@
+/* What every wave did when, summed up once so that a frame need not read the trace. */
+#pragma once
+
+#include "traces/timeline/excerpt.h"
+#include "viz/model/series.h"
+
+/* What a wave does in a cycle: a Pipe, or ACTIVITY_STALL plus a Cause. */
+enum { ACTIVITY_STALL = PIPE_COUNT, ACTIVITY_COUNT = ACTIVITY_STALL + CAUSE_COUNT };
+
+typedef struct Tally {
+    uint64_t cycles[ACTIVITY_COUNT];
+} Tally;
+
+typedef struct WaveRow {
+    uint32_t wave;
+    Series activity; /* a bin for each, and a piece for each instruction and stall */
+} WaveRow;
+
+typedef struct Timeline {
+    const Trace *trace;
+    ARRAY(WaveRow) rows;                  /* by compute unit, SIMD and starting cycle */
+    uint32_t *row_of;                     /* by wave; TRACE_NONE for one that is left out */
+    uint32_t **runners;                   /* by job and operation: one more than a wave that issues it, or 0 */
+    ARRAY(const TraceFinding *) findings; /* those that have a place in the excerpt */
+    uint64_t end;
+    Tally total;
+    ARRAY(Tally) overview; /* of all rows, for each stretch of 1 << overview_shift cycles */
+    unsigned overview_shift;
+} Timeline;
+
+/* Has the waves of `excerpt`, each for all its life. Borrows `trace`. */
+void timeline_init(Timeline *timeline, const Trace *trace, const Excerpt *excerpt);
+void timeline_clear(Timeline *timeline);
+
+uint64_t tally_sum(const Tally *tally);
