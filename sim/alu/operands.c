@@ -1,0 +1,78 @@
+#include "sim/alu/operands.h"
+
+#include <string.h>
+
+#include "isa/constants.h"
+#include "sim/alu/bits.h"
+#include "sim/exec/observe.h"
+#include "sim/launch/launch.h"
+
+/* Read as 32 bits, an aperture register gives the high dword of the address. */
+static uint64_t aperture_value(const Operand *operand, uint32_t high, uint32_t low) {
+    return type_is_64_bit(operand->type) ? (uint64_t)high << 32 | low : high;
+}
+
+bool operand_fixed_value(const Inst *inst, const Operand *operand, uint64_t *value) {
+    if (!operand->count) {
+        *value = constant_bits(inst, operand);
+        return true;
+    }
+    switch (operand->reg) {
+    case REG_SHARED_BASE: *value = aperture_value(operand, SHARED_APERTURE, 0); return true;
+    case REG_SHARED_LIMIT: *value = aperture_value(operand, SHARED_APERTURE, UINT32_MAX); return true;
+    case REG_PRIVATE_BASE: *value = aperture_value(operand, PRIVATE_APERTURE, 0); return true;
+    case REG_PRIVATE_LIMIT: *value = aperture_value(operand, PRIVATE_APERTURE, UINT32_MAX); return true;
+    case REG_POPS_EXITING_WAVE_ID: *value = 0; return true;
+    default: return false;
+    }
+}
+
+/* M0 holds the byte address, and above it the type: u8, u16, dword, reserved, i8, i16. */
+static uint32_t lds_direct_value(const Wave *wave) {
+    const uint32_t address = wave->scalar[REG_M0] & 0xffff, type = wave->scalar[REG_M0] >> 16;
+    const unsigned size = 1u << MIN(type & 3, 2);
+    const GroupMemory *memory = &wave->group->memory;
+    uint32_t value = 0;
+    if (address + size <= memory->lds_size)
+        memcpy(&value, memory->lds + address, size);
+    return type & 4 ? (uint32_t)sign_extend(value, 8 * size) : value;
+}
+
+static Reg tested_pair(Reg derived) {
+    return derived == REG_VCCZ ? REG_VCC : REG_EXEC;
+}
+
+uint32_t derived_value(const Wave *wave, Reg reg) {
+    return reg == REG_LDS_DIRECT ? lds_direct_value(wave) : !wave_pair(wave, tested_pair(reg));
+}
+
+bool derived_is_unset(const Wave *wave, Reg reg) {
+    if (reg == REG_LDS_DIRECT)
+        return wave->scalar_unset[REG_M0];
+    const uint64_t unset = pair_at(wave->scalar_unset, tested_pair(reg));
+    return unset && !(wave_pair(wave, tested_pair(reg)) & ~unset);
+}
+
+/* Without a descriptor, the whole file counts as declared. */
+static unsigned declared_count(const Wave *wave, bool is_vector) {
+    const Kernel *kernel = wave->group->dispatch->entry->kernel;
+    if (is_vector)
+        return MIN(kernel ? kernel->vgpr_count : REG_A0 - REG_V0, wave->vector_count);
+    /* Descriptors from gfx9 on need not count the SGPRs in full. */
+    const bool counts_sgprs = kernel && target_in(&wave->group->dispatch->program->target, BETWEEN(GFX6, GFX8));
+    return counts_sgprs ? MIN(kernel->sgpr_count, SGPR_LIMIT) : SGPR_LIMIT;
+}
+
+bool indexed_in_bounds(Wave *wave, const Inst *inst, Reg first, uint32_t offset, unsigned count) {
+    const bool is_vector = first >= REG_V0;
+    const uint32_t reached = first - (is_vector ? REG_V0 : REG_S0) + offset;
+    const unsigned declared = declared_count(wave, is_vector);
+    if ((uint64_t)reached + count <= declared)
+        return true;
+    Finding *finding =
+        wave->group->dispatch->bare ? NULL : observe_finding(wave, KIND_OUT_OF_BOUNDS, "register-bounds", NULL, inst);
+    if (finding)
+        finding->message = g_strdup_printf("the index %d in M0 reaches %c%d, but the kernel has %u %cGPRs", (int)offset,
+                                           is_vector ? 'v' : 's', (int)reached, declared, is_vector ? 'V' : 'S');
+    return false;
+}

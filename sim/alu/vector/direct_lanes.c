@@ -1,0 +1,132 @@
+/* Quick handlers for the common case: plain MODE, sources that are set, and a result that needs no finishing.
+ * Each checks for that, and otherwise hands the operation to plan_run. */
+#include "sim/alu/vector/stages.h"
+
+/* Dwords of the result and of each source, and whether lane flags come in and go out. */
+typedef struct DirectShape {
+    uint8_t result, sources[MAX_SOURCES];
+    bool flags_in, flags_out;
+} DirectShape;
+
+static void run_general(Wave *wave, const Op *op) {
+    PER_PATH(plan_run)(wave, op->alu.vector.plan, op->alu.vector.plan->constants);
+}
+
+ALU_INLINE bool is_common_case(const Wave *wave, const VectorOp *op, LaneMask unset) {
+    const LaneMask active_unset = (unset | pair_at(wave->scalar_unset, REG_EXEC)) & wave_exec(wave);
+    return !(active_unset | ((wave->scalar[REG_MODE] ^ PLAIN_MODE) & op->mode_bits));
+}
+
+ALU_INLINE const Lanes *fetch_marked(const Wave *wave, const Plan *plan, const Source *source, SourceKind kind,
+                                     unsigned index, unsigned dwords, Lanes *scratch, LaneMask *unset) {
+    for (unsigned dword = 0; dword < dwords; dword++)
+        *unset |= source_unset(wave, kind, index, dword);
+    return fetch_source(wave, plan, plan->constants, source, kind, index, dwords, scratch);
+}
+
+ALU_INLINE void run_direct(Wave *wave, const Op *operation, DirectShape shape) {
+    const VectorOp *op = &operation->alu.vector;
+    Lanes scratch[MAX_SOURCES][2], partial[2];
+    const Lanes *in[MAX_SOURCES];
+    LaneMask unset = shape.flags_in ? pair_at(wave->scalar_unset, op->flags_in) : 0;
+#pragma GCC unroll 3
+    for (int slot = 0; slot < MAX_SOURCES; slot++)
+        in[slot] = shape.sources[slot] ? fetch_marked(wave, op->plan, &op->plan->sources[0][slot], op->kind[slot],
+                                                      op->source[slot], shape.sources[slot], scratch[slot], &unset)
+                                       : in[0];
+    if (G_UNLIKELY(!is_common_case(wave, op, unset))) {
+        run_general(wave, operation);
+        return;
+    }
+    const LaneMask exec = wave_exec(wave), flags_in = shape.flags_in ? pair_at(wave->scalar, op->flags_in) : 0;
+    Lanes *result = &wave->vector[op->result];
+    for (unsigned dword = 0; dword < shape.result; dword++)
+        wave->vector_unset[op->result + dword] &= ~exec;
+    const LaneMask flags =
+        op->kernel(exec == ALL_LANES ? result : partial, in[0], in[1], in[2], flags_in, wave->scalar[REG_MODE]);
+    if (shape.flags_out)
+        set_scalar_pair(wave, op->flags_out, flags & exec, 0);
+    for (unsigned dword = 0; dword < shape.result && exec != ALL_LANES; dword++)
+        lanes_merge(&result[dword], &partial[dword], exec);
+}
+
+/* Packed f32. */
+static void run_pair(Wave *wave, const Op *operation) {
+    const VectorOp *op = &operation->alu.vector;
+    const Plan *plan = op->plan;
+    Lanes scratch[MAX_PASSES][MAX_SOURCES], partial[MAX_PASSES];
+    const Lanes *in[MAX_PASSES][MAX_SOURCES];
+    LaneMask unset = 0;
+#pragma GCC unroll 6
+    for (unsigned i = 0; i < MAX_PASSES * MAX_SOURCES; i++) {
+        const unsigned pass = i / MAX_SOURCES, slot = i % MAX_SOURCES;
+        const Source *source = &plan->sources[pass][slot];
+        in[pass][slot] = slot < plan->source_count ? fetch_marked(wave, plan, source, source->kind, source->index, 1,
+                                                                  &scratch[pass][slot], &unset)
+                                                   : partial;
+    }
+    if (G_UNLIKELY(!is_common_case(wave, op, unset))) {
+        run_general(wave, operation);
+        return;
+    }
+    const LaneMask exec = wave_exec(wave);
+    Lanes *result = &wave->vector[op->result], *out = exec == ALL_LANES && !plan->overwrites_input ? result : partial;
+    for (unsigned pass = 0; pass < MAX_PASSES; pass++) {
+        wave->vector_unset[op->result + pass] &= ~exec;
+        op->kernel(&out[pass], in[pass][0], in[pass][1], in[pass][2], 0, wave->scalar[REG_MODE]);
+    }
+    for (unsigned pass = 0; pass < MAX_PASSES && out == partial; pass++)
+        merge_result(&result[pass], &partial[pass], exec);
+}
+
+/* clang-format off */
+#define DIRECT_SHAPES(X)                      \
+    X(unary,          1, {1})                 \
+    X(binary,         1, {1, 1})              \
+    X(ternary,        1, {1, 1, 1})           \
+    X(select,         1, {1, 1}, true)        \
+    X(compare,        0, {1, 1}, false, true) \
+    X(carry_out,      1, {1, 1}, false, true) \
+    X(carry_through,  1, {1, 1}, true, true)  \
+    X(wide_unary,     2, {2})                 \
+    X(wide_binary,    2, {2, 2})              \
+    X(wide_ternary,   2, {2, 2, 2})           \
+    X(wide_compare,   0, {2, 2}, false, true) \
+    X(wide_shift,     2, {2, 1})              \
+    X(wide_shift_rev, 2, {1, 2})              \
+    X(wide_shift_add, 2, {2, 1, 2})           \
+    X(wide_mad,       2, {1, 1, 2}, false, true)
+/* clang-format on */
+
+#define DEFINE_HANDLER(name, ...)                                                                                      \
+    static void run_##name(Wave *wave, const Op *op) {                                                                 \
+        run_direct(wave, op, (DirectShape){__VA_ARGS__});                                                              \
+    }
+DIRECT_SHAPES(DEFINE_HANDLER)
+
+static const struct {
+    Handler *run;
+    DirectShape shape;
+} direct_handlers[] = {
+#define LIST_HANDLER(name, ...) {run_##name, {__VA_ARGS__}},
+    DIRECT_SHAPES(LIST_HANDLER)};
+
+static bool needs_general(const Plan *plan) {
+    const bool has_odd_flags = plan->fixed_flags || (plan->flags_in >= REG_SCC && plan->flags_in != NO_FLAGS);
+    return plan->dpp || plan->omod || plan->clamp || plan->is_placed || plan->writes_exec || plan->mode_clear ||
+           has_odd_flags;
+}
+
+Handler *PER_PATH(plan_handler)(const Plan *plan) {
+    if (needs_general(plan))
+        return run_general;
+    if (plan->pass_count > 1)
+        return run_pair;
+    DirectShape shape = {plan->result_dwords, {0}, plan->flags_in != NO_FLAGS, plan->flags_out != NO_FLAGS};
+    for (unsigned slot = 0; slot < plan->source_count; slot++)
+        shape.sources[slot] = plan->sources[0][slot].dwords;
+    for (size_t i = 0; i < G_N_ELEMENTS(direct_handlers); i++)
+        if (memcmp(&direct_handlers[i].shape, &shape, sizeof shape) == 0)
+            return direct_handlers[i].run;
+    return run_general;
+}

@@ -1,0 +1,80 @@
+/* One lane of an operand, by type. A 64-bit operand is two registers, the low dwords first. */
+#pragma once
+
+#include "sim/alu/bits.h"
+#include "sim/exec/lanes.h"
+
+typedef uint32_t Element_U32;
+typedef int32_t Element_I32;
+typedef float Element_F32;
+typedef uint64_t Element_U64;
+typedef int64_t Element_I64;
+typedef double Element_F64;
+
+/* 64 bits as they lie in the registers. Integer arithmetic on the halves is quicker than joining them. */
+typedef struct Pair {
+    uint32_t low, high;
+} Pair, Element_PAIR;
+
+typedef struct Quad {
+    uint32_t dwords[4];
+} Quad, Element_QUAD;
+
+typedef union Wide {
+    uint64_t u64;
+    int64_t i64;
+    double f64;
+} Wide;
+
+#define NARROW_ELEMENT(Type, member)                                                                                   \
+    ALU_INLINE Element_##Type load_##Type(const Lanes *from, int lane) {                                               \
+        return from->member[lane];                                                                                     \
+    }                                                                                                                  \
+    ALU_INLINE void store_##Type(Lanes *to, int lane, Element_##Type value) {                                          \
+        to->member[lane] = value;                                                                                      \
+    }
+
+#define WIDE_ELEMENT(Type, member)                                                                                     \
+    ALU_INLINE Element_##Type load_##Type(const Lanes *from, int lane) {                                               \
+        return (Wide){(uint64_t)from[1].u32[lane] << 32 | from[0].u32[lane]}.member;                                   \
+    }                                                                                                                  \
+    ALU_INLINE void store_##Type(Lanes *to, int lane, Element_##Type value) {                                          \
+        to[0].u32[lane] = (Wide){.member = value}.u64;                                                                 \
+        to[1].u32[lane] = (Wide){.member = value}.u64 >> 32;                                                           \
+    }
+
+/* A source of which only part counts. */
+#define PARTIAL_ELEMENT(Type, type, value)                                                                             \
+    typedef type Element_##Type;                                                                                       \
+    ALU_INLINE type load_##Type(G_GNUC_UNUSED const Lanes *from, G_GNUC_UNUSED int lane) {                             \
+        return value;                                                                                                  \
+    }
+
+ALU_INLINE Pair load_PAIR(const Lanes *from, int lane) {
+    return (Pair){from[0].u32[lane], from[1].u32[lane]};
+}
+
+ALU_INLINE void store_PAIR(Lanes *to, int lane, Pair value) {
+    to[0].u32[lane] = value.low;
+    to[1].u32[lane] = value.high;
+}
+
+ALU_INLINE Quad load_QUAD(const Lanes *from, int lane) {
+    return (Quad){{from[0].u32[lane], from[1].u32[lane], from[2].u32[lane], from[3].u32[lane]}};
+}
+
+ALU_INLINE void store_QUAD(Lanes *to, int lane, Quad value) {
+    for (int dword = 0; dword < 4; dword++)
+        to[dword].u32[lane] = value.dwords[dword];
+}
+
+PARTIAL_ELEMENT(NONE, int, 0)
+PARTIAL_ELEMENT(I16, int32_t, sign_extend(from->u32[lane], 16))
+PARTIAL_ELEMENT(I24, int32_t, sign_extend(from->u32[lane], 24))
+PARTIAL_ELEMENT(U24, uint32_t, from->u32[lane] & 0xffffff)
+NARROW_ELEMENT(U32, u32)
+NARROW_ELEMENT(I32, i32)
+NARROW_ELEMENT(F32, f32)
+WIDE_ELEMENT(U64, u64)
+WIDE_ELEMENT(I64, i64)
+WIDE_ELEMENT(F64, f64)

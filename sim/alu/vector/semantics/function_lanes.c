@@ -1,0 +1,32 @@
+#include "sim/alu/vector/plan.h"
+#include "sim/alu/vector/semantics/transcendental.h"
+
+ALU_INLINE float first_nan_or(float a, float b, float c, float result) {
+    return nan_or_f32(a, nan_or_f32(b, nan_or_f32(c, result)));
+}
+
+ALU_INLINE float median(float a, float b, float c, uint32_t mode) {
+    const float lower = min_f32(a, b, mode), middle = max_f32(lower, min_f32(max_f32(a, b, 0), c, 0), 0);
+    return isunordered(a, b) | (c != c) ? min_f32(lower, c, mode) : middle;
+}
+
+/* Zero times anything is zero. */
+ALU_INLINE float legacy_product(float a, float b) {
+    return (a == 0) | (b == 0) ? 0 : multiply_f32(a, b);
+}
+
+ALU_INLINE float product_f16(float a, float b, uint32_t mode) {
+    const uint32_t half = small_float_encode(FLOAT_F16, multiply_f32(a, b), narrowing_of(mode));
+    return flushed(small_float_decode(FLOAT_F16, half), 0x1p-14f);
+}
+
+/* Only the last product can round, unless the result is far out of range. */
+ALU_INLINE double times_power_of_two(double value, int32_t count) {
+    const int32_t exponent = CLAMP((int32_t)exponent_f64(value) + CLAMP(count, -4000, 4000), -2000, 2000);
+    return mantissa_f64(value) * power_of_two(exponent / 2) * power_of_two(exponent - exponent / 2);
+}
+
+#define TABLE "sim/alu/vector/semantics/function.def"
+#define FINDER function_semantic
+#define ROW_LOOP FOR_ALL_LANES_COMPACTLY
+#include "sim/alu/vector/semantics/rows.h"

@@ -1,0 +1,156 @@
+/* Included by reals.h once for each width. Nothing here branches, so that the loops around it vectorise. */
+
+#define FRACTION_BITS (LIMIT(MANT_DIG) - 1)
+#define BIAS (LIMIT(MAX_EXP) - 1)
+#define QUIET_BIT ((BITS)1 << (FRACTION_BITS - 1))
+
+ALU_INLINE BITS NAMED(bits)(REAL value) {
+    return (union { REAL real; BITS bits; }){value}.bits;
+}
+
+ALU_INLINE REAL NAMED(from_bits)(BITS bits) {
+    return (union { BITS bits; REAL real; }){bits}.real;
+}
+
+/* Biased. */
+ALU_INLINE SIGNED_BITS NAMED(exponent_field)(REAL value) {
+    return NAMED(bits)(fabs(value)) >> FRACTION_BITS;
+}
+
+ALU_INLINE REAL NAMED(quiet)(REAL nan) {
+    return NAMED(from_bits)(NAMED(bits)(nan) | QUIET_BIT);
+}
+
+/* `source` made quiet if it is a NaN, and else `result`. */
+ALU_INLINE REAL NAMED(nan_or)(REAL source, REAL result) {
+    return source != source ? NAMED(quiet)(source) : result;
+}
+
+/* The first NaN among the sources is the result. The compiler may exchange the host's operands, so later NaNs are
+ * kept from them. */
+ALU_INLINE REAL NAMED(add)(REAL a, REAL b) {
+    return a + (a != a ? 0 : b);
+}
+
+ALU_INLINE REAL NAMED(multiply)(REAL a, REAL b) {
+    return a * (a != a ? 0 : b);
+}
+
+ALU_INLINE REAL NAMED(fused)(REAL a, REAL b, REAL c) {
+    return fma(a, a != a ? 0 : b, isunordered(a, b) ? 0 : c);
+}
+
+/* Minus zero is below plus zero. A NaN loses to a number, unless it signals and MODE's IEEE bit is set. */
+ALU_INLINE REAL NAMED(choose)(REAL a, REAL b, bool greater, uint32_t mode) {
+    const REAL of_equals = NAMED(from_bits)(greater ? NAMED(bits)(a) & NAMED(bits)(b) : NAMED(bits)(a) | NAMED(bits)(b));
+    const REAL ordered = a == b ? of_equals : (greater ? a > b : a < b) ? a : b;
+    const BITS signals = mode & MODE_IEEE ? QUIET_BIT : 0;
+    const BITS a_signals = a != a ? ~NAMED(bits)(a) & signals : 0, b_signals = b != b ? ~NAMED(bits)(b) & signals : 0;
+    const REAL despite_b = b_signals ? b : a == a ? a : b;
+    const REAL chosen = a_signals ? a : b != b ? despite_b : ordered;
+    return NAMED(from_bits)(NAMED(bits)(chosen) | a_signals | b_signals);
+}
+
+ALU_INLINE REAL NAMED(min)(REAL a, REAL b, uint32_t mode) {
+    return NAMED(choose)(a, b, false, mode);
+}
+
+ALU_INLINE REAL NAMED(max)(REAL a, REAL b, uint32_t mode) {
+    return NAMED(choose)(a, b, true, mode);
+}
+
+/* A NaN gives 0. */
+ALU_INLINE REAL NAMED(bounded)(REAL value, REAL lowest, REAL highest) {
+    const REAL number = value == value ? value : 0, not_below = number > lowest ? number : lowest;
+    return not_below < highest ? not_below : highest;
+}
+
+ALU_INLINE REAL NAMED(finite)(REAL value) {
+    return fabs(value) == INFINITY ? copysign(LIMIT(MAX), value) : value;
+}
+
+/* Stays below 1. */
+ALU_INLINE REAL NAMED(fraction)(REAL value) {
+    const REAL fraction = value - NAMED(nan_or)(value, floor(value));
+    return fraction >= 1 ? 1 - LIMIT(EPSILON) / 2 : fraction;
+}
+
+ALU_INLINE bool NAMED(is_ordinary)(REAL value) {
+    return (value != 0) & (fabs(value) < INFINITY);
+}
+
+ALU_INLINE REAL NAMED(normalised)(REAL value) {
+    return value * (fabs(value) < LIMIT(MIN) ? (REAL)0x1p64 : 1);
+}
+
+ALU_INLINE REAL NAMED(mantissa)(REAL value) {
+    const BITS exponent = NAMED(bits)(INFINITY), normal = NAMED(bits)(NAMED(normalised)(value));
+    const REAL mantissa = NAMED(from_bits)((normal & ~exponent) | NAMED(bits)(0.5));
+    return NAMED(is_ordinary)(value) ? mantissa : NAMED(nan_or)(value, value);
+}
+
+ALU_INLINE SIGNED_BITS NAMED(exponent)(REAL value) {
+    const SIGNED_BITS field = NAMED(exponent_field)(NAMED(normalised)(value));
+    return NAMED(is_ordinary)(value) ? field - (fabs(value) < LIMIT(MIN) ? BIAS + 63 : BIAS - 1) : 0;
+}
+
+ALU_INLINE bool NAMED(quotient_is_huge)(REAL denominator, REAL numerator) {
+    return NAMED(exponent_field)(numerator) - NAMED(exponent_field)(denominator) >= DIVISION_HEADROOM;
+}
+
+ALU_INLINE bool NAMED(quotient_is_tiny)(REAL denominator, REAL numerator) {
+    return fabs(numerator) * (1 / LIMIT(MIN)) < fabs(denominator);
+}
+
+/* Whether v_div_scale scales just one of the two, which v_div_fmas must then undo. */
+ALU_INLINE bool NAMED(scales_quotient)(REAL denominator, REAL numerator) {
+    return (denominator != 0) & (numerator != 0) &
+           (NAMED(quotient_is_huge)(denominator, numerator) | NAMED(quotient_is_tiny)(denominator, numerator));
+}
+
+/* `value` is one of the other two. Scales it so that no step of the division meets a denormal or overflows. */
+ALU_INLINE REAL NAMED(division_scale)(REAL value, REAL denominator, REAL numerator) {
+    const REAL up = DIVISION_SCALE, down = 1 / DIVISION_SCALE;
+    const bool tiny = NAMED(quotient_is_tiny)(denominator, numerator);
+    REAL factor = NAMED(exponent_field)(numerator) <= TINY_NUMERATOR ? up : 1;
+    factor = tiny ? (value == numerator ? up : 1) : factor;
+    factor = fabs(denominator) > 1 / LIMIT(MIN) ? (tiny & (value != denominator) ? 1 : down) : factor;
+    factor = fabs(denominator) < LIMIT(MIN) ? up : factor;
+    factor = NAMED(quotient_is_huge)(denominator, numerator) ? (value == denominator ? up : 1) : factor;
+    return (denominator == 0) | (numerator == 0) ? -NAN : value * factor;
+}
+
+/* a * b + c, scaled back if `rescales`. A sum that lands halfway between two denormals is settled by its own
+ * rounding error, so that the result is rounded once. */
+ALU_INLINE REAL NAMED(division_step)(REAL a, REAL b, REAL c, bool rescales) {
+    const REAL up = DIVISION_SCALE, down = 1 / DIVISION_SCALE;
+    const REAL sum = NAMED(fused)(a, b, c), error = fma(a, b, c - sum);
+    const REAL result = sum * (rescales ? (fabs(c) >= 2 ? up : down) : 1), lost = sum - result * up;
+    const bool was_no_tie = rescales & (fabs(lost) == LIMIT(TRUE_MIN) * (DIVISION_SCALE / 2)) &
+                            (((lost > 0) & (error > 0)) | ((lost < 0) & (error < 0)));
+    return was_no_tie ? result + copysign(LIMIT(TRUE_MIN), lost) : result;
+}
+
+/* Gives the quotient its sign, and replaces it in the cases that the iteration cannot reach. */
+ALU_INLINE REAL NAMED(division_fixup)(REAL quotient, REAL denominator, REAL numerator) {
+    const SIGNED_BITS spread = NAMED(exponent_field)(numerator) - NAMED(exponent_field)(denominator);
+    const bool is_infinite = (denominator == 0) | (fabs(numerator) == INFINITY);
+    const bool is_zero = (numerator == 0) | (fabs(denominator) == INFINITY);
+    REAL size = fabs(quotient) < INFINITY ? fabs(quotient) : INFINITY;
+    size = is_zero | (spread < -BIAS - FRACTION_BITS) ? 0 : size;
+    size = is_infinite ? INFINITY : size;
+    const REAL result = copysign(size, NAMED(from_bits)(NAMED(bits)(numerator) ^ NAMED(bits)(denominator)));
+    return NAMED(nan_or)(numerator, NAMED(nan_or)(denominator, is_infinite & is_zero ? -NAN : result));
+}
+
+#undef FRACTION_BITS
+#undef BIAS
+#undef QUIET_BIT
+#undef REAL
+#undef BITS
+#undef SIGNED_BITS
+#undef NAMED
+#undef LIMIT
+#undef DIVISION_SCALE
+#undef DIVISION_HEADROOM
+#undef TINY_NUMERATOR

@@ -1,0 +1,122 @@
+#include "sim/alu/vector/stages.h"
+
+#include "sim/alu/vector/elements.h"
+
+#define SIGN_BIT 0x80000000u
+
+/* The host's instruction makes signalling NaNs quiet, as every operation that does not choose among its sources does.
+ */
+ALU_INLINE void widen_f16(Lanes *lanes, unsigned traits) {
+#ifdef __F16C__
+    if (!(traits & CHOOSES)) {
+#pragma GCC unroll 4
+        for (__m256i *at = (__m256i *)lanes; at < (__m256i *)(lanes + 1); at += 2) {
+            const __m256i halves = _mm256_permute4x64_epi64(_mm256_packus_epi32(at[0], at[1]), 0xd8);
+            at[0] = _mm256_castps_si256(_mm256_cvtph_ps(_mm256_castsi256_si128(halves)));
+            at[1] = _mm256_castps_si256(_mm256_cvtph_ps(_mm256_extracti128_si256(halves, 1)));
+        }
+        return;
+    }
+#endif
+    (void)traits;
+    FOR_EACH_LANE (lane)
+        lanes->f32[lane] = small_float_decode(FLOAT_F16, lanes->u32[lane]);
+}
+
+const Lanes *PER_PATH(shape_vector)(const Source *source, unsigned traits, const Lanes *from, Lanes *scratch) {
+    const unsigned top = source->dwords - 1;
+    const Field field = source->field;
+    for (unsigned dword = 0; dword < top && from != scratch; dword++)
+        scratch[dword] = from[dword];
+    FOR_ALL_LANES (lane)
+        scratch[top].u32[lane] = field_of(field, from[top].u32[lane]);
+    if (source->number == NUMBER_F16)
+        widen_f16(scratch, traits);
+    return scratch;
+}
+
+static uint32_t scalar_dword(const Wave *wave, Reg reg, unsigned dword) {
+    if (reg >= REG_SCC && dword)
+        return 0;
+    return is_derived(reg) ? derived_value(wave, reg) : wave->scalar[reg + dword];
+}
+
+void PER_PATH(shape_scalar)(const Wave *wave, const Source *source, Lanes *scratch) {
+    for (unsigned dword = 0; dword < source->dwords; dword++) {
+        const uint32_t value = scalar_dword(wave, source->index, dword);
+        broadcast(&scratch[dword], dword + 1 == source->dwords ? shape_uniform(source, value) : value);
+    }
+}
+
+void PER_PATH(narrow_to_f16)(Lanes *to, const Lanes *from, Narrowing how) {
+#ifdef __F16C__
+    if (how.rounding == ROUND_NEAREST_EVEN && !how.saturate) {
+#pragma GCC unroll 8
+        for (int lane = 0; lane < WAVE_LANES; lane += 8) {
+            const __m128i halves = _mm256_cvtps_ph(_mm256_load_ps(&from->f32[lane]), _MM_FROUND_TO_NEAREST_INT);
+            _mm256_store_si256((__m256i *)&to->u32[lane], _mm256_cvtepu16_epi32(halves));
+        }
+        return;
+    }
+#endif
+    const Lanes copy = *from;
+    FOR_EACH_LANE (lane)
+        to->u32[lane] = small_float_encode(FLOAT_F16, copy.f32[lane], how);
+}
+
+ALU_INLINE void flush_below(Lanes *to, const Lanes *from, uint32_t sign, int32_t smallest_normal) {
+    FOR_ALL_LANES (lane)
+        to->u32[lane] = from->u32[lane] & ((int32_t)(from->u32[lane] & (sign - 1)) < smallest_normal ? sign : ~0u);
+}
+
+void PER_PATH(flush_denormals)(Lanes *to, const Lanes *from, Number number) {
+    if (number != NUMBER_F64) {
+        flush_below(to, from, SIGN_BIT, f32_to_bits(number == NUMBER_F16 ? 0x1p-14f : 0x1p-126f));
+        return;
+    }
+    FOR_ALL_LANES (lane) {
+        const uint32_t low = from[0].u32[lane], high = from[1].u32[lane], keep = high & 0x7ff00000 ? ~0u : 0;
+        to[0].u32[lane] = low & keep;
+        to[1].u32[lane] = high & (keep | SIGN_BIT);
+    }
+}
+
+/* Minus zero comes out of both as plus zero. */
+#define SCALED_BY(value, factor) ((value) == 0 ? 0 : (value) * (factor))
+#define CLAMPED_TO_UNIT(value, keeps_nan) ((value) > 1 ? 1 : (value) > 0 || ((keeps_nan) && isnan(value)) ? (value) : 0)
+
+static void scale_result(Lanes *result, Number number, unsigned omod) {
+    static const float factors[] = {1, 2, 4, 0.5f};
+    const float factor = factors[omod & 3];
+    if (number == NUMBER_F64)
+        FOR_EACH_LANE (lane)
+            store_F64(result, lane, SCALED_BY(load_F64(result, lane), factor));
+    else
+        FOR_EACH_LANE (lane)
+            result->f32[lane] = SCALED_BY(result->f32[lane], factor);
+}
+
+static void clamp_result(Lanes *result, Number number, bool keeps_nan) {
+    if (number == NUMBER_F64)
+        FOR_EACH_LANE (lane)
+            store_F64(result, lane, CLAMPED_TO_UNIT(load_F64(result, lane), keeps_nan));
+    else
+        FOR_EACH_LANE (lane)
+            result->f32[lane] = CLAMPED_TO_UNIT(result->f32[lane], keeps_nan);
+}
+
+void PER_PATH(finish_float)(const Plan *plan, Lanes *result, uint32_t mode) {
+    const Number number = plan->number;
+    const bool flushes = !(mode & output_denormal_bit(number));
+    if (plan->omod && flushes && !(mode & MODE_IEEE))
+        scale_result(result, number, plan->omod);
+    if (plan->clamp)
+        clamp_result(result, number, !(mode & MODE_DX10_CLAMP));
+    if (number == NUMBER_F16) {
+        PER_PATH(narrow_to_f16)(result, result, narrowing_of(mode));
+        if (flushes)
+            flush_below(result, result, 0x8000, 0x400);
+    } else if (flushes) {
+        PER_PATH(flush_denormals)(result, result, number);
+    }
+}
