@@ -19,6 +19,7 @@ void kernel_free(Kernel *kernel) {
         g_free(kernel->arguments.items[i].name);
         g_free(kernel->arguments.items[i].kind);
         g_free(kernel->arguments.items[i].type_name);
+        g_free(kernel->arguments.items[i].value_type);
     }
     ARRAY_FREE(&kernel->arguments);
     g_free(kernel);

@@ -4,9 +4,10 @@
 #include "isa/inst.h"
 
 typedef struct KernelArgument {
-    char *name;      /* NULL if it has none */
-    char *kind;      /* as code object 3 spells it: "global_buffer", "by_value", "hidden_block_count_x" */
-    char *type_name; /* NULL if it has none */
+    char *name;       /* NULL if it has none */
+    char *kind;       /* as code object 3 spells it: "global_buffer", "by_value", "hidden_block_count_x" */
+    char *type_name;  /* NULL if it has none */
+    char *value_type; /* "f64" or "F64", of the value or what it points to; only older metadata has it */
     uint32_t offset, size, pointee_align;
 } KernelArgument;
 

@@ -35,6 +35,11 @@ ALU_INLINE uint32_t reverse_bits(uint32_t value) {
         exchange_bits(exchange_bits(exchange_bits(value, 0x55555555, 1), 0x33333333, 2), 0x0f0f0f0f, 4));
 }
 
+/* The shift register of v_prng_b32 and of stochastic rounding. */
+ALU_INLINE uint32_t prng_step(uint32_t value) {
+    return value << 1 ^ (value >> 31 ? 197 : 0);
+}
+
 ALU_INLINE bool add_overflows(uint32_t a, uint32_t b) {
     return (int32_t)(~(a ^ b) & (a ^ (a + b))) < 0;
 }

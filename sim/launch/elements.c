@@ -62,6 +62,11 @@ const ElementType *element_type_from_opencl(const char *name) {
     return NULL;
 }
 
+const ElementType *element_type_from_value_type(const char *name) {
+    RETURN_TYPE_WHERE(name && g_ascii_strcasecmp(type->name, name) == 0);
+    return NULL;
+}
+
 static uint64_t all_bits(const ElementType *type) {
     return UINT64_MAX >> (64 - type->bits);
 }

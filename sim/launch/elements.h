@@ -28,6 +28,7 @@ const char **element_type_names(void);
 const ElementType *element_type(const char *name, const Target *target);
 const ElementType *element_type_from_numpy(const char *dtype);
 const ElementType *element_type_from_opencl(const char *name);
+const ElementType *element_type_from_value_type(const char *name);
 
 static inline bool element_is_float(const ElementType *type) {
     return type->class >= ELEMENT_SMALL_FLOAT;

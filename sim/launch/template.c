@@ -37,10 +37,15 @@ static cJSON *object_with(const char *key, cJSON *value) {
     return object;
 }
 
+static const ElementType *declared_type(const KernelArgument *parameter, const char *opencl_name) {
+    const ElementType *type = element_type_from_opencl(opencl_name);
+    return type ? type : element_type_from_value_type(parameter->value_type);
+}
+
 static cJSON *add_buffer(cJSON *buffers, const char *name, const KernelArgument *parameter) {
     const char *pointer = parameter->type_name ? parameter->type_name : "";
     g_autofree char *pointee = g_strndup(pointer, strcspn(pointer, "*0123456789"));
-    const ElementType *type = element_type_from_opencl(pointee);
+    const ElementType *type = declared_type(parameter, pointee);
     cJSON *buffer = cJSON_AddObjectToObject(buffers, name);
     cJSON_AddStringToObject(buffer, "type", type ? type->name : "u32");
     cJSON_AddNumberToObject(buffer, "count", BUFFER_ELEMENTS);
@@ -49,7 +54,7 @@ static cJSON *add_buffer(cJSON *buffers, const char *name, const KernelArgument 
 }
 
 static cJSON *zero_value(const KernelArgument *parameter) {
-    const ElementType *type = element_type_from_opencl(parameter->type_name);
+    const ElementType *type = declared_type(parameter, parameter->type_name);
     if (type && element_bytes(type, 1) == parameter->size)
         return object_with(type->name, cJSON_CreateNumber(0));
     const unsigned width = parameter->size == 8 ? 8 : parameter->size % 4 == 0 ? 4 : parameter->size % 2 == 0 ? 2 : 1;

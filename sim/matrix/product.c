@@ -15,22 +15,6 @@ static unsigned type_bits(DataType type, const Target *target) {
     }
 }
 
-static bool resolve(const Inst *inst, Role role, unsigned registers, const OpContext *context, MatrixSource *source) {
-    const Operand *operand = inst_operand(inst, role);
-    if (!operand)
-        return false;
-    if (!operand->count) {
-        const uint64_t value = constant_bits(inst, operand);
-        *source = (MatrixSource){FROM_CONSTANT, registers,
-                                 .constant = {value, operand->type == TYPE_F64 ? value >> 32 : value}};
-        return true;
-    }
-    const bool vector = operand->reg >= REG_V0;
-    *source = (MatrixSource){vector ? FROM_VECTOR : FROM_SCALAR, registers,
-                             vector ? vector_index(operand->reg, context->vgpr_count) : operand->reg};
-    return vector ? operand->count >= registers : operand->reg < SCALAR_REG_COUNT && registers == 1;
-}
-
 /* A lane holds a run of consecutive k, and the next run is `M * blocks` lanes on. Operands of eight registers are two
  * such operands of four, one after the other. */
 static bool lay_out_factor(const Inst *inst, Role role, const Product *product, unsigned depth,
@@ -41,14 +25,14 @@ static bool lay_out_factor(const Inst *inst, Role role, const Product *product, 
     for (unsigned k = 0; k < depth; k++)
         factor->at[k] = (k / (run * runs) * run + k % run) * WAVE_LANES + k / run % runs * stride;
     factor->format = small_float_of(factor->type, context->target);
-    return resolve(inst, role, items * bits / 32, context, &factor->source);
+    return wide_source_resolve(inst, role, items * bits / 32, context, &factor->source);
 }
 
 static void lay_out_tiles(Product *product, unsigned broadcast_mask, unsigned broadcast_block) {
     const unsigned size = product->shape.m, blocks = product->shape.blocks;
     const bool f64 = product->shape.d_type == TYPE_F64;
     const unsigned height = product->tile_height = f64 ? F64_TILE_HEIGHT : TILE_HEIGHT;
-    const unsigned width = product->tile_width = f64 || size < WIDE_TILE ? NARROW_TILE : WIDE_TILE;
+    const unsigned width = product->tile_width = size < WIDE_TILE ? NARROW_TILE : WIDE_TILE;
     const unsigned blocks_across = MAX(WAVE_LANES * height / (size * size), 1),
                    rows_across = WAVE_LANES / size / blocks_across;
     for (unsigned block = 0; block < blocks; block++)
@@ -73,7 +57,7 @@ static void choose_b_groups(Product *product, unsigned blgp) {
 static bool prepare_scale(const Inst *inst, Role role, unsigned which, const OpContext *context, Factor *factor) {
     if (!inst_operand(inst, role))
         return true;
-    const bool ok = resolve(inst, role, 1, context, &factor->scale);
+    const bool ok = wide_source_resolve(inst, role, 1, context, &factor->scale);
     const unsigned byte = (inst->op_sel >> which & 1) | (inst->op_sel_hi >> which & 1) << 1;
     factor->scale_shift = factor->scale.file == FROM_CONSTANT ? F32_EXPONENT_SHIFT : 8 * byte;
     return ok;
@@ -94,7 +78,7 @@ static bool apply_modifiers(const Inst *inst, const OpContext *context, Product 
                prepare_scale(inst, ROLE_SRC4, 1, context, &product->b);
     const unsigned set_bits = shape->k * shape->m / WAVE_LANES; /* two for each of the half that are kept */
     product->index_shift = cbsz & 3 ? 0 : abid * set_bits % 32;
-    return resolve(inst, ROLE_SRC3, 1, context, &product->indices);
+    return wide_source_resolve(inst, ROLE_SRC3, 1, context, &product->indices);
 }
 
 /* From the lists of MFMA instructions in the CDNA2 manual, and "Floating-point handling details" in the later ones. */
@@ -115,11 +99,11 @@ bool product_prepare(Op *op, const OpContext *context) {
                          .may_saturate = target_in(context->target, SINCE(GFX942))};
     const unsigned registers =
         shape.m * shape.n * shape.blocks * type_bits(shape.d_type, context->target) / (32 * WAVE_LANES);
-    MatrixSource d;
+    WideSource d;
     if (!lay_out_factor(inst, ROLE_SRC0, product, shape.sparse ? shape.k / 2 : shape.k, context, &product->a) ||
         !lay_out_factor(inst, ROLE_SRC1, product, shape.k, context, &product->b) ||
-        !resolve(inst, ROLE_SRC2, registers, context, &product->c) ||
-        !resolve(inst, ROLE_DST, registers, context, &d) || d.file != FROM_VECTOR ||
+        !wide_source_resolve(inst, ROLE_SRC2, registers, context, &product->c) ||
+        !wide_source_resolve(inst, ROLE_DST, registers, context, &d) || d.file != FROM_VECTOR ||
         !apply_modifiers(inst, context, product))
         return false;
     const unsigned apart = ABS(product->c.first - d.first);
@@ -127,14 +111,14 @@ bool product_prepare(Op *op, const OpContext *context) {
     product->result = d.first;
     op->alu.details = product;
     op->run = FOR_PATH(context->path, product_run);
-    op->is_private = !product->undefined;
+    op->is_private = !product->undefined && !context->indexes_registers;
     return true;
 }
 
-static LaneMask unset_lanes(const Wave *wave, const MatrixSource *source) {
-    LaneMask lanes = source->file == FROM_SCALAR && wave->scalar_unset[source->first] ? ALL_LANES : 0;
-    for (unsigned i = 0; source->file == FROM_VECTOR && i < source->registers; i++)
-        lanes |= wave->vector_unset[source->first + i];
+static LaneMask unset_lanes(const Wave *wave, const WideSource *source) {
+    LaneMask lanes = 0;
+    for (unsigned i = 0; i < source->registers; i++)
+        lanes |= wide_source_unset(wave, source, i);
     return lanes;
 }
 

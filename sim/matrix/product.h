@@ -5,7 +5,7 @@
  */
 #pragma once
 
-#include "sim/exec/op.h"
+#include "sim/matrix/source.h"
 #include "sim/numbers/small_float.h"
 
 enum {
@@ -13,7 +13,7 @@ enum {
     MOST_ITEMS = 32, /* of A or B in a lane */
     MOST_FACTOR_REGISTERS = 8,
     MOST_RESULT_REGISTERS = 32,
-    MOST_TILES = 64,
+    MOST_TILES = 32,
     LANE_GROUP = 16,  /* what blgp moves about */
     SCALE_BLOCK = 32, /* values of k that share a scale */
 };
@@ -26,17 +26,8 @@ typedef struct Tile {
     uint8_t a, b; /* the lanes of its first row and column, at k = 0 */
 } Tile;
 
-typedef enum SourceFile { FROM_NOWHERE, FROM_VECTOR, FROM_SCALAR, FROM_CONSTANT } SourceFile;
-
-typedef struct MatrixSource {
-    uint8_t file; /* SourceFile */
-    uint8_t registers;
-    uint16_t first;
-    uint32_t constant[2]; /* for even and odd registers */
-} MatrixSource;
-
 typedef struct Factor {
-    MatrixSource source, scale;
+    WideSource source, scale;
     uint8_t type, format; /* DataType, SmallFloat */
     uint8_t scale_shift;
     uint16_t at[MOST_K]; /* by k; for a sparse A, by the values that it keeps */
@@ -52,7 +43,7 @@ typedef enum Flushing {
 typedef struct Product {
     MatrixShape shape;
     Factor a, b;
-    MatrixSource c, indices;
+    WideSource c, indices;
     uint16_t result;
     uint8_t index_shift;
     uint8_t b_groups[WAVE_LANES / LANE_GROUP]; /* where each group of lanes takes B from */

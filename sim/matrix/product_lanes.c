@@ -1,15 +1,13 @@
 /* D = A * B + C, as a chain of fused multiply-adds in the order of k. */
 #include <float.h>
 
+#include "sim/alu/vector/loops.h"
 #include "sim/exec/observe.h"
+#include "sim/matrix/host_floats.h"
+#include "sim/matrix/packing.h"
 #include "sim/matrix/product.h"
-#include "sim/matrix/unpack.h"
 
-enum {
-    XF32_DROPPED_BITS = 13,
-    MODE_KEEP_F32_INPUTS = 1 << MODE_DENORM_SHIFT,
-    MODE_KEEP_F32_RESULTS = 2 << MODE_DENORM_SHIFT
-};
+enum { XF32_DROPPED_BITS = 13, F64_DEPTH = 4 };
 
 typedef union Items {
     Lanes lanes[MOST_ITEMS];
@@ -24,25 +22,6 @@ typedef struct Factors {
 
 static const Lanes zeros[MOST_RESULT_REGISTERS];
 
-static const Lanes *fetch(const Wave *wave, const MatrixSource *source, Lanes *room) {
-    if (source->file == FROM_VECTOR)
-        return &wave->vector[source->first];
-    for (unsigned i = 0; i < source->registers; i++) {
-        const uint32_t value = source->file == FROM_SCALAR ? wave->scalar[source->first] : source->constant[i % 2];
-        FOR_EACH_LANE (lane)
-            room[i].u32[lane] = value;
-    }
-    return room;
-}
-
-static void flush(const Lanes *from, unsigned count, float smallest, Lanes *to) {
-    for (unsigned i = 0; i < count; i++) {
-        const Lanes copy = from[i];
-        FOR_EACH_LANE (lane)
-            to[i].f32[lane] = flush_below(copy.f32[lane], smallest);
-    }
-}
-
 /* Returns the number of items. Sums of i8 products stay below 2^24, so f32 is exact for them too. */
 static unsigned widen(const Factor *factor, const Lanes *restrict from, Lanes *restrict to) {
     const unsigned registers = factor->source.registers;
@@ -52,34 +31,40 @@ static unsigned widen(const Factor *factor, const Lanes *restrict from, Lanes *r
                 to[item].f32[lane] = (float)((int32_t)(from[item / 4].u32[lane] << (24 - item % 4 * 8)) >> 24);
         return 4 * registers;
     }
-    if (factor->type == TYPE_F32 || factor->type == TYPE_XF32) {
-        const uint32_t kept = UINT32_MAX << (factor->type == TYPE_XF32 ? XF32_DROPPED_BITS : 0);
+    if (factor->type == TYPE_F32) {
+        for (unsigned item = 0; item < registers; item++)
+            FOR_ALL_LANES (lane)
+                to[item].u32[lane] = from[item].u32[lane];
+        return registers;
+    }
+    if (factor->type == TYPE_XF32) {
         for (unsigned item = 0; item < registers; item++)
             FOR_EACH_LANE (lane)
-                to[item].u32[lane] = f32_to_bits(settle_nan(from[item].f32[lane])) & kept;
+                to[item].u32[lane] = f32_to_bits(settle_nan(from[item].f32[lane])) >> XF32_DROPPED_BITS
+                                                                                          << XF32_DROPPED_BITS;
         return registers;
     }
     const unsigned items = registers * 32 / float_layouts[factor->format].bits;
-    unpack(factor->format, from, 0, items, to);
+    PER_PATH(unpack)(factor->format, from, items, to);
     return items;
 }
 
 static void load_factor(const Wave *wave, const Factor *factor, const uint8_t *groups, bool flushes, Lanes *to) {
     Lanes room[MOST_FACTOR_REGISTERS], permuted[MOST_FACTOR_REGISTERS];
-    const Lanes *from = fetch(wave, &factor->source, room);
+    const Lanes *from = wide_source_fetch(wave, &factor->source, room);
     for (unsigned i = 0; groups && i < factor->source.registers; i++)
         for (unsigned group = 0; group < WAVE_LANES / LANE_GROUP; group++)
             memcpy(&permuted[i].u32[group * LANE_GROUP], &from[i].u32[groups[group] * LANE_GROUP],
                    LANE_GROUP * sizeof(uint32_t));
     const unsigned items = widen(factor, groups ? permuted : from, to);
     if (flushes)
-        flush(to, items, factor->type == TYPE_F16 ? 0x1p-14f : FLT_MIN, to);
+        PER_PATH(flush_items)(to, items, factor->type == TYPE_F16 ? F16_SMALLEST_NORMAL : FLT_MIN, to);
 }
 
 /* Each pair of A's items lies among four consecutive k, which are consecutive items of B. */
 static void load_indices(const Wave *wave, const Product *product, Items *restrict b_at) {
     Lanes room;
-    const Lanes *indices = fetch(wave, &product->indices, &room);
+    const Lanes *indices = wide_source_fetch(wave, &product->indices, &room);
     for (unsigned kept = 0; kept < product->shape.k / 2u; kept++) {
         const unsigned at = product->a.at[kept], shift = product->index_shift + at / WAVE_LANES * 2;
         const int32_t first = product->b.at[kept / 2 * 4];
@@ -88,46 +73,67 @@ static void load_indices(const Wave *wave, const Product *product, Items *restri
     }
 }
 
-/* A tile's sums stay in the host's registers for all of k. */
-CONVERTER void multiply_tiles(const Product *product, const Factors *factors, unsigned first_k, unsigned end_k,
-                              const float *c, float *d, const int width, const bool sparse) {
-    for (const Tile *tile = product->tiles, *end = tile + product->tile_count; tile < end; tile++) {
-        const unsigned place = tile->d;
-        const float *a = factors->a.f32 + tile->a, *b = factors->b.f32 + tile->b;
-        float sums[TILE_HEIGHT][WIDE_TILE];
-#pragma GCC unroll 4
-        for (int row = 0; row < TILE_HEIGHT; row++)
-            for (int column = 0; column < width; column++)
-                sums[row][column] = c[place + row * WAVE_LANES + column];
-        for (unsigned k = first_k; k < end_k; k++) {
-#pragma GCC unroll 4
-            for (int row = 0; row < TILE_HEIGHT; row++) {
-                const size_t at = product->a.at[k] + (size_t)row;
-                const float *b_row = b + (sparse ? factors->b_at.i32[tile->a + at] : product->b.at[k]);
-                for (int column = 0; column < width; column++)
-                    sums[row][column] = fmaf(a[at], b_row[column], sums[row][column]);
-            }
+/* A tile's sums stay in the host's registers for all of k. Returns a sum that is NaN if any of them is. */
+CONVERTER HostFloats multiply_wide_tile(const Product *product, const Factors *factors, Tile tile, size_t first_k,
+                                        size_t end_k, const float *c, float *d, const bool sparse) {
+    enum { PARTS = WIDE_TILE / HOST_FLOATS, SUMS = TILE_HEIGHT * PARTS };
+    const float *a = factors->a.f32 + tile.a, *b = factors->b.f32 + tile.b;
+    HostFloats sums[SUMS], total = {0};
+#pragma GCC unroll 16
+    for (size_t i = 0; i < SUMS; i++)
+        sums[i] = ((const HostFloats *)(c + tile.d + i / PARTS * WAVE_LANES))[i % PARTS];
+    for (size_t k = first_k; k < end_k; k++) {
+#pragma GCC unroll 16
+        for (size_t i = 0; i < SUMS; i++) {
+            const size_t at = product->a.at[k] + i / PARTS;
+            const float *b_row = b + (sparse ? factors->b_at.i32[tile.a + at] : product->b.at[k]);
+            sums[i] = host_fma(a[at], ((const HostFloats *)b_row)[i % PARTS], sums[i]);
         }
-#pragma GCC unroll 4
-        for (int row = 0; row < TILE_HEIGHT; row++)
-            for (int column = 0; column < width; column++)
-                d[place + row * WAVE_LANES + column] = settle_nan(sums[row][column]);
     }
+#pragma GCC unroll 16
+    for (size_t i = 0; i < SUMS; i++) {
+        ((HostFloats *)(d + tile.d + i / PARTS * WAVE_LANES))[i % PARTS] = sums[i];
+        total = i ? total + sums[i] : sums[i];
+    }
+    return total;
+}
+
+static void multiply_narrow_tile(const Product *product, const Factors *factors, Tile tile, const float *c, float *d) {
+    float sums[TILE_HEIGHT][NARROW_TILE];
+    for (size_t row = 0; row < TILE_HEIGHT; row++)
+        memcpy(sums[row], c + tile.d + row * WAVE_LANES, sizeof sums[row]);
+    for (size_t k = 0; k < product->shape.k; k++) {
+        const float *a = &factors->a.f32[tile.a + product->a.at[k]], *b = &factors->b.f32[tile.b + product->b.at[k]];
+#pragma GCC unroll 4
+        for (size_t row = 0; row < TILE_HEIGHT; row++)
+            for (size_t column = 0; column < NARROW_TILE; column++)
+                sums[row][column] = fmaf(a[row], b[column], sums[row][column]);
+    }
+    for (size_t row = 0; row < TILE_HEIGHT; row++)
+        memcpy(d + tile.d + row * WAVE_LANES, sums[row], sizeof sums[row]);
 }
 
 static void multiply(const Product *product, const Factors *factors, unsigned first_k, unsigned end_k, const Lanes *c,
                      Lanes *d) {
-    if (product->shape.sparse)
-        multiply_tiles(product, factors, first_k / 2, end_k / 2, (const float *)c, (float *)d, WIDE_TILE, true);
-    else if (product->tile_width == WIDE_TILE)
-        multiply_tiles(product, factors, first_k, end_k, (const float *)c, (float *)d, WIDE_TILE, false);
+    const Tile *const end = product->tiles + product->tile_count;
+    HostFloats total = {0};
+    if (product->tile_width == NARROW_TILE)
+        for (const Tile *tile = product->tiles; tile < end; tile++)
+            multiply_narrow_tile(product, factors, *tile, (const float *)c, (float *)d);
+    else if (product->shape.sparse)
+        for (const Tile *tile = product->tiles; tile < end; tile++)
+            total +=
+                multiply_wide_tile(product, factors, *tile, first_k / 2, end_k / 2, (const float *)c, (float *)d, true);
     else
-        multiply_tiles(product, factors, first_k, end_k, (const float *)c, (float *)d, NARROW_TILE, false);
+        for (const Tile *tile = product->tiles; tile < end; tile++)
+            total += multiply_wide_tile(product, factors, *tile, first_k, end_k, (const float *)c, (float *)d, false);
+    if (product->tile_width == NARROW_TILE || host_any_nan(total))
+        settle_nans(d, product->c.registers);
 }
 
 static void load_scales(const Wave *wave, const Factor *factor, double *restrict scales) {
     Lanes room;
-    const Lanes *from = fetch(wave, &factor->scale, &room);
+    const Lanes *from = wide_source_fetch(wave, &factor->scale, &room);
     FOR_EACH_LANE (lane)
         scales[lane] = small_float_decode(FLOAT_E8M0, from->u32[lane] >> factor->scale_shift);
 }
@@ -181,9 +187,9 @@ static void run_32(Wave *wave, const Product *product) {
     if (product->shape.sparse)
         load_indices(wave, product, &factors.b_at);
     Items c_room, d_room;
-    const Lanes *c = fetch(wave, &product->c, c_room.lanes);
+    const Lanes *c = wide_source_fetch(wave, &product->c, c_room.lanes);
     if (flushes_factors && flushing != FLUSH_FACTORS_BY_MODE) {
-        flush(c, count, FLT_MIN, c_room.lanes);
+        PER_PATH(flush_items)(c, count, FLT_MIN, c_room.lanes);
         c = c_room.lanes;
     }
 
@@ -198,7 +204,7 @@ static void run_32(Wave *wave, const Product *product) {
     else if (saturates)
         saturate_floats(c, count, d);
     if (flushes_d)
-        flush(d, count, FLT_MIN, result);
+        PER_PATH(flush_items)(d, count, FLT_MIN, result);
     else if (d != result)
         memcpy(result, d, count * sizeof *d);
 }
@@ -208,13 +214,25 @@ typedef union Doubles {
     uint64_t u64[MOST_FACTOR_REGISTERS / 2 * WAVE_LANES];
 } Doubles;
 
-static void load_doubles(const Wave *wave, const MatrixSource *source, bool negated, Doubles *restrict to) {
+static void load_doubles(const Wave *wave, const WideSource *source, bool negated, Doubles *restrict to) {
     Lanes room[MOST_FACTOR_REGISTERS];
-    const Lanes *from = fetch(wave, source, room);
+    const Lanes *from = wide_source_fetch(wave, source, room);
     for (size_t item = 0; item < source->registers / 2u; item++)
         FOR_EACH_LANE (lane)
             to->u64[item * WAVE_LANES + lane] =
                 (uint64_t)(from[2 * item + 1].u32[lane] ^ (uint32_t)negated << 31) << 32 | from[2 * item].u32[lane];
+}
+
+CONVERTER void multiply_doubles(const Product *product, const Doubles *a, const Doubles *b, Doubles *restrict d,
+                                const size_t width) {
+    for (const Tile *tile = product->tiles; tile < product->tiles + product->tile_count; tile++)
+        for (size_t column = 0; column < width; column++) {
+            double sum = d->f64[tile->d + column];
+#pragma GCC unroll 4
+            for (size_t k = 0; k < F64_DEPTH; k++)
+                sum = fma(a->f64[tile->a + product->a.at[k]], (b->f64 + tile->b + product->b.at[k])[column], sum);
+            d->f64[tile->d + column] = isunordered(sum, sum) ? (double)NAN : sum;
+        }
 }
 
 static void run_64(Wave *wave, const Product *product) {
@@ -222,18 +240,14 @@ static void run_64(Wave *wave, const Product *product) {
     load_doubles(wave, &product->a.source, product->negated & 1, &a);
     load_doubles(wave, &product->b.source, product->negated & 2, &b);
     load_doubles(wave, &product->c, product->negated & 4, &d);
-    for (unsigned k = 0; k < product->shape.k; k++)
-        for (const Tile *tile = product->tiles; tile < product->tiles + product->tile_count; tile++) {
-            const double factor = a.f64[tile->a + product->a.at[k]], *row = &b.f64[tile->b + product->b.at[k]];
-            double *sums = &d.f64[tile->d];
-            for (int column = 0; column < NARROW_TILE; column++)
-                sums[column] = fma(factor, row[column], sums[column]);
-        }
+    if (product->tile_width == WIDE_TILE)
+        multiply_doubles(product, &a, &b, &d, WIDE_TILE);
+    else
+        multiply_doubles(product, &a, &b, &d, NARROW_TILE);
     Lanes *result = &wave->vector[product->result];
     for (size_t item = 0; item < product->c.registers / 2u; item++)
         FOR_EACH_LANE (lane) {
-            const size_t at = item * WAVE_LANES + lane;
-            const uint64_t bits = isunordered(d.f64[at], d.f64[at]) ? UINT64_C(0x7ff8) << 48 : d.u64[at];
+            const uint64_t bits = d.u64[item * WAVE_LANES + lane];
             result[2 * item].u32[lane] = (uint32_t)bits;
             result[2 * item + 1].u32[lane] = bits >> 32;
         }
@@ -241,8 +255,7 @@ static void run_64(Wave *wave, const Product *product) {
 
 void PER_PATH(product_run)(Wave *wave, const Op *op) {
     const Product *product = op->alu.details;
-    if (wave->scalar[REG_MODE] & MODE_VSKIP)
-        return;
+    wide_source_note_indexing(wave, op->inst);
     if (product->undefined)
         observe_approximation(wave, op->inst, "cbsz and abid name blocks that the instruction does not have");
     if (product->shape.d_type == TYPE_F64)

@@ -168,6 +168,13 @@ class LaunchFiles(CliTest):
         self.assert_status(gcnsim("run", output), 0)
         self.assert_refused(gcnsim("init", self.folder / "k.o", "-o", output), "exists already")
 
+    def test_init_takes_types_from_older_metadata(self):
+        text = (SOURCE / "tests/launch/arguments.s").read_text()
+        text = text.replace(".type_name: 'float*'", ".value_type: f64").replace(".type_name: float", ".value_type: f32")
+        launch = gcnsim("init", self.write("old.s", text)).report
+        self.assertEqual(launch["buffers"]["data"]["type"], "f64")
+        self.assertEqual(launch["args"][1], {"f32": 0, "comment": "factor"})
+
     def test_init_takes_sizes_from_tritons_metadata(self):
         metadata = self.write("k.json", {"name": "scale", "num_warps": 1, "shared": 512})
         launch = gcnsim("init", self.folder / "k.o").report

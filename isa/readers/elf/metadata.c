@@ -12,7 +12,7 @@ typedef struct Keys {
     const char *kernels, *symbol, *arguments;
     const char *attributes, *properties; /* the maps that hold the next three, or NULL for the kernel's own */
     const char *required_workgroup, *max_workgroup, *kernarg_bytes;
-    const char *name, *type_name, *kind, *offset, *size, *pointee_align;
+    const char *name, *type_name, *value_type, *kind, *offset, *size, *pointee_align;
 } Keys;
 
 static const Keys messagepack_keys = {"amdhsa.kernels",
@@ -25,6 +25,7 @@ static const Keys messagepack_keys = {"amdhsa.kernels",
                                       ".kernarg_segment_size",
                                       ".name",
                                       ".type_name",
+                                      ".value_type",
                                       ".value_kind",
                                       ".offset",
                                       ".size",
@@ -39,6 +40,7 @@ static const Keys yaml_keys = {"Kernels",
                                "KernargSegmentSize",
                                "Name",
                                "TypeName",
+                               "ValueType",
                                "ValueKind",
                                "Offset",
                                "Size",
@@ -101,6 +103,7 @@ static void read_arguments(const Keys *keys, const Node *list, Kernel *kernel) {
             .name = text_of(member(node, keys->name)),
             .kind = kind_of(member(node, keys->kind)),
             .type_name = text_of(member(node, keys->type_name)),
+            .value_type = text_of(member(node, keys->value_type)),
             .size = number_of(member(node, keys->size)),
             .pointee_align = number_of(member(node, keys->pointee_align)),
         };

@@ -225,6 +225,7 @@ static unsigned packing_traits(const Inst *inst) {
 
 static Plan *make_plan(const Inst *inst, const OpContext *context, Semantic semantic) {
     Plan draft = {.semantic = {semantic.kernel, semantic.traits | packing_traits(inst)},
+                  .fixed_flags = semantic.flags,
                   .pass_count = is_packed(inst) ? 2 : 1,
                   .flags_in = NO_FLAGS,
                   .vgpr_count = context->vgpr_count};

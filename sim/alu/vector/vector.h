@@ -34,6 +34,7 @@ typedef enum SemanticTrait {
 typedef struct Semantic {
     LaneKernel *kernel;
     unsigned traits; /* SemanticTrait */
+    uint32_t flags;  /* what the kernel is given where no lane mask comes in */
 } Semantic;
 
 /* The kernel is NULL where semantics/ has no row for the instruction. */

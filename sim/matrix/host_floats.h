@@ -1,0 +1,37 @@
+/* One of the host's vector registers, for a loop whose sums must stay in them. For *_lanes.c files. */
+#pragma once
+
+#include <math.h>
+
+#include "sim/exec/lane_mask.h"
+
+#if defined(__AVX512F__)
+enum { HOST_FLOATS = 16 };
+#elif defined(__AVX2__)
+enum { HOST_FLOATS = 8 };
+#else
+enum { HOST_FLOATS = 4 };
+#endif
+
+typedef float HostFloats __attribute__((vector_size(HOST_FLOATS * sizeof(float))));
+
+/* a * b + c, rounded once. */
+static inline HostFloats host_fma(float a, HostFloats b, HostFloats c) {
+#if defined(__AVX512F__)
+    return _mm512_fmadd_ps(_mm512_set1_ps(a), b, c);
+#elif defined(__AVX2__)
+    return _mm256_fmadd_ps(_mm256_set1_ps(a), b, c);
+#else
+    for (int i = 0; i < HOST_FLOATS; i++)
+        c[i] = fmaf(a, b[i], c[i]);
+    return c;
+#endif
+}
+
+static inline bool host_any_nan(HostFloats values) {
+    bool any = false;
+#pragma GCC unroll 16
+    for (int i = 0; i < HOST_FLOATS; i++)
+        any |= isunordered(values[i], values[i]);
+    return any;
+}
