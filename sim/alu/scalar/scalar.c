@@ -205,9 +205,10 @@ ALU_INLINE void run_row(Wave *wave, const ScalarOp *op, Compute *compute, Scalar
 
 static const ScalarSemantic *find_semantic(Opcode opcode) {
     switch (opcode) {
-#define ROW(opcode, ...)                                                                                               \
-    case OP_##opcode: return &semantic_##opcode;                                                                       \
-        #include "sim/alu/scalar/semantics.def"
+/* clang-format off */
+#define ROW(opcode, ...) case OP_##opcode: return &semantic_##opcode;
+/* clang-format on */
+#include "sim/alu/scalar/semantics.def"
     default: return NULL;
     }
 }
