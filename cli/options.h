@@ -25,7 +25,7 @@ typedef struct Options {
     uint64_t max_cycles;
 
     const char *llc, *base_llc; /* crosscheck, fuzz */
-    uint64_t seed, count;
+    uint64_t seed, count, timeout;
 
     gboolean trim, diff; /* fix */
 

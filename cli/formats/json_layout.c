@@ -188,6 +188,14 @@ static const Field profile_fields[] = {
 };
 #undef OWNER
 
+#define OWNER Reproducer
+static const Field reproducer_fields[] = {
+    {"group", FIELD_NAME, REQUIRED(group)},   {"file", FIELD_NAME, REQUIRED(file)},
+    {"count", FIELD_NUMBER, REQUIRED(count)}, {"number", FIELD_NUMBER, REQUIRED(number)},
+    {"lines", FIELD_NUMBER, REQUIRED(lines)}, {0},
+};
+#undef OWNER
+
 #define OWNER Report
 static const Field stats_fields[] = {
     {"functions", FIELD_NUMBER, ALWAYS(functions)},
@@ -216,6 +224,8 @@ const Field document_fields[] = {
     {"silenced_findings", FIELD_LIST, WHEN(shard.count, report.silenced_findings),
      EACH(Finding, FIELD_OBJECT, finding_fields)},
     {"results", FIELD_LIST, ALWAYS(report.results), EACH(CrossResult, FIELD_OBJECT, result_fields)},
+    {"reproducers", FIELD_LIST, WHEN(report.reproducers.count, report.reproducers),
+     EACH(Reproducer, FIELD_OBJECT, reproducer_fields)},
     {"buffers", FIELD_LIST, ALWAYS(report.buffers), EACH(BufferResult, FIELD_OBJECT, buffer_fields)},
     {"exports", FIELD_LIST, ALWAYS(report.exports), EACH(Export, FIELD_OBJECT, export_fields)},
     {"skipped", FIELD_LIST, ALWAYS(report.skipped), EACH(Skipped, FIELD_OBJECT, skipped_fields)},

@@ -49,19 +49,39 @@ static void print_table(const CrossResult *results, size_t count, TextStyle styl
         print_table_row("in all", totals, style);
 }
 
+static void print_reproducers(const Report *report, TextStyle style) {
+    print_in(style, INK_BOLD, "%8s%8s  %s", "misses", "lines", "shortest test of the group");
+    putchar('\n');
+    for (size_t i = 0; i < report->reproducers.count; i++) {
+        const Reproducer *reproducer = &report->reproducers.items[i];
+        print_in(style, INK_PLAIN, "%8" G_GUINT64_FORMAT "%8u  %s", reproducer->count, reproducer->lines,
+                 reproducer->file);
+        putchar('\n');
+    }
+}
+
+/* One that was skipped is listed with the rest of what was skipped. */
+static bool is_worth_a_line(const CrossResult *result, const Report *report) {
+    if (report->reproducers.count)
+        return result->verdict == VERDICT_AGREE || result->verdict == VERDICT_EXCESS;
+    return result->verdict == VERDICT_AGREE ? report->results.count <= FEW_RESULTS : result->verdict != VERDICT_SKIPPED;
+}
+
 void text_results_print(const Report *report, TextStyle style) {
     const CrossResult *results = report->results.items;
     const size_t count = report->results.count;
     size_t shown = 0;
     for (size_t i = 0; i < count; i++)
-        if (results[i].verdict != VERDICT_AGREE || count <= FEW_RESULTS) {
+        if (is_worth_a_line(&results[i], report)) {
             print_result(&results[i], style);
             shown++;
         }
     if (shown)
         putchar('\n');
-    if (count) {
+    if (report->reproducers.count)
+        print_reproducers(report, style);
+    else if (count)
         print_table(results, count, style);
+    if (count)
         putchar('\n');
-    }
 }

@@ -137,8 +137,10 @@ const OptionRow option_table[] = {
 
     {"llc", "FILE", take_text, AT(llc), "The llc to judge (default: the newest found)"},
     {"base-llc", "FILE", take_text, AT(base_llc), "Report only the verdicts that differ from this llc's"},
+    {"timeout", "SECONDS", take_count, AT(timeout),
+     "Take llc to have hung after this long (default: 20, more for large files)"},
     {"seed", "N", take_number, AT(seed), "The same seed makes the same programs"},
-    {"count", "N", take_count, AT(count), "How many programs to make"},
+    {"count", "N", take_count, AT(count), "How many programs to make (default: 20000)"},
 
     {"trim", .offset = AT(trim), .help = "Also remove needless nops and waits"},
     {"diff", .offset = AT(diff), .help = "Print the changes as a patch"},

@@ -38,7 +38,7 @@ static void read_option(const char *option, RunLine *line) {
         line->options = joined(line->options, " ", option);
 }
 
-static RunLine empty_line(void) {
+RunLine run_line_empty(void) {
     const char *none = g_intern_static_string("");
     return (RunLine){none, none, none, none, none};
 }
@@ -63,7 +63,7 @@ static void read_command(const char *command, RunLines *lines) {
     for (char **word = words; *word;) {
         if (!g_str_has_suffix(*word++, "llc"))
             continue;
-        RunLine line = empty_line();
+        RunLine line = run_line_empty();
         word = read_options(word, &line);
         if (!*line.triple || g_str_has_prefix(line.triple, "amdgcn"))
             run_lines_add(lines, line);
@@ -84,7 +84,7 @@ static void read_stated_target(const char *text, RunLines *lines) {
     if (!g_regex_match(pattern, text, 0, &match))
         return;
     g_autofree char *target = g_match_info_fetch(match, 1);
-    run_lines_add(lines, run_line_for(empty_line(), target));
+    run_lines_add(lines, run_line_for(run_line_empty(), target));
 }
 
 void run_lines_read(const char *text, RunLines *lines) {

@@ -12,6 +12,8 @@ typedef struct RunLine {
 
 typedef ARRAY(RunLine) RunLines;
 
+RunLine run_line_empty(void);
+
 /* Appends the distinct llc commands for amdgcn that are meant to succeed. Where there is none, a `mcpu:` comment or
  * the IR's "target-cpu" gives one that names no pass. */
 void run_lines_read(const char *text, RunLines *lines);

@@ -12,7 +12,9 @@
 #include <unistd.h>
 
 #include "base/array.h"
+#include "base/interrupt.h"
 
+enum { POLL_MILLISECONDS = 100 };
 enum { OUTPUT_LIMIT = 1 << 30, MESSAGES_LIMIT = 1 << 24, VERSION_SECONDS = 20 };
 
 typedef struct Copy {
@@ -139,11 +141,12 @@ static MemoryFile memory_file(const char *text) {
     return -1;
 }
 
-/* Reads until the pipe closes. False if the time ran out first. */
+/* Reads until the pipe closes. False if the time ran out first, or Ctrl-C came meanwhile. */
 static bool collect_messages(int descriptor, unsigned timeout_seconds, GString *messages) {
     const int64_t deadline = g_get_monotonic_time() + (int64_t)timeout_seconds * G_USEC_PER_SEC;
-    for (int64_t left; (left = deadline - g_get_monotonic_time()) > 0;) {
-        if (poll(&(struct pollfd){descriptor, POLLIN}, 1, MIN(left / 1000 + 1, INT_MAX)) <= 0)
+    const bool was_interrupted = interrupt_requested();
+    while (g_get_monotonic_time() < deadline && interrupt_requested() == was_interrupted) {
+        if (poll(&(struct pollfd){descriptor, POLLIN}, 1, POLL_MILLISECONDS) <= 0)
             continue;
         char chunk[4096];
         const ssize_t size = read(descriptor, chunk, sizeof chunk);

@@ -36,6 +36,7 @@ void report_clear(Report *report) {
     ARRAY_FREE(&report->approximations);
     ARRAY_FREE(&report->exports);
     ARRAY_FREE(&report->results);
+    ARRAY_FREE(&report->reproducers);
     *report = (Report){0};
 }
 
@@ -121,6 +122,7 @@ void report_absorb(Report *into, Report *from) {
     MOVE_ITEMS(&into->exports, &from->exports);
     MOVE_ITEMS(&into->results, &from->results);
     MOVE_ITEMS(&into->profiles, &from->profiles);
+    MOVE_ITEMS(&into->reproducers, &from->reproducers);
     into->functions += from->functions;
     into->instructions += from->instructions;
     into->cycles += from->cycles;

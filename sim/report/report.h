@@ -116,6 +116,14 @@ typedef struct CrossResult {
 
 typedef struct Profile Profile;
 
+/* The shortest test that a fuzzer made for one group of misses. The findings and results in `file` belong to it. */
+typedef struct Reproducer {
+    const char *group, *file;
+    uint64_t count;  /* the misses in the group */
+    uint64_t number; /* of the program that was shrunk */
+    uint32_t lines;
+} Reproducer;
+
 /* All zero is the empty report. */
 typedef struct Report {
     FindingList findings;
@@ -125,6 +133,7 @@ typedef struct Report {
     ARRAY(Approximation) approximations;
     ARRAY(Export) exports;
     ARRAY(CrossResult) results;
+    ARRAY(Reproducer) reproducers;
     ARRAY(Profile) profiles;
     uint64_t functions, instructions, cycles;
     uint64_t silenced; /* the number of silenced_findings */
@@ -151,8 +160,12 @@ void report_unsupported(Report *report, const char *file, const char *const *tar
 void report_absorb(Report *into, Report *from);
 
 /* Puts everything in an order that depends only on the contents, and joins the findings of one rule, producer and
- * consumer: the first occurrence stays, with the worst severity and distance, and the counts add up. */
+ * consumer: the first occurrence stays, with the worst severity and distance, and the counts add up. Of the
+ * reproducers of one group, the shortest stays. */
 void report_settle(Report *report);
+
+/* Negative if `a` is the better reproducer of their group. */
+int reproducer_order(const Reproducer *a, const Reproducer *b);
 
 size_t report_count(const Report *report, Severity severity);
 size_t report_wrong_buffers(const Report *report);

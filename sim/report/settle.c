@@ -87,6 +87,14 @@ static int result_order(const void *left, const void *right, G_GNUC_UNUSED void 
                ?: NUMBER_ORDER(a->verdict, b->verdict) ?: text_order(a->reason, b->reason);
 }
 
+int reproducer_order(const Reproducer *a, const Reproducer *b) {
+    return text_order(a->group, b->group) ?: NUMBER_ORDER(a->lines, b->lines) ?: NUMBER_ORDER(a->number, b->number);
+}
+
+static int group_order(const void *left, const void *right, G_GNUC_UNUSED void *unused) {
+    return reproducer_order(left, right);
+}
+
 #define SORT(array, order) g_qsort_with_data((array)->items, (int)(array)->count, sizeof *(array)->items, order, NULL)
 
 /* Sorts, and keeps each item that `join(kept, item)` does not take into the one before it. */
@@ -126,7 +134,43 @@ static bool join_approximations(const Approximation *kept, Approximation *other)
     return true;
 }
 
+/* Removes the items whose file is in the set `files`, giving each to `clear`. */
+#define DROP_FILES(array, files, clear)                                                                                \
+    do {                                                                                                               \
+        size_t kept = 0;                                                                                               \
+        for (size_t i = 0; i < (array)->count; i++)                                                                    \
+            if (g_hash_table_contains(files, (array)->items[i].file))                                                  \
+                clear(&(array)->items[i]);                                                                             \
+            else                                                                                                       \
+                (array)->items[kept++] = (array)->items[i];                                                            \
+        (array)->count = kept;                                                                                         \
+    } while (0)
+
+#define FREE_REASON(item) g_free((item)->reason)
+
+static void settle_reproducers(Report *report) {
+    g_autoptr(GHashTable) beaten = g_hash_table_new(NULL, NULL);
+    SORT(&report->reproducers, group_order);
+    Reproducer *all = report->reproducers.items;
+    size_t groups = 0;
+    for (size_t i = 0; i < report->reproducers.count; i++) {
+        if (!groups || all[groups - 1].group != all[i].group) {
+            all[groups++] = all[i];
+            continue;
+        }
+        all[groups - 1].count += all[i].count;
+        g_hash_table_add(beaten, (void *)all[i].file);
+    }
+    report->reproducers.count = groups;
+    DROP_FILES(&report->findings, beaten, finding_clear);
+    DROP_FILES(&report->silenced_findings, beaten, finding_clear);
+    DROP_FILES(&report->results, beaten, FREE_REASON);
+    DROP_FILES(&report->skipped, beaten, FREE_REASON);
+}
+
 void report_settle(Report *report) {
+    if (report->reproducers.count)
+        settle_reproducers(report);
     SORT_AND_JOIN(&report->findings, finding_order, join_findings);
     SORT_AND_JOIN(&report->silenced_findings, finding_order, join_findings);
     SORT_AND_JOIN(&report->skipped, skipped_order, join_skipped);

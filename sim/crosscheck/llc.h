@@ -1,0 +1,33 @@
+/* Running the compiler that is being judged, and reading what it makes. */
+#pragma once
+
+#include "isa/mir/run_lines.h"
+#include "isa/program.h"
+
+typedef struct Llc {
+    const char *path;
+    unsigned timeout_seconds; /* 0 for a default that grows with the input */
+} Llc;
+
+/* MIR or LLVM IR, and one way to compile it. */
+typedef struct Subject {
+    const char *file, *text;
+    bool is_ir;
+    RunLine line; /* for a supported target. With no passes, llc compiles to the end */
+} Subject;
+
+typedef enum FailureKind { LLC_REFUSED, LLC_CRASHED, LLC_HUNG } FailureKind;
+
+typedef struct LlcFailure {
+    FailureKind kind;
+    char cause[512];
+} LlcFailure;
+
+/* The program that llc makes, under the subject's file name. The caller frees it. NULL on failure. */
+Program *llc_compile(const Llc *llc, const Subject *subject, LlcFailure *failure);
+
+/* The options that have llc treat `subject` as its RUN line says. Free with g_strfreev. */
+char **llc_options(const Subject *subject);
+
+/* "LLVM 22.1.8", or "llc" if it does not say. The caller frees it. */
+char *llc_release(const Llc *llc);
