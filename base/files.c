@@ -76,25 +76,74 @@ char *text_from_bytes(GBytes *bytes, const char *path, Diag *diag) {
     return size ? g_utf8_make_valid(data + mark, size - mark) : g_strdup("");
 }
 
-/* A device or pipe cannot be replaced, only written to. */
-static bool write_in_place(const char *path, const void *data, size_t size, Diag *diag) {
-    FILE *stream = fopen(path, "we");
-    if (!stream)
-        return fail_with_errno(diag, path, "write");
-    const bool written = fwrite(data, 1, size, stream) == size;
-    return (fclose(stream) == 0 && written) || fail_with_errno(diag, path, "write");
+struct OutputFile {
+    FILE *stream;
+    char *path;               /* as it was given */
+    char *target, *temporary; /* NULL for a device or pipe, which cannot be replaced, only written to */
+    int error;                /* the first errno */
+};
+
+static FILE *open_temporary(OutputFile *file, const struct stat *existing) {
+    file->target = realpath(file->path, NULL) ?: g_strdup(file->path);
+    file->temporary = g_strconcat(file->target, ".XXXXXX", NULL);
+    const int descriptor =
+        g_mkstemp_full(file->temporary, O_WRONLY | O_CLOEXEC, existing ? existing->st_mode & 0777 : 0666);
+    if (descriptor >= 0)
+        return fdopen(descriptor, "w");
+    g_clear_pointer(&file->temporary, g_free);
+    return NULL;
+}
+
+OutputFile *output_open(const char *path, Diag *diag) {
+    OutputFile *file = g_new0(OutputFile, 1);
+    file->path = g_strdup(path);
+    struct stat status;
+    const bool exists = stat(path, &status) == 0;
+    file->stream =
+        exists && !S_ISREG(status.st_mode) ? fopen(path, "we") : open_temporary(file, exists ? &status : NULL);
+    if (file->stream)
+        return file;
+    fail_with_errno(diag, path, "write");
+    output_abandon(file);
+    return NULL;
+}
+
+void output_write(OutputFile *file, const void *data, size_t size) {
+    if (!file->error && size && fwrite(data, 1, size, file->stream) != size)
+        file->error = errno;
+}
+
+bool output_commit(OutputFile *file, Diag *diag) {
+    if (fclose(g_steal_pointer(&file->stream)) != 0 && !file->error)
+        file->error = errno;
+    if (!file->error && file->temporary && rename(file->temporary, file->target) != 0)
+        file->error = errno;
+    errno = file->error;
+    const bool committed = !file->error || fail_with_errno(diag, file->path, "write");
+    if (committed)
+        g_clear_pointer(&file->temporary, g_free);
+    output_abandon(file);
+    return committed;
+}
+
+void output_abandon(OutputFile *file) {
+    if (!file)
+        return;
+    if (file->stream)
+        fclose(file->stream);
+    if (file->temporary)
+        remove(file->temporary);
+    g_free(file->path);
+    g_free(file->target);
+    g_free(file->temporary);
+    g_free(file);
 }
 
 bool file_write(const char *path, const void *data, size_t size, Diag *diag) {
-    struct stat status;
-    const bool exists = stat(path, &status) == 0;
-    if (exists && !S_ISREG(status.st_mode))
-        return write_in_place(path, data, size, diag);
-    g_autofree char *linked = realpath(path, NULL);
-    GError *error = NULL;
-    return g_file_set_contents_full(linked ? linked : path, size ? data : "", size, G_FILE_SET_CONTENTS_CONSISTENT,
-                                    exists ? status.st_mode & 0777 : 0666, &error) ||
-           diag_take(diag, (Span){path}, error);
+    OutputFile *file = output_open(path, diag);
+    if (file)
+        output_write(file, data, size);
+    return file && output_commit(file, diag);
 }
 
 static int remove_entry(const char *path, G_GNUC_UNUSED const struct stat *status, G_GNUC_UNUSED int kind,

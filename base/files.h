@@ -16,5 +16,17 @@ char *text_from_bytes(GBytes *bytes, const char *path, Diag *diag);
 /* Replaces `path` in one step, so that it is never left half written. */
 bool file_write(const char *path, const void *data, size_t size, Diag *diag);
 
+/* The same for a file that is written piece by piece. */
+typedef struct OutputFile OutputFile;
+
+OutputFile *output_open(const char *path, Diag *diag); /* NULL on failure */
+
+/* After a failure it writes nothing more, and output_commit says why. */
+void output_write(OutputFile *file, const void *data, size_t size);
+
+/* Each frees `file`. `path` is as it was unless output_commit succeeds. */
+bool output_commit(OutputFile *file, Diag *diag);
+void output_abandon(OutputFile *file); /* NULL is allowed */
+
 /* Removes a folder of our own making, with all that is in it. */
 void folder_remove(const char *path);

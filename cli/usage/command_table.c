@@ -9,7 +9,7 @@ const Command command_table[] = {
      command_run,
      "FILE",
      "Simulate a launch file, or a bare program as one wave, and report what issued too early",
-     READING REPORTING "function needless profile stale machine max-cycles threads",
+     READING REPORTING "function needless profile stale machine max-cycles threads trace trace-workgroups",
      {{"saxpy.json", "Run a kernel over its grid and compare its buffers"},
       {"snippet.s --mcpu gfx906", "Run a few lines of assembly as one wave"}},
      .stops_early = true},

@@ -1,8 +1,8 @@
 /* Watching a run: how profiles and traces are made.
  *
- * An observed run uses one thread. Compute units are independent, so they are simulated one after another, or in turns
- * where their workgroups can communicate. Within a unit, issues come in the order of their cycles, and executing them
- * in the order given reproduces the run. */
+ * An observed run uses one thread, unless every observer is `concurrent`. Compute units are independent, so they are
+ * simulated one after another, or in turns where their workgroups can communicate. Within a unit, issues come in the
+ * order of their cycles, and executing them in the order given reproduces the run. */
 #pragma once
 
 #include "sim/timing/memory_paths.h"
@@ -16,6 +16,7 @@ typedef struct Job {
     Occupancy occupancy;
     unsigned unit_count; /* the compute units that get work */
     uint64_t start;      /* cycle */
+    bool independent;    /* no workgroup can tell what another does, so the units may run in any order */
 } Job;
 
 typedef struct Stall {
@@ -47,10 +48,12 @@ typedef struct Observer {
     void *context;
     void (*begin_job)(void *context, const Job *job);
     /* The wave has its starting registers, and first tries to issue at `cycle`. A group's waves start together. */
-    void (*start_wave)(void *context, const Wave *wave, unsigned unit, unsigned simd, uint64_t cycle);
+    void (*start_wave)(void *context, Wave *wave, unsigned unit, unsigned simd, uint64_t cycle);
     void (*issue)(void *context, const Issue *issue);
     void (*end_job)(void *context, const Job *job, uint64_t end_cycle);
     const struct Observer *next; /* or NULL */
+    void (*end_unit)(void *context, unsigned unit);
+    bool concurrent; /* it can be told of different units of an `independent` job from several threads at once */
 } Observer;
 
 #define OBSERVERS_TELL(first, callback, ...)                                                                           \

@@ -19,7 +19,7 @@ static void begin_job(void *context, const Job *job) {
     *profiler = (Profiler){profiler->observer, profiler->report, job, g_new0(Tally, job->code->insts.count)};
 }
 
-static void start_wave(void *context, G_GNUC_UNUSED const Wave *wave, G_GNUC_UNUSED unsigned unit,
+static void start_wave(void *context, G_GNUC_UNUSED Wave *wave, G_GNUC_UNUSED unsigned unit,
                        G_GNUC_UNUSED unsigned simd, G_GNUC_UNUSED uint64_t cycle) {
     Profiler *profiler = context;
     profiler->profile.waves++;

@@ -80,6 +80,7 @@ static void finish_unit(const Run *run, ComputeUnit *unit) {
         unit_report_hang(unit, cycle, reason);
     }
     unit_stop(unit);
+    OBSERVERS_TELL(run->options->observer, end_unit, unit->index);
     outcome->unfinished = stopped;
     outcome->report.instructions = unit->instructions;
     outcome->report.cycles = cycle;
@@ -127,16 +128,21 @@ static void run_in_turns(Run *run) {
         finish_unit(run, run->units[i]);
 }
 
+static bool allows_threads(const Observer *observer) {
+    return !observer || (observer->concurrent && allows_threads(observer->next));
+}
+
 /* Returns whether every workgroup ran to its end. `report->cycles` is where the job starts, and then where it ends. */
-static bool run_job(const Job *job, const RunOptions *options, Report *report) {
+static bool run_job(Job *job, const RunOptions *options, Report *report) {
     Run run = {job, options, g_new0(Outcome, job->unit_count), g_new0(ComputeUnit *, job->unit_count), UINT_MAX};
     const Coupling coupling = coupling_of(job->code);
+    job->independent = coupling == INDEPENDENT;
     OBSERVERS_TELL(options->observer, begin_job, job);
     if (coupling == COMMUNICATING)
         run_in_turns(&run);
     else
-        parallel_for(job->unit_count, coupling == INDEPENDENT && !options->observer ? options->threads : 1, run_alone,
-                     &run);
+        parallel_for(job->unit_count, job->independent && allows_threads(options->observer) ? options->threads : 1,
+                     run_alone, &run);
 
     /* One thread would not have started the units after an endless one, so nothing of theirs counts. */
     bool finished = true;

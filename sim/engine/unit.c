@@ -63,7 +63,8 @@ static Seat *seat_wave(ComputeUnit *unit, Berth *berth, Wave *wave, uint64_t cyc
     seat->rank = LOWEST_PRIORITY << BID_PRIORITY_SHIFT | simd->wave_count++ << BID_AGE_SHIFT | index;
     seat->finished = first_turn(simd, cycle);
     seat->previous = NULL;
-    wave->memory.scratch_sector = SCRATCH_SECTORS(index * SIMD_COUNT + simd->index);
+    wave->slot = index * SIMD_COUNT + simd->index;
+    wave->memory.scratch_sector = SCRATCH_SECTORS(wave->slot);
     unit_resume(unit, seat, cycle);
     OBSERVERS_TELL(unit->options->observer, start_wave, wave, unit->index, simd->index, seat->finished);
     return seat;

@@ -117,7 +117,7 @@ static void size_registers(Code *code) {
     dispatch_registers_needed(code->dispatch, &context->vgpr_count, &context->agpr_count);
     bool any_register = false;
     for (const Inst *inst = code->insts.items; inst < code->insts.items + code->insts.count; inst++) {
-        context->indexes_registers |= inst->opcode == OP_S_SET_GPR_IDX_ON || inst_sets_mode(inst, MODE_GPR_INDEX);
+        context->indexes_registers |= inst_may_index_registers(inst);
         any_register |= moves_relative(inst->opcode);
         FOR_EACH_OPERAND (operand, inst) {
             const unsigned end = operand->reg + operand->count;

@@ -11,6 +11,10 @@ bool inst_sets_mode(const Inst *inst, uint32_t bits) {
     return field.id == HARDWARE_MODE && (field.mask & bits);
 }
 
+bool inst_may_index_registers(const Inst *inst) {
+    return inst->opcode == OP_S_SET_GPR_IDX_ON || inst_sets_mode(inst, MODE_GPR_INDEX);
+}
+
 /* The first operand that lies beyond the kernel's registers, or NULL. SGPRs are allocated in blocks that the descriptor
  * does not always show, so they are not judged. */
 static const Operand *undeclared_operand(const Kernel *kernel, const Inst *inst) {

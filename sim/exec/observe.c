@@ -86,6 +86,12 @@ Export *observe_export(Wave *wave, const Inst *inst) {
     return export;
 }
 
+void observations_forget_exports(Observations *observations) {
+    Report *gathered = &observations->gathered;
+    while (gathered->exports.count)
+        place_clear(&gathered->exports.items[--gathered->exports.count].place);
+}
+
 void observe_failure(Wave *wave, const Inst *inst, const char *format, ...) {
     wave_end(wave, inst);
     if (seen_before(wave->observations, (Sighting){.producer = inst}))

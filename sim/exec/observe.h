@@ -18,6 +18,9 @@ void observe_approximation(Wave *wave, const Inst *inst, const char *reason);
 /* A new export with its place and wave filled in, for the caller to finish. */
 Export *observe_export(Wave *wave, const Inst *inst);
 
+/* For a replay, in which they would pile up unread. */
+void observations_forget_exports(Observations *observations);
+
 /* The instruction cannot be simulated. Ends the wave and lists it under `skipped`. */
 void observe_failure(Wave *wave, const Inst *inst, const char *format, ...) G_GNUC_PRINTF(3, 4);
 

@@ -62,6 +62,7 @@ struct Wave {
 
     Workgroup *group;
     unsigned index; /* in its workgroup */
+    unsigned slot;  /* in its compute unit */
     Ledger ledger;
     Watch *watch;
     WaveMemory memory;

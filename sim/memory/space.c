@@ -97,6 +97,19 @@ Region *space_add(Space *space, const char *name, RegionKind kind, uint64_t size
     return space->slots[region->address >> SLOT_SHIFT] = region;
 }
 
+Region *space_add_at(Space *space, const Region *wanted, Span at, Diag *diag) {
+    const uint64_t slot = wanted->address >> SLOT_SHIFT;
+    if (slot < space->next_slot || slot >= SLOT_COUNT || wanted->kind == REGION_IMAGE) {
+        diag_fail(diag, at, "no room for %s at 0x%" PRIx64, wanted->name, wanted->address);
+        return NULL;
+    }
+    space->next_slot = slot;
+    Region *region = space_add(space, wanted->name, wanted->kind, wanted->size, at, diag);
+    if (region)
+        region->address = wanted->address;
+    return region;
+}
+
 /* How many of the bytes from `address` lie together: in one region, or outside all and in one page. */
 static size_t run_length(const Space *space, uint64_t address, size_t size) {
     const Region *region = space_region_near(space, address);

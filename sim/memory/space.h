@@ -34,6 +34,9 @@ void space_destroy(Space *space); /* NULL is allowed */
  * came before; a space has one REGION_IMAGE at most. NULL past the limits. */
 Region *space_add(Space *space, const char *name, RegionKind kind, uint64_t size, Span at, Diag *diag);
 
+/* The same, at an address that an earlier run gave it. */
+Region *space_add_at(Space *space, const Region *wanted, Span at, Diag *diag);
+
 /* Copies bytes out or in, as a debugger would. False if some are outside every region of a closed space, where
  * they read as zero, or if an open space has kept its limit of 256 MiB. */
 bool space_read(const Space *space, uint64_t address, void *bytes, size_t size);

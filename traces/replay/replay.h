@@ -15,8 +15,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Replay, replay_destroy)
 void replay_seek(Replay *replay, uint64_t position);
 uint64_t replay_position(const Replay *replay);
 
-/* A register of a wave that has an issue at or after this position, until the replay next moves: WAVE_LANES values for
- * a vector register, and one for a scalar. NULL for a register that the wave does not have. */
+/* A register of a wave of the present job that has an issue at or after this position, until the replay next moves:
+ * WAVE_LANES values for a vector register, and one for a scalar. NULL for a register that the wave does not have. */
 const uint32_t *replay_register(Replay *replay, uint32_t wave, Reg reg);
 
 /* Whether what has been executed so far disagreed with the recording, as it may if a semantic has been corrected since.

@@ -1,0 +1,55 @@
+/* The outside of a trace: a signature, a version, and compressed blocks, each with its checksums. */
+#pragma once
+
+#include <zstd.h>
+
+#include "base/array.h"
+#include "base/diag.h"
+
+enum { TRACE_VERSION = 1, MOST_BLOCK_BYTES = 1 << 30 };
+
+/* The letters that stand in the file. */
+typedef enum BlockKind {
+    BLOCK_PROGRAM = 'P',
+    BLOCK_REGIONS = 'R',
+    BLOCK_MEMORY = 'M',   /* `place` is its address */
+    BLOCK_LISTING = 'L',  /* of `job`, and of later jobs that start at the same function */
+    BLOCK_SCHEDULE = 'S', /* of `job`; blocks were executed in the order of `place`, and then in the file's */
+    BLOCK_JOB = 'J',
+    BLOCK_FINDINGS = 'F',
+    BLOCK_END = 'E',
+} BlockKind;
+
+typedef struct BlockKey {
+    uint32_t kind, job;
+    uint64_t place;
+} BlockKey;
+
+/* Threads may share one. */
+typedef struct BlockWriter BlockWriter;
+
+BlockWriter *block_writer_open(const char *path, Diag *diag); /* NULL on failure */
+void block_write(BlockWriter *writer, BlockKey key, const void *bytes, size_t size);
+void block_write_variant(BlockWriter *writer, BlockKey key, GVariant *floating);
+
+/* Each frees `writer`. The file appears only when block_writer_commit succeeds. */
+bool block_writer_commit(BlockWriter *writer, Diag *diag);
+void block_writer_abandon(BlockWriter *writer); /* NULL is allowed */
+
+typedef struct Block {
+    BlockKey key;
+    const uint8_t *packed;
+    uint32_t packed_size, size;
+} Block;
+
+typedef ARRAY(Block) BlockList;
+
+/* Lists the blocks of a whole file, whose bytes they point into. It checks their headers, and not their contents. */
+bool blocks_list(const char *path, GBytes *file, BlockList *blocks, Diag *diag);
+
+/* `bytes` has room for the block's size. False if it is damaged. */
+bool block_unpack(ZSTD_DCtx *context, const Block *block, void *bytes);
+GVariant *block_unpack_variant(ZSTD_DCtx *context, const Block *block, const char *type); /* NULL if it is damaged */
+
+/* Says that this part of the trace is damaged, and returns false. */
+bool trace_damaged(Diag *diag, const char *path, const char *part);

@@ -1,0 +1,156 @@
+#include "traces/format/schedule.h"
+
+#include <string.h>
+
+#include "traces/format/codes.h"
+
+enum { MOST_NUMBER_BYTES = 10 };
+#define LAST_CYCLE (UINT64_C(1) << 62)
+
+void bytes_append(Bytes *to, const void *bytes, size_t size) {
+    if (size == 0)
+        return;
+    ARRAY_RESERVE(to, to->count + size);
+    memcpy(to->items + to->count, bytes, size);
+    to->count += size;
+}
+
+void number_append(Bytes *to, uint64_t number) {
+    ARRAY_RESERVE(to, to->count + MOST_NUMBER_BYTES);
+    to->count = number_put(to->items + to->count, number) - to->items;
+}
+
+#define HEAD_FIELDS(head)                                                                                              \
+    { &(head)->group, &(head)->index, &(head)->unit, &(head)->simd, &(head)->cycle, &(head)->op, &(head)->lanes }
+
+void track_head_append(Bytes *to, const TrackHead *head) {
+    const uint64_t *fields[] = HEAD_FIELDS(head);
+    for (size_t i = 0; i < G_N_ELEMENTS(fields); i++)
+        number_append(to, *fields[i]);
+}
+
+void extra_append(Bytes *to, Extra extra) {
+    number_append(to, extra.kind);
+    number_append(to, extra.moment);
+    number_append(to, extra.number);
+    number_append(to, extra.size);
+    bytes_append(to, extra.bytes, extra.size);
+}
+
+static inline uint8_t byte_read(Cursor *cursor) {
+    if (G_LIKELY(cursor->next < cursor->end))
+        return *cursor->next++;
+    cursor->failed = true;
+    return 0;
+}
+
+static inline uint64_t number_read(Cursor *cursor) {
+    uint64_t number = 0;
+    for (unsigned shift = 0; shift < 64; shift += 7) {
+        const uint8_t byte = byte_read(cursor);
+        number |= (uint64_t)(byte & 0x7f) << shift;
+        if (G_LIKELY(byte < 0x80))
+            break;
+    }
+    return number;
+}
+
+/* A size, and then that many bytes. */
+static inline Cursor part_read(Cursor *cursor) {
+    const uint64_t size = number_read(cursor);
+    const uint8_t *first = cursor->next;
+    cursor->failed |= size > (size_t)(cursor->end - first);
+    cursor->next += cursor->failed ? 0 : size;
+    return (Cursor){first, cursor->next};
+}
+
+bool extra_read(Cursor *cursor, Extra *extra) {
+    if (cursor->next == cursor->end)
+        return false;
+    extra->kind = number_read(cursor);
+    extra->moment = number_read(cursor);
+    extra->number = number_read(cursor);
+    const Cursor bytes = part_read(cursor);
+    extra->bytes = bytes.next;
+    extra->size = bytes.end - bytes.next;
+    return !cursor->failed;
+}
+
+static bool head_read(Cursor *cursor, TrackHead *head) {
+    uint64_t *fields[] = HEAD_FIELDS(head);
+    for (size_t i = 0; i < G_N_ELEMENTS(fields); i++)
+        *fields[i] = number_read(cursor);
+    return head->index < MAX_GROUP_WAVES && head->unit <= UINT16_MAX && head->simd < SIMD_COUNT &&
+           head->cycle < LAST_CYCLE && head->lanes <= WAVE_LANES;
+}
+
+static inline uint64_t stalls_read(Cursor *cursor, unsigned parts, Streak *streak) {
+    uint64_t total = 0;
+    for (unsigned left = parts / HAS_LINGER % (1 << STALL_PARTS); left; left &= left - 1) {
+        const unsigned part = __builtin_ctz(left);
+        streak->stall_causes[part] = value_of_code(&cause_codes, byte_read(cursor));
+        const uint64_t cycles = number_read(cursor);
+        streak->stall_cycles[part] = MIN(cycles, UINT32_MAX);
+        total += MIN(cycles, LAST_CYCLE / STALL_PARTS);
+    }
+    return total;
+}
+
+static inline bool streak_read(Cursor *cursor, TrackHead *head, const TraceJob *job, const uint8_t *block,
+                               Streak *streak) {
+    const unsigned parts = byte_read(cursor), length = byte_read(cursor);
+    const uint64_t op = parts & HAS_JUMP ? number_read(cursor) : head->op;
+    if (length == 0 || op >= job->op_count || length > job->op_count - op)
+        return false;
+    *streak = (Streak){.op = op, .length = length, .lanes_before = head->lanes};
+    streak->cycle = head->cycle += stalls_read(cursor, parts, streak);
+    streak->awaited = parts & HAS_AWAITED ? number_read(cursor) - 1 : TRACE_NONE;
+    streak->latency = parts & HAS_RETURN ? number_read(cursor) : 0;
+    streak->lanes_after = head->lanes = parts & HAS_LANES ? byte_read(cursor) : head->lanes;
+    if (G_UNLIKELY(parts & HAS_EXTRAS)) {
+        const Cursor extras = part_read(cursor);
+        streak->extras_offset = extras.next - block;
+        streak->extras_size = extras.end - extras.next;
+    }
+    for (head->op = op; head->op < op + length; head->op++)
+        head->cycle += job->ops[head->op].cycles;
+    return !cursor->failed && head->cycle < LAST_CYCLE && head->lanes <= WAVE_LANES &&
+           (streak->awaited < job->op_count || streak->awaited == TRACE_NONE);
+}
+
+bool schedule_decode(Schedule *schedule, const TraceJob *job) {
+    if (schedule->bytes.count == 0)
+        return false;
+    const uint8_t *block = schedule->bytes.items;
+    Cursor cursor = {block, block + schedule->bytes.count}, tracks[MOST_TRACKS];
+    schedule->track_count = byte_read(&cursor);
+    for (unsigned i = 0; i < schedule->track_count; i++) {
+        if (!head_read(&cursor, &schedule->before[i]))
+            return false;
+        schedule->after[i] = schedule->before[i];
+    }
+    for (unsigned i = 0; i < schedule->track_count; i++)
+        tracks[i] = part_read(&cursor);
+    const Cursor order = part_read(&cursor);
+    const size_t count = order.end - order.next;
+    if (cursor.failed || count > MOST_BLOCK_ISSUES)
+        return false;
+
+    ARRAY_RESERVE(&schedule->streaks, count);
+    schedule->streaks.count = count;
+    size_t issues = 0;
+    for (size_t i = 0; i < count; i++) {
+        const uint8_t track = order.next[i];
+        Streak *streak = &schedule->streaks.items[i];
+        if (track >= schedule->track_count || !streak_read(&tracks[track], &schedule->after[track], job, block, streak))
+            return false;
+        streak->track = track;
+        issues += streak->length;
+    }
+    return issues <= MOST_BLOCK_ISSUES;
+}
+
+void schedule_clear(Schedule *schedule) {
+    ARRAY_FREE(&schedule->bytes);
+    ARRAY_FREE(&schedule->streaks);
+}

@@ -1,0 +1,76 @@
+#include "traces/record/outsiders.h"
+
+#include <string.h>
+
+#include "sim/memory/space_layout.h"
+
+enum { SECTOR_BYTES = 1 << SECTOR_SHIFT, PAGE_SECTORS = 64 };
+
+/* An issue is seen only once it has been executed, too late to learn what an atomic found. So sectors are copied when
+ * outsiders write them. */
+typedef struct Page {
+    uint64_t number; /* first, so that the page is its own key */
+    uint64_t unrevealed;
+    uint8_t sectors[PAGE_SECTORS][SECTOR_BYTES];
+} Page;
+
+struct Outsiders {
+    const Space *space;
+    GHashTable *pages;
+    uint8_t *gds; /* NULL unless it is unrevealed */
+};
+
+Outsiders *outsiders_create(const Space *space) {
+    Outsiders *outsiders = g_new(Outsiders, 1);
+    *outsiders = (Outsiders){space, g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, NULL)};
+    return outsiders;
+}
+
+void outsiders_destroy(Outsiders *outsiders) {
+    if (!outsiders)
+        return;
+    g_hash_table_destroy(outsiders->pages);
+    g_free(outsiders->gds);
+    g_free(outsiders);
+}
+
+static unsigned sectors_touched(const Issue *issue) {
+    const bool reaches_memory = issue->step->kind == STEP_SMEM || issue->step->kind == STEP_VMEM;
+    return reaches_memory ? issue->wave->memory.footprint->sector_count : 0;
+}
+
+void outsiders_note(Outsiders *outsiders, const Issue *issue) {
+    if (issue->step->queue == QUEUE_GDS && outsiders->space->gds) {
+        g_free(outsiders->gds);
+        outsiders->gds = g_memdup2(outsiders->space->gds, GDS_BYTES);
+    }
+    for (unsigned i = 0; issue->step->flags & STEP_WRITES && i < sectors_touched(issue); i++) {
+        const uint64_t sector = issue->wave->memory.footprint->sectors[i], number = sector / PAGE_SECTORS;
+        if (!outsiders->space->open && !space_find(outsiders->space, sector << SECTOR_SHIFT, 1))
+            continue;
+        Page *page = g_hash_table_lookup(outsiders->pages, &number);
+        if (!page) {
+            page = g_new0(Page, 1);
+            page->number = number;
+            g_hash_table_add(outsiders->pages, page);
+        }
+        page->unrevealed |= UINT64_C(1) << sector % PAGE_SECTORS;
+        space_read(outsiders->space, sector << SECTOR_SHIFT, page->sectors[sector % PAGE_SECTORS], SECTOR_BYTES);
+    }
+}
+
+void outsiders_reveal(Outsiders *outsiders, const Issue *issue, Bytes *extras) {
+    if (issue->step->queue == QUEUE_GDS && outsiders->gds) {
+        extra_append(extras, (Extra){EXTRA_GDS, .size = GDS_BYTES, .bytes = outsiders->gds});
+        g_clear_pointer(&outsiders->gds, g_free);
+    }
+    for (unsigned i = 0; i < sectors_touched(issue); i++) {
+        const uint64_t sector = issue->wave->memory.footprint->sectors[i], bit = UINT64_C(1) << sector % PAGE_SECTORS;
+        Page *page = g_hash_table_lookup(outsiders->pages, &(uint64_t){sector / PAGE_SECTORS});
+        if (!page || !(page->unrevealed & bit))
+            continue;
+        page->unrevealed &= ~bit;
+        extra_append(extras, (Extra){EXTRA_MEMORY, 0, sector << SECTOR_SHIFT, SECTOR_BYTES,
+                                     page->sectors[sector % PAGE_SECTORS]});
+    }
+}

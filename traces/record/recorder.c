@@ -1,0 +1,222 @@
+#include "traces/record/recorder.h"
+
+#include <string.h>
+
+#include "base/parallel.h"
+#include "sim/exec/observe.h"
+#include "traces/format/description.h"
+#include "traces/record/outsiders.h"
+#include "traces/record/selection.h"
+#include "traces/record/strand.h"
+
+enum { UNIT_SLOTS = SIMD_COUNT * MAX_SIMD_WAVES, MEMORY_BLOCK_BYTES = 1 << 19 };
+
+struct Recorder {
+    Observer observer;
+    RecordOptions options;
+    BlockWriter *writer;
+    GAsyncQueue *spare_strands;
+    GHashTable *listings; /* from an entry to the job that stored its listing */
+    Machine machine;
+
+    const Job *job;
+    uint32_t job_number;
+    Strand **strands;    /* for each unit that is running; only the first, unless the job is independent */
+    Resident *residents; /* UNIT_SLOTS for each unit */
+
+    /* Where only some workgroups are recorded, they keep their findings apart, to know where they first had each. */
+    Selection *selection;
+    Outsiders *outsiders;
+    Observations *observations;
+    Report report;
+};
+
+static void begin_job(void *context, const Job *job) {
+    Recorder *recorder = context;
+    recorder->job = job;
+    recorder->machine = *job->machine;
+    recorder->strands = g_new0(Strand *, job->unit_count);
+    recorder->residents = g_new0(Resident, (size_t)job->unit_count * UNIT_SLOTS);
+    recorder->observations = observations_create(&recorder->report);
+    void *entry = (void *)job->code->dispatch->entry;
+    if (g_hash_table_contains(recorder->listings, entry))
+        return;
+    g_hash_table_insert(recorder->listings, entry, GUINT_TO_POINTER(recorder->job_number));
+    block_write_variant(recorder->writer, (BlockKey){BLOCK_LISTING, recorder->job_number}, listing_store(job));
+}
+
+static Strand *strand_of(Recorder *recorder, unsigned unit) {
+    const unsigned place = recorder->job->independent ? unit : 0;
+    Strand **strand = &recorder->strands[place];
+    if (!*strand) {
+        *strand = g_async_queue_try_pop(recorder->spare_strands) ?: strand_create(recorder->writer);
+        strand_begin(*strand, (BlockKey){BLOCK_SCHEDULE, recorder->job_number, place}, recorder->job->code);
+    }
+    return *strand;
+}
+
+static void start_wave(void *context, Wave *wave, unsigned unit, unsigned simd, uint64_t cycle) {
+    Recorder *recorder = context;
+    Resident *resident = &recorder->residents[unit * UNIT_SLOTS + wave->slot];
+    resident->strand = NULL;
+    if (recorder->selection && !selection_has(recorder->selection, wave->group))
+        return;
+    if (recorder->selection)
+        wave->observations = recorder->observations;
+    strand_start_wave(strand_of(recorder, unit), resident, wave, unit, simd, cycle);
+}
+
+/* What a hardware register or a timer read is no part of the schedule. */
+static void add_probed_result(const Issue *issue, Bytes *extras) {
+    const Operand *result = inst_operand(issue->op->inst, ROLE_DST);
+    for (Reg reg = result ? result->reg : 0; result && reg < MIN(result->reg + result->count, SCALAR_REG_COUNT); reg++)
+        extra_append(extras, (Extra){EXTRA_REGISTER, 1, register_code(reg), sizeof(uint32_t),
+                                     (const uint8_t *)&issue->wave->scalar[reg]});
+}
+
+static void issue(void *context, const Issue *issue) {
+    const Recorder *recorder = context;
+    Resident *resident = &recorder->residents[issue->unit * UNIT_SLOTS + issue->wave->slot];
+    if (G_UNLIKELY(recorder->outsiders)) {
+        if (!resident->strand) {
+            outsiders_note(recorder->outsiders, issue);
+            return;
+        }
+        outsiders_reveal(recorder->outsiders, issue, &resident->strand->extras);
+    }
+    if (G_UNLIKELY(issue->step->flags & STEP_PROBES))
+        add_probed_result(issue, &resident->strand->extras);
+    strand_add(resident, issue);
+}
+
+static void end_strand(Recorder *recorder, unsigned place) {
+    Strand *strand = g_steal_pointer(&recorder->strands[place]);
+    if (!strand)
+        return;
+    strand_flush(strand);
+    g_async_queue_push(recorder->spare_strands, strand);
+}
+
+static void end_unit(void *context, unsigned unit) {
+    Recorder *recorder = context;
+    if (recorder->job->independent)
+        end_strand(recorder, unit);
+}
+
+static void end_job(void *context, const Job *job, uint64_t end_cycle) {
+    Recorder *recorder = context;
+    end_strand(recorder, 0);
+    const uint32_t listing = GPOINTER_TO_UINT(g_hash_table_lookup(recorder->listings, job->code->dispatch->entry));
+    block_write_variant(recorder->writer, (BlockKey){BLOCK_JOB, recorder->job_number++},
+                        job_store(job, listing, end_cycle));
+    observations_destroy(recorder->observations);
+    g_free(recorder->strands);
+    g_free(recorder->residents);
+}
+
+typedef struct MemoryWork {
+    BlockWriter *writer;
+    const Region *region;
+} MemoryWork;
+
+static void store_memory_block(size_t index, G_GNUC_UNUSED unsigned thread, void *context) {
+    const MemoryWork *work = context;
+    const uint64_t offset = (uint64_t)index * MEMORY_BLOCK_BYTES;
+    const size_t size = MIN(MEMORY_BLOCK_BYTES, work->region->size - offset);
+    const uint8_t *bytes = work->region->bytes + offset;
+    if (bytes[0] != 0 || memcmp(bytes, bytes + 1, size - 1) != 0)
+        block_write(work->writer, (BlockKey){BLOCK_MEMORY, .place = work->region->address + offset}, bytes, size);
+}
+
+static void store_inputs(BlockWriter *writer, const Launch *launch, unsigned threads) {
+    block_write_variant(writer, (BlockKey){BLOCK_PROGRAM}, program_store(launch->program));
+    block_write_variant(writer, (BlockKey){BLOCK_REGIONS}, regions_store(launch));
+    for (size_t i = 0; i < launch->regions.count; i++) {
+        MemoryWork work = {writer, launch->regions.items[i]};
+        if (work.region->kind != REGION_IMAGE)
+            parallel_for((work.region->size + MEMORY_BLOCK_BYTES - 1) / MEMORY_BLOCK_BYTES, threads, store_memory_block,
+                         &work);
+    }
+}
+
+Recorder *recorder_create(const Launch *launch, const RecordOptions *options, Diag *diag) {
+    g_autoptr(Recorder) recorder = g_new(Recorder, 1);
+    *recorder = (Recorder){
+        .observer = {recorder, begin_job, start_wave, issue, end_job, .end_unit = end_unit,
+                     .concurrent = !options->workgroups},
+        .options = *options,
+        .spare_strands = g_async_queue_new_full((GDestroyNotify)strand_destroy),
+        .listings = g_hash_table_new(NULL, NULL),
+    };
+    if (options->workgroups) {
+        recorder->selection = selection_parse(options->workgroups, launch, diag);
+        if (!recorder->selection)
+            return NULL;
+        recorder->outsiders = outsiders_create(launch->space);
+    }
+    recorder->writer = block_writer_open(options->path, diag);
+    if (!recorder->writer)
+        return NULL;
+    store_inputs(recorder->writer, launch, MAX(options->threads, 1));
+    return g_steal_pointer(&recorder);
+}
+
+void recorder_destroy(Recorder *recorder) {
+    if (!recorder)
+        return;
+    block_writer_abandon(recorder->writer);
+    g_async_queue_unref(recorder->spare_strands);
+    g_hash_table_destroy(recorder->listings);
+    selection_free(recorder->selection);
+    outsiders_destroy(recorder->outsiders);
+    report_clear(&recorder->report);
+    g_free(recorder);
+}
+
+const Observer *recorder_observer(const Recorder *recorder) {
+    return &recorder->observer;
+}
+
+static bool same_finding(const Finding *a, const Finding *b) {
+    return a->rule == b->rule && a->producer.address == b->producer.address &&
+           a->consumer.address == b->consumer.address;
+}
+
+/* The findings that the filter keeps, each as the recorded workgroups first had it. */
+static GVariant *store_own_findings(Report *own, Report *report, const Filter *filter) {
+    FindingList seen = {0}, kept = {0};
+    report_settle(own);
+    for (size_t i = 0; i < own->findings.count; i++) {
+        Finding *copy = ARRAY_PUSH(&seen);
+        *copy = own->findings.items[i];
+        copy->message = g_strdup(copy->message);
+    }
+    report_absorb(report, own);
+    report_filter(report, filter);
+    for (size_t i = 0; i < report->findings.count; i++)
+        for (size_t k = 0; k < seen.count; k++)
+            if (same_finding(&report->findings.items[i], &seen.items[k])) {
+                Finding *copy = ARRAY_PUSH(&kept);
+                *copy = report->findings.items[i];
+                copy->first = seen.items[k].first;
+                copy->message = seen.items[k].message;
+            }
+    GVariant *stored = findings_store(kept.items, kept.count);
+    for (size_t i = 0; i < seen.count; i++)
+        g_free(seen.items[i].message);
+    ARRAY_FREE(&seen);
+    ARRAY_FREE(&kept);
+    return stored;
+}
+
+bool recorder_finish(Recorder *recorder, Report *report, const Filter *filter, Diag *diag) {
+    if (!recorder->selection)
+        report_filter(report, filter);
+    block_write_variant(recorder->writer, (BlockKey){BLOCK_FINDINGS},
+                        recorder->selection ? store_own_findings(&recorder->report, report, filter)
+                                            : findings_store(report->findings.items, report->findings.count));
+    block_write_variant(recorder->writer, (BlockKey){BLOCK_END},
+                        g_variant_new("(^ayubbb)", recorder->machine.name ?: "", recorder->machine.clock_mhz,
+                                      recorder->options.stale, recorder->options.steered, recorder->selection != NULL));
+    return block_writer_commit(g_steal_pointer(&recorder->writer), diag);
+}
