@@ -9,14 +9,19 @@ enum { SLOT_SHIFT = 34, SLOT_COUNT = 4096 };
 /* This many bytes after a region's last may be read, so that a vector load need not stop short. */
 enum { REGION_SLACK = 64 };
 
-enum { GDS_BYTES = 64 * 1024 };
+enum { GDS_BYTES = 64 * 1024, GWS_COUNTERS = 64 };
+
+typedef struct GlobalShare {
+    _Alignas(8) uint8_t bytes[GDS_BYTES];
+    uint32_t counters[GWS_COUNTERS];
+} GlobalShare;
 
 struct Space {
     bool open;
     unsigned next_slot;
     GMutex lock;       /* for `pages` */
     GHashTable *pages; /* what was stored outside every region of an open space */
-    uint8_t *gds;
+    GlobalShare *gds;  /* NULL until it is used */
     Region *slots[SLOT_COUNT];
 };
 

@@ -21,7 +21,7 @@ typedef struct GroupMemory {
     uint8_t *lds;
     uint32_t lds_size;
     uint8_t lds_banks;
-    struct LdsShadow *shadow;
+    struct GroupStorage *storage;
 } GroupMemory;
 
 typedef struct WaveMemory {

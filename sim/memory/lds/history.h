@@ -1,0 +1,42 @@
+/* What a wave has done to LDS that is not yet known to be over: all since the last barrier, and whatever no wait had
+ * covered by then. */
+#pragma once
+
+#include "sim/memory/lds/pattern.h"
+
+typedef struct Touch {
+    const Inst *inst;
+    Placement place;
+    uint64_t ticket; /* its number in its Queue */
+    uint64_t cycle;
+    const Inst *late_at; /* the barrier that it was still in flight at, or NULL */
+    Motion motion;
+} Touch;
+
+#define LDS_QUEUES (QUEUE_LDS + 1) /* those of loads to LDS, FLAT and DS come first */
+
+typedef ARRAY(Touch) TouchList;
+
+/* All zero is an empty history. */
+typedef struct History {
+    TouchList touches[LDS_QUEUES]; /* oldest first */
+    size_t room;                   /* how many more are added before repeats are dropped */
+    unsigned motions;              /* a bit for each Motion among them */
+    const Inst *barrier;           /* the last that the wave came to */
+} History;
+
+#define FOR_EACH_TOUCH(touch, history)                                                                                 \
+    for (const TouchList *touch##_list = (history)->touches; touch##_list < (history)->touches + LDS_QUEUES;           \
+         touch##_list++)                                                                                               \
+        for (const Touch *touch = touch##_list->items; touch != list_end(touch##_list); touch++)
+
+static inline const Touch *list_end(const TouchList *list) {
+    return list->count ? list->items + list->count : list->items;
+}
+
+/* Adds an access of the running instruction, and reports it if it must wait for one of the wave's own. */
+void history_add(Wave *wave, const Payload *payload, Placement place);
+
+void history_pass_barrier(Wave *wave);
+void history_forget(Wave *wave);
+void history_clear(Wave *wave);

@@ -1,0 +1,224 @@
+#include "sim/memory/move.h"
+
+#include <glib.h>
+#include <string.h>
+
+#include "sim/exec/lane_mask.h"
+
+#define SPECIALISED static inline __attribute__((always_inline))
+
+/* Makes `size` a constant in `call`. */
+#define FOR_SIZE(size, call, ...)                                                                                      \
+    switch (size) {                                                                                                    \
+    case 1: call(__VA_ARGS__, 1); break;                                                                               \
+    case 2: call(__VA_ARGS__, 2); break;                                                                               \
+    case 4: call(__VA_ARGS__, 4); break;                                                                               \
+    case 8: call(__VA_ARGS__, 8); break;                                                                               \
+    case 12: call(__VA_ARGS__, 12); break;                                                                             \
+    default: call(__VA_ARGS__, 16); break;                                                                             \
+    }
+
+/* The lanes where `test` holds. */
+#define RETURN_LANES_WHERE(test)                                                                                       \
+    Lanes holds;                                                                                                       \
+    _Pragma("GCC unroll 8") FOR_EACH_LANE (lane) holds.i32[lane] = -(test);                                            \
+    return lanes_signs(&holds)
+
+enum { FEW_LANES = 12 }; /* fewer are quicker one by one */
+
+static LaneMask stepping(const Lanes *values, uint32_t start, uint32_t step) {
+    RETURN_LANES_WHERE(values->u32[lane] == start + lane * step);
+}
+
+static LaneMask following(const Lanes *values, uint32_t start, const Lanes *offsets) {
+    RETURN_LANES_WHERE(values->u32[lane] == start + offsets->u32[lane]);
+}
+
+static LaneMask at_most(const Lanes *values, uint32_t limit) {
+    RETURN_LANES_WHERE(values->u32[lane] <= limit);
+}
+
+static void merge(Lanes *to, const Lanes *from, LaneMask lanes) {
+    if (lanes == ALL_LANES)
+        *to = *from;
+    else
+        lanes_merge(to, from, lanes);
+}
+
+static Bounds measure(Lanes *restrict offsets, const Lanes *restrict values, LaneMask lanes) {
+    Lanes active;
+    const Lanes *all = values;
+    if (lanes != ALL_LANES) {
+        const uint32_t first = values->u32[first_lane(lanes)];
+        FOR_EACH_LANE (lane)
+            active.u32[lane] = first;
+        lanes_merge(&active, values, lanes);
+        all = &active;
+    }
+    uint32_t low = UINT32_MAX, high = 0;
+    FOR_EACH_LANE (lane) {
+        low = MIN(low, all->u32[lane]);
+        high = MAX(high, all->u32[lane]);
+    }
+    FOR_EACH_LANE (lane)
+        offsets->u32[lane] = all->u32[lane] - low;
+    if (lanes != ALL_LANES)
+        lanes_merge(offsets, &zero_lanes, ~lanes);
+    return (Bounds){low, high};
+}
+
+SPECIALISED uint32_t read_dword(const uint8_t *bytes, unsigned size) {
+    uint16_t half;
+    uint32_t whole;
+    if (size == 1)
+        return *bytes;
+    if (size == 2)
+        return memcpy(&half, bytes, sizeof half), half;
+    return memcpy(&whole, bytes, sizeof whole), whole;
+}
+
+SPECIALISED void load_lane(Lanes *values, unsigned lane, const uint8_t *bytes, unsigned size) {
+#pragma GCC unroll 4
+    for (unsigned i = 0; 4 * i < size; i++)
+        values[i].u32[lane] = read_dword(bytes + 4 * i, size);
+}
+
+SPECIALISED void store_lane(const Lanes *values, unsigned lane, uint8_t *bytes, unsigned size) {
+#pragma GCC unroll 4
+    for (unsigned i = 0; 4 * i < size; i++)
+        memcpy(bytes + 4 * i, &values[i].u32[lane], MIN(size, 4));
+}
+
+/* `offsets` is NULL for a run. */
+SPECIALISED size_t place(const Lanes *offsets, unsigned lane, unsigned size) {
+    return offsets ? offsets->u32[lane] : (size_t)lane * size;
+}
+
+#ifdef __AVX2__
+/* Two 4 by 4 matrices side by side. */
+SPECIALISED void transpose(__m256i rows[4]) {
+    const __m256i low01 = _mm256_unpacklo_epi32(rows[0], rows[1]), high01 = _mm256_unpackhi_epi32(rows[0], rows[1]);
+    const __m256i low23 = _mm256_unpacklo_epi32(rows[2], rows[3]), high23 = _mm256_unpackhi_epi32(rows[2], rows[3]);
+    rows[0] = _mm256_unpacklo_epi64(low01, low23);
+    rows[1] = _mm256_unpackhi_epi64(low01, low23);
+    rows[2] = _mm256_unpacklo_epi64(high01, high23);
+    rows[3] = _mm256_unpackhi_epi64(high01, high23);
+}
+#endif
+
+SPECIALISED void load_wave(Lanes *restrict values, const uint8_t *restrict host, const Lanes *restrict offsets,
+                           unsigned size) {
+#ifdef __AVX2__
+    if (size > 4) {
+        for (unsigned lane = 0; lane < WAVE_LANES; lane += 8) {
+            __m256i rows[4];
+#pragma GCC unroll 4
+            for (unsigned i = 0; i < 4; i++)
+                rows[i] = _mm256_loadu2_m128i((const void *)(host + place(offsets, lane + i + 4, size)),
+                                              (const void *)(host + place(offsets, lane + i, size)));
+            transpose(rows);
+#pragma GCC unroll 4
+            for (unsigned i = 0; 4 * i < size; i++)
+                _mm256_store_si256((__m256i *)&values[i].u32[lane], rows[i]);
+        }
+        return;
+    }
+#endif
+#pragma GCC unroll 8
+    FOR_EACH_LANE (lane)
+        load_lane(values, lane, host + place(offsets, lane, size), size);
+}
+
+SPECIALISED void store_wave(const Lanes *restrict values, uint8_t *restrict host, const Lanes *restrict offsets,
+                            unsigned size) {
+#ifdef __AVX2__
+    if (size == 16) {
+        for (unsigned lane = 0; lane < WAVE_LANES; lane += 8) {
+            __m256i rows[4];
+#pragma GCC unroll 4
+            for (unsigned i = 0; i < 4; i++)
+                rows[i] = _mm256_load_si256((const __m256i *)&values[i].u32[lane]);
+            transpose(rows);
+#pragma GCC unroll 8
+            for (unsigned i = 0; i < 8; i++)
+                _mm_storeu_si128((void *)(host + place(offsets, lane + i, size)),
+                                 i < 4 ? _mm256_castsi256_si128(rows[i]) : _mm256_extracti128_si256(rows[i - 4], 1));
+        }
+        return;
+    }
+#endif
+#pragma GCC unroll 4
+    FOR_EACH_LANE (lane)
+        store_lane(values, lane, host + place(offsets, lane, size), size);
+}
+
+SPECIALISED void load_sized(Lanes *values, const Reach *reach, unsigned size) {
+    const uint8_t *host = reach->host;
+    const Lanes *offsets = reach->offsets;
+    if (reach->spread == SPREAD_RUN) {
+        load_wave(values, host, NULL, size);
+    } else if (reach->spread == SPREAD_SAME) {
+        for (unsigned i = 0; 4 * i < size; i++) {
+            const uint32_t value = read_dword(host + offsets->u32[0] + 4 * i, size);
+#pragma GCC unroll 8
+            FOR_EACH_LANE (lane)
+                values[i].u32[lane] = value;
+        }
+    } else if (reach->lanes != ALL_LANES && __builtin_popcountll(reach->lanes) < FEW_LANES) {
+        FOR_EACH_ACTIVE_LANE (lane, reach->lanes)
+            load_lane(values, lane, host + offsets->u32[lane], size);
+    } else {
+        Lanes all[MAX_LANE_DWORDS];
+        const bool whole = reach->lanes == ALL_LANES;
+        load_wave(whole ? values : all, host, offsets, size);
+        for (unsigned i = 0; !whole && 4 * i < size; i++)
+            lanes_merge(&values[i], &all[i], reach->lanes);
+    }
+}
+
+SPECIALISED void store_sized(const Lanes *values, const Reach *reach, unsigned size) {
+    uint8_t *host = reach->host;
+    const Lanes *offsets = reach->offsets;
+    if (reach->spread == SPREAD_RUN)
+        store_wave(values, host, NULL, size);
+    else if (reach->lanes == ALL_LANES)
+        store_wave(values, host, offsets, size);
+    else
+        FOR_EACH_ACTIVE_LANE (lane, reach->lanes)
+            store_lane(values, lane, host + offsets->u32[lane], size);
+}
+
+__attribute__((nonnull)) static void load(Lanes *values, const Reach *reach, unsigned size) {
+    FOR_SIZE(size, load_sized, values, reach)
+}
+
+__attribute__((nonnull)) static void store(const Lanes *values, const Reach *reach, unsigned size) {
+    FOR_SIZE(size, store_sized, values, reach)
+}
+
+/* The lanes that touch a sector other than the one in which the lane before them ends. */
+static LaneMask changing_sector(const Lanes *offsets, uint32_t skew, unsigned size) {
+    uint32_t last[1 + WAVE_LANES];
+    last[0] = 0;
+    FOR_EACH_LANE (lane)
+        last[1 + lane] = (offsets->u32[lane] + skew + size - 1) >> SECTOR_SHIFT;
+    RETURN_LANES_WHERE(((offsets->u32[lane] + skew) >> SECTOR_SHIFT != last[lane]) | (last[1 + lane] != last[lane]));
+}
+
+static void add_sectors(Footprint *footprint, uint64_t address, const Reach *reach, unsigned size) {
+    const LaneMask lanes = reach->lanes;
+    unsigned count = MIN(footprint->sector_count, MAX_SECTORS - 2 * WAVE_LANES);
+    uint64_t previous = count ? footprint->sectors[count - 1] : UINT64_MAX;
+    const LaneMask changing = changing_sector(reach->offsets, address % (1 << SECTOR_SHIFT), size) | ~(lanes << 1);
+    FOR_EACH_ACTIVE_LANE (lane, lanes & changing) {
+        const uint64_t start = address + reach->offsets->u32[lane];
+        const uint64_t first = start >> SECTOR_SHIFT, last = (start + size - 1) >> SECTOR_SHIFT;
+        footprint->sectors[count] = first;
+        count += first != previous;
+        footprint->sectors[count] = previous = last;
+        count += last != first;
+    }
+    footprint->sector_count = count;
+}
+
+const Mover PER_PATH(mover) = {stepping, following, at_most, measure, merge, load, store, add_sectors};

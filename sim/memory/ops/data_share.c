@@ -1,0 +1,142 @@
+/* DS instructions that reach LDS or GDS. */
+#include "sim/exec/observe.h"
+#include "sim/memory/lds/lds.h"
+#include "sim/memory/ops/ops.h"
+
+static void move_shared(Wave *wave, const Payload *payload, uint32_t base, const Lanes *addresses, LaneMask lanes) {
+    (payload->transfer->inst->flags & INST_GDS ? gds_move : lds_move)(wave, payload, base, addresses, lanes);
+}
+
+/* The start of an instruction that has no address register. GDS has its own use for M0. */
+static uint32_t base_from_m0(Wave *wave, const Inst *inst, LaneMask exec) {
+    if (wave->scalar_unset[REG_M0] && exec)
+        report_unset_address(wave, inst, exec);
+    return (inst->flags & INST_GDS ? 0 : wave->scalar[REG_M0] & 0xffff) + inst->immediate;
+}
+
+void run_lds(Wave *wave, const Op *op) {
+    const Transfer *transfer = op->memory.transfer;
+    const LaneMask exec = transfer_begin(wave, transfer);
+    Staging staging;
+    Payload payload;
+    payload_open(wave, transfer, &payload, &staging);
+    lds_move(wave, &payload, op->inst->immediate, &wave->vector[transfer->address.index], exec);
+    payload_close(wave, &payload, exec);
+}
+
+/* With equal offsets, only the first data is written. */
+static void move_pair(Wave *wave, const Payload *payload, LaneMask exec) {
+    const Transfer *transfer = payload->transfer;
+    const unsigned scale = payload->size * (transfer->access.flags & ACCESS_STRIDE64 ? WAVE_LANES : 1);
+    const unsigned first_offset = transfer->inst->immediate & 0xff, second_offset = transfer->inst->immediate >> 8;
+    const Lanes *addresses = &wave->vector[transfer->address.index];
+    Lanes kept;
+    if ((unsigned)(transfer->address.index - transfer->result.index) < transfer->result.count)
+        addresses = (kept = *addresses, &kept);
+    Payload half = {transfer, payload->motion, payload->size, payload->result, payload->data};
+    move_shared(wave, &half, first_offset * scale, addresses, exec);
+    half.result = registers_from(payload->result, payload_dwords(payload));
+    half.data = first_offset == second_offset ? payload->data : payload->second;
+    if (first_offset != second_offset || payload->motion != MOTION_STORE)
+        move_shared(wave, &half, second_offset * scale, addresses, exec);
+}
+
+static void move_by_lane_number(Wave *wave, const Payload *payload, LaneMask exec) {
+    Lanes addresses;
+    FOR_EACH_LANE (lane)
+        addresses.u32[lane] = 4 * lane;
+    move_shared(wave, payload, base_from_m0(wave, payload->transfer->inst, exec), &addresses, exec);
+}
+
+void run_data_share(Wave *wave, const Op *op) {
+    const Transfer *transfer = op->memory.transfer;
+    const LaneMask exec = transfer_begin(wave, transfer);
+    Staging staging;
+    Payload payload;
+    payload_open(wave, transfer, &payload, &staging);
+    if (transfer->access.flags & ACCESS_PAIR)
+        move_pair(wave, &payload, exec);
+    else if (transfer->access.flags & ACCESS_ADDTID)
+        move_by_lane_number(wave, &payload, exec);
+    else
+        move_shared(wave, &payload, op->inst->immediate, &wave->vector[transfer->address.index], exec);
+    payload_close(wave, &payload, exec);
+}
+
+/* The operand lies a signed number of dwords away: the offset's low 15 bits, or with bit 15 the address's top 15. */
+void run_src2(Wave *wave, const Op *op) {
+    enum { DISTANCE_SHIFT = 17, PER_LANE = 1 << 15 };
+    const Transfer *transfer = op->memory.transfer;
+    const LaneMask exec = transfer_begin(wave, transfer);
+    const uint32_t offset = op->inst->immediate;
+    Lanes targets, sources;
+    FOR_EACH_LANE (lane) {
+        const uint32_t address = wave->vector[transfer->address.index].u32[lane];
+        const int32_t distance = (int32_t)(offset & PER_LANE ? address : offset << DISTANCE_SHIFT) >> DISTANCE_SHIFT;
+        targets.u32[lane] = offset & PER_LANE ? address % (1 << DISTANCE_SHIFT) : address;
+        sources.u32[lane] = targets.u32[lane] + 4 * distance;
+    }
+    Staging operand = {0};
+    const Registers staged = staging_registers(&operand);
+    move_shared(wave, &(Payload){transfer, MOTION_LOAD, transfer->size, .result = staged}, 0, &sources, exec);
+    move_shared(wave, &(Payload){transfer, MOTION_ATOMIC, transfer->size, .data = staged}, 0, &targets, exec);
+}
+
+void transfer_add_once(Wave *wave, const Transfer *transfer, uint32_t address, uint32_t amount, LaneMask exec) {
+    if (!exec)
+        return;
+    Transfer adding = *transfer;
+    adding.access = (Access){TYPE_U32, 1, ATOMIC_ADD};
+    const unsigned lane = first_lane(exec);
+    Lanes value = {0};
+    LaneMask unset = 0;
+    const Registers staged = {&value, &unset};
+    value.u32[lane] = amount;
+    move_shared(wave, &(Payload){&adding, MOTION_ATOMIC, 4, staged, staged}, address, &zero_lanes, lane_bit(lane));
+    Lanes old;
+    lanes_add(&old, &zero_lanes, value.u32[lane]);
+    transfer_write(wave, transfer, 0, &old, unset ? ALL_LANES : 0, exec);
+}
+
+void run_append(Wave *wave, const Op *op) {
+    const LaneMask exec = transfer_begin(wave, op->memory.transfer);
+    const uint32_t count = __builtin_popcountll(exec);
+    transfer_add_once(wave, op->memory.transfer, base_from_m0(wave, op->inst, exec),
+                      op->inst->opcode == OP_DS_APPEND ? count : -count, exec);
+}
+
+static unsigned transposed_bits(Opcode opcode) {
+    return opcode == OP_DS_READ_B64_TR_B16  ? 16
+           : opcode == OP_DS_READ_B64_TR_B8 ? 8
+           : opcode == OP_DS_READ_B96_TR_B6 ? 6
+                                            : 4;
+}
+
+static uint32_t element_at(const Lanes *values, unsigned lane, unsigned start, unsigned bits) {
+    const uint64_t next = start % 32 + bits > 32 ? values[start / 32 + 1].u32[lane] : 0;
+    return (values[start / 32].u32[lane] | next << 32) >> start % 32 & ((1u << bits) - 1);
+}
+
+/* What 16 lanes read is a matrix of 16 columns, row after row, and each of those lanes gets one column. */
+void run_transposing_read(Wave *wave, const Op *op) {
+    enum { COLUMNS = 16 };
+    const Transfer *transfer = op->memory.transfer;
+    const LaneMask exec = transfer_begin(wave, transfer);
+    const unsigned bits = transposed_bits(op->inst->opcode), rows = 8 * transfer->size / bits;
+    Staging read = {0}, turned = {0};
+    lds_move(wave, &(Payload){transfer, MOTION_LOAD, transfer->size, .result = staging_registers(&read)},
+             op->inst->immediate, &wave->vector[transfer->address.index], exec);
+    FOR_EACH_LANE (lane)
+        for (unsigned row = 0; row < rows; row++) {
+            const unsigned element = row * COLUMNS + lane % COLUMNS, source = lane - lane % COLUMNS + element / rows;
+            const unsigned from = element % rows * bits, to = row * bits;
+            const uint64_t value = (uint64_t)element_at(read.values, source, from, bits) << to % 32;
+            turned.values[to / 32].u32[lane] |= value;
+            turned.values[to / 32 + 1].u32[lane] |= value >> 32;
+            turned.unset[to / 32] |= (~read.unset[from / 32] >> source & 1) << lane; /* inverted until all are in */
+        }
+    for (unsigned i = 0; i < transfer->result.count; i++)
+        transfer_write(wave, transfer, i, &turned.values[i], ~turned.unset[i], exec);
+    if (bits == 6)
+        observe_approximation(wave, op->inst, "no source gives the lanes of this transposition");
+}

@@ -1,0 +1,24 @@
+/* The handlers of memory instructions, by format. Each is given an operation whose `memory.transfer` is set. */
+#pragma once
+
+#include "sim/memory/transfer.h"
+
+Handler run_scalar_load, run_scalar_update; /* the second is for stores and atomics */
+Handler run_flat, run_scratch;              /* the first is for GLOBAL too */
+Handler run_buffer, run_formatted_buffer;
+Handler run_lds, run_data_share; /* the first is for one address in LDS, and the second for any */
+Handler run_src2, run_append, run_transposing_read;
+Handler run_swizzle, run_permute, run_backward_permute;
+Handler run_gws, run_ordered_count;
+
+/* As lds_move, in the part of GDS that M0 gives. */
+void gds_move(Wave *wave, const Payload *payload, uint32_t base, const Lanes *addresses, LaneMask lanes);
+
+/* Each lane moves its part of the payload at base + its 64-bit pointer. For FLAT, that may lie in an aperture. */
+void move_by_pointers(Wave *wave, const Payload *payload, uint64_t base, const Lanes pointers[2], LaneMask lanes);
+
+/* Adds `amount` to one dword of LDS or GDS, and gives every lane of `exec` its old value. */
+void transfer_add_once(Wave *wave, const Transfer *transfer, uint32_t address, uint32_t amount, LaneMask exec);
+
+/* The lane that each lane of a ds_swizzle reads. From op_allocate. */
+const Lanes *swizzle_sources(const Inst *inst, const OpContext *context);

@@ -1,0 +1,123 @@
+/* SMEM. */
+#include <string.h>
+
+#include "sim/exec/observe.h"
+#include "sim/launch/launch.h"
+#include "sim/memory/atomics.h"
+#include "sim/memory/global.h"
+#include "sim/memory/ops/descriptor.h"
+#include "sim/memory/ops/ops.h"
+#include "sim/memory/space_layout.h"
+#include "sim/memory/storage.h"
+
+/* The bytes that an instruction moves. Those of a buffer's that fail its range check are left out. */
+typedef struct Stretch {
+    uint64_t address;
+    unsigned size;
+} Stretch;
+
+static Stretch stretch_in_buffer(const Wave *wave, const Transfer *transfer, uint64_t offset) {
+    const Descriptor buffer = descriptor_read(&wave->scalar[transfer->base.index], false);
+    const bool counts_records = buffer.stride && transfer->family != GFX8;
+    const uint64_t size = counts_records ? (uint64_t)buffer.stride * buffer.records : buffer.records;
+    offset &= ~UINT64_C(3);
+    const unsigned inside = offset < size ? MIN(transfer->size, (size - offset + 3) / 4 * 4) : 0;
+    return (Stretch){(buffer.base & ~UINT64_C(3)) + offset,
+                     transfer->motion == MOTION_ATOMIC && inside < transfer->size ? 0 : inside};
+}
+
+static inline Stretch begin(Wave *wave, const Transfer *transfer) {
+    if (G_UNLIKELY(scalars_unset(wave, transfer->base) | scalars_unset(wave, transfer->offset)))
+        report_unset_address(wave, transfer->inst, 0);
+    uint64_t offset = transfer_scalar_offset(wave, transfer);
+    if (transfer->access.flags & ACCESS_SCRATCH)
+        offset *= WAVE_LANES;
+    offset += transfer->family == GFX7 ? (int64_t)(uint32_t)transfer->inst->immediate : transfer->inst->immediate;
+    const Stretch stretch =
+        transfer->access.flags & ACCESS_DESCRIPTOR
+            ? stretch_in_buffer(wave, transfer, offset)
+            : (Stretch){(wave_pair(wave, transfer->base.index) + offset) & ~UINT64_C(3), transfer->size};
+    footprint_clear(wave->memory.footprint);
+    if (stretch.size)
+        footprint_add_bytes(wave->memory.footprint, stretch.address, stretch.size);
+    return stretch;
+}
+
+static void report_outside(Wave *wave, const Transfer *transfer, Stretch stretch) {
+    report_global_bounds(wave, &(Payload){transfer, transfer->motion, stretch.size}, 0, stretch.address);
+}
+
+/* Compilers round a scalar load up to a power of two dwords, and one of arguments to whatever suits them. */
+static bool is_widened(const Space *space, Stretch stretch) {
+    const Region *region = space_region_near(space, stretch.address);
+    const unsigned needed = region && region->kind == REGION_BUFFER && stretch.size > 4 ? stretch.size / 2 + 1 : 1;
+    return space_find(space, stretch.address, needed);
+}
+
+static void copy_dwords(uint32_t *to, const uint8_t *from, unsigned size) {
+    for (unsigned i = 0; i < size / 4; i++)
+        memcpy(&to[i], from + 4 * i, 4);
+}
+
+void run_scalar_load(Wave *wave, const Op *op) {
+    const Transfer *transfer = op->memory.transfer;
+    const Space *space = wave->group->dispatch->space;
+    const Stretch stretch = begin(wave, transfer);
+    uint32_t *result = &wave->scalar[transfer->result.index];
+    for (unsigned i = 0; i < transfer->result.count; i++)
+        result[i] = wave->scalar_unset[transfer->result.index + i] = 0;
+    const uint8_t *host = space_find(space, stretch.address, stretch.size);
+    if (host)
+        copy_dwords(result, host, stretch.size);
+    else if (!global_copy_stray(wave, stretch.address, (uint8_t *)result, stretch.size, false) &&
+             !is_widened(space, stretch))
+        report_outside(wave, transfer, stretch);
+    const uint64_t ticket = wave->ledger.issued[QUEUE_SMEM];
+    wave->memory.storage->scalar_loads[ticket % SCALAR_LOAD_LIMIT] =
+        (ScalarLoad){op->inst, stretch.size ? ticket : 0, stretch.address, stretch.size};
+}
+
+static uint64_t scalar_value(const Wave *wave, Slot slot) {
+    uint64_t value = 0;
+    memcpy(&value, &wave->scalar[slot.index], 4 * slot.count);
+    return value;
+}
+
+/* Returns the old value of an atomic. */
+static uint64_t update(Wave *wave, const Transfer *transfer, uint8_t *bytes, unsigned size) {
+    if (transfer->motion == MOTION_STORE) {
+        memcpy(bytes, &wave->scalar[transfer->data.index], size);
+        return 0;
+    }
+    const Atomic atomic = atomic_in_memory(transfer->access);
+    return atomic_update(&atomic, bytes, size, scalar_value(wave, transfer->data),
+                         scalar_value(wave, transfer->second));
+}
+
+static uint64_t update_stretch(Wave *wave, const Transfer *transfer, Stretch stretch) {
+    const Space *space = wave->group->dispatch->space;
+    if (transfer->motion == MOTION_ATOMIC)
+        stretch.address -= stretch.address % stretch.size;
+    uint8_t *host = space_find(space, stretch.address, stretch.size);
+    if (host) {
+        if (scalars_unset(wave, transfer->data) || scalars_unset(wave, transfer->second))
+            report_unset_store(wave, transfer->inst, space_region_near(space, stretch.address), 0);
+        return update(wave, transfer, host, stretch.size);
+    }
+    _Alignas(MAX_LANE_BYTES) uint8_t bytes[MAX_LANE_BYTES];
+    global_copy_stray(wave, stretch.address, bytes, stretch.size, false);
+    const uint64_t old = update(wave, transfer, bytes, stretch.size);
+    if (!global_copy_stray(wave, stretch.address, bytes, stretch.size, true))
+        report_outside(wave, transfer, stretch);
+    return old;
+}
+
+void run_scalar_update(Wave *wave, const Op *op) {
+    const Transfer *transfer = op->memory.transfer;
+    const Stretch stretch = begin(wave, transfer);
+    const uint64_t old = stretch.size ? update_stretch(wave, transfer, stretch) : 0;
+    for (unsigned i = 0; i < transfer->result.count; i++) {
+        wave->scalar[transfer->result.index + i] = old >> 32 * i;
+        wave->scalar_unset[transfer->result.index + i] = 0;
+    }
+}
