@@ -132,13 +132,18 @@ static void lay_out_interpolation(Layout *layout, const Spelling *spelling) {
     add_if(layout, wide, "co");
 }
 
+/* LLVM leaves the accumulator of v_pk_fmac_f16 out. */
+static bool lists_accumulator(const Spelling *spelling) {
+    return op_table[spelling->opcode].traits & ACCUMULATES && spelling->opcode != OP_V_PK_FMAC_F16;
+}
+
 /* Those that the line lists. The short encodings have VCC as their mask without saying so. */
 static int source_count(const Spelling *spelling) {
     const OpInfo *info = &op_table[spelling->opcode];
     int count = 0;
     for (size_t i = 1; i < G_N_ELEMENTS(info->shapes); i++)
         count += info->shapes[i] && (!(info->shapes[i] & SHAPE_MASK) || spelling->format == FORMAT_VOP3);
-    return count;
+    return count - (info->traits & ACCUMULATES && !lists_accumulator(spelling));
 }
 
 /* `room` is how many operands the sources and what follows them can take up. Either all sources have modifiers or
@@ -161,7 +166,7 @@ static void lay_out_sdwa(Layout *layout, const Spelling *spelling, const MirOper
 
 static void lay_out_dpp(Layout *layout, const Spelling *spelling, const MirOperands *operands) {
     const int count = source_count(spelling);
-    add_if(layout, count && !(op_table[spelling->opcode].traits & ACCUMULATES), "T");
+    add_if(layout, count && !lists_accumulator(spelling), "T");
     const int room = left_over(layout, operands) - 4;
     add_sources(layout, count, room, room > count);
     add(layout, "4567");
@@ -176,7 +181,7 @@ static void lay_out_wide(Layout *layout, const Spelling *spelling, const MirOper
         add(layout, "b");
     else if (info->traits & MERGES_DST && !(info->traits & MIXED))
         add_if(layout, count == 2 && numbers_next(layout, operands), "+"); /* a byte select, as a third source's */
-    else
+    else if (!strstr(info->name, "_SCALEF32_") && !strstr(info->name, "_ASHR_PK_")) /* which have no clamp */
         add(layout, type_is_float(info->shapes[0] & UINT8_MAX) && spelling->format == FORMAT_VOP3 ? "co" : "c");
 }
 

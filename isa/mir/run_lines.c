@@ -78,17 +78,32 @@ static const char *command_on(Slice line) {
     return slice_take(&line, "RUN:") ? line.start : NULL;
 }
 
-static void read_stated_target(const char *text, RunLines *lines) {
-    g_autoptr(GRegex) pattern = g_regex_new("(?:[#;] *mcpu: *|\"target-cpu\"=\")([\\w:+-]+)", G_REGEX_RAW, 0, NULL);
+/* What the pattern's group matches first, interned, or NULL. */
+static const char *first_match(const char *pattern, const char *text) {
+    g_autoptr(GRegex) regex = g_regex_new(pattern, G_REGEX_RAW, 0, NULL);
     g_autoptr(GMatchInfo) match = NULL;
-    if (!g_regex_match(pattern, text, 0, &match))
-        return;
-    g_autofree char *target = g_match_info_fetch(match, 1);
-    run_lines_add(lines, run_line_for(run_line_empty(), target));
+    g_autofree char *found = g_regex_match(regex, text, 0, &match) ? g_match_info_fetch(match, 1) : NULL;
+    return g_intern_string(found);
+}
+
+const char *attribute_cpu(const char *text) {
+    const char *key = strstr(text, "\"target-cpu\"=");
+    return key ? first_match("^\"target-cpu\"=\"([\\w-]+)", key) : NULL;
+}
+
+/* The IR's attributes say what a line leaves open. */
+static RunLine with_attributes(RunLine line, const char *text) {
+    if (!*line.cpu)
+        line.cpu = attribute_cpu(text) ?: line.cpu;
+    const char *key = strstr(line.features, "xnack") ? NULL : strstr(text, "\"target-features\"=");
+    const char *xnack = key ? first_match("^\"target-features\"=\"[^\"]*([+-]xnack)", key) : NULL;
+    if (xnack)
+        line.features = joined(line.features, ",", xnack);
+    return line;
 }
 
 void run_lines_read(const char *text, RunLines *lines) {
-    const size_t before = lines->count;
+    RunLines given = {0};
     g_autoptr(GString) command = g_string_new(NULL);
     for (Slice rest = slice_of(text); !slice_is_empty(rest);) {
         const Slice line = slice_trim(slice_take_line(&rest));
@@ -98,12 +113,16 @@ void run_lines_read(const char *text, RunLines *lines) {
         const bool continued = line.end[-1] == '\\';
         g_string_append_len(command, start, line.end - start - continued);
         if (!continued) {
-            read_command(command->str, lines);
+            read_command(command->str, &given);
             g_string_truncate(command, 0);
         }
     }
-    if (lines->count == before)
-        read_stated_target(text, lines);
+    const char *stated = given.count ? NULL : first_match("[#;] *mcpu: *([\\w:+-]+)", text) ?: attribute_cpu(text);
+    if (stated)
+        run_lines_add(&given, run_line_for(run_line_empty(), stated));
+    for (size_t i = 0; i < given.count; i++)
+        run_lines_add(lines, with_attributes(given.items[i], text));
+    ARRAY_FREE(&given);
 }
 
 void run_lines_add(RunLines *lines, RunLine line) {

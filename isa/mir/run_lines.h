@@ -18,6 +18,9 @@ RunLine run_line_empty(void);
  * the IR's "target-cpu" gives one that names no pass. */
 void run_lines_read(const char *text, RunLines *lines);
 
+/* The first "target-cpu" in the text, which llc prefers to -mcpu, or NULL. The string is interned. */
+const char *attribute_cpu(const char *text);
+
 /* Appends `line` unless it is there already. */
 void run_lines_add(RunLines *lines, RunLine line);
 

@@ -39,7 +39,16 @@ static void retarget(RunLines *lines, const Target *wanted) {
     ARRAY_FREE(&given);
 }
 
-static bool can_be_judged(const char *file, const RunLine *line, Report *report) {
+/* Otherwise llc would follow one target's rules and be judged by another's. */
+static bool agrees_with_attributes(const char *file, const char *text, const Target *target, Diag *diag) {
+    const char *cpu = attribute_cpu(text);
+    Target own;
+    return !cpu || (target_parse(cpu, &own, (Span){0}, diag) && own.processor->family == target->processor->family) ||
+           diag_fail(diag, (Span){file}, "cannot judge it for %s: llc would go by its \"target-cpu\", which is %s",
+                     target->processor->name, cpu);
+}
+
+static bool can_be_judged(const char *file, const char *text, const RunLine *line, Report *report) {
     Target target;
     Diag diag;
     const char *name = run_line_target(line);
@@ -48,7 +57,7 @@ static bool can_be_judged(const char *file, const RunLine *line, Report *report)
     else if (!passes_are_judged(line->passes))
         crosscheck_pass_over(report, file, NULL,
                              g_strdup_printf("-run-pass=%s has no pass that gcnsim judges", line->passes));
-    else if (!target_parse(name, &target, (Span){file}, &diag))
+    else if (!target_parse(name, &target, (Span){file}, &diag) || !agrees_with_attributes(file, text, &target, &diag))
         report_unreadable(report, file, &diag);
     else
         return true;
@@ -75,7 +84,7 @@ RunLines crosscheck_plan(const char *file, const char *text, bool is_ir, const c
     }
     for (size_t i = 0; i < lines.count; i++) {
         const RunLine line = with_settled_passes(lines.items[i], is_ir);
-        if (can_be_judged(file, &line, report))
+        if (can_be_judged(file, text, &line, report))
             run_lines_add(&plan, line);
     }
     ARRAY_FREE(&lines);
