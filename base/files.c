@@ -146,6 +146,13 @@ bool file_write(const char *path, const void *data, size_t size, Diag *diag) {
     return file && output_commit(file, diag);
 }
 
+bool file_require_other(const char *output, const char *input, Diag *diag) {
+    struct stat written, given;
+    const bool is_same = stat(output, &written) == 0 && stat(input, &given) == 0 && S_ISREG(written.st_mode) &&
+                         written.st_dev == given.st_dev && written.st_ino == given.st_ino;
+    return !is_same || diag_fail(diag, (Span){output}, "this is the input, which writing would destroy");
+}
+
 static int remove_entry(const char *path, G_GNUC_UNUSED const struct stat *status, G_GNUC_UNUSED int kind,
                         G_GNUC_UNUSED struct FTW *walk) {
     return remove(path);

@@ -3,6 +3,7 @@
 
 #include "isa/readers/input.h"
 #include "sim/report/filter.h"
+#include "traces/timeline/excerpt.h"
 
 typedef enum ExitStatus { EXIT_CLEAN, EXIT_FOUND, EXIT_UNREADABLE } ExitStatus;
 typedef enum ReportFormat { REPORT_TEXT, REPORT_JSON, REPORT_SARIF } ReportFormat;
@@ -33,7 +34,9 @@ typedef struct Options {
     gboolean batch;
 
     const char *png; /* view */
-    gboolean text;
+    gboolean text, overview;
+    int size[2];     /* width and height; 0 where it is not given */
+    Excerpt excerpt; /* view, export: --waves, --cycles */
 
     gboolean plain, list; /* disasm */
 

@@ -1,7 +1,7 @@
 # The layout and the text timeline need no SDL2. What does is a module, which only `view` loads.
 file(RELATIVE_PATH screen_from_program ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR}/gcnsim)
 
-file(GLOB viz_sources CONFIGURE_DEPENDS */*.c)
+file(GLOB viz_sources CONFIGURE_DEPENDS *.c */*.c)
 add_library(gcnsim_viz STATIC ${viz_sources})
 target_link_libraries(gcnsim_viz PUBLIC gcnsim_core ${CMAKE_DL_LIBS})
 target_compile_definitions(gcnsim_viz PRIVATE INSTALLED_FOLDER="${screen_from_program}")

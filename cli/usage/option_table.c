@@ -110,6 +110,28 @@ static bool take_shard(G_GNUC_UNUSED const OptionRow *row, const char *value, Op
     return true;
 }
 
+static bool take_waves(G_GNUC_UNUSED const OptionRow *row, const char *value, Options *options, Diag *diag) {
+    return ranges_parse(value, &options->excerpt.waves) ||
+           diag_fail(diag, (Span){0}, "--waves takes numbers and ranges such as 0-3,8, not '%s'", value);
+}
+
+static bool take_cycles(G_GNUC_UNUSED const OptionRow *row, const char *value, Options *options, Diag *diag) {
+    options->excerpt.has_cycles = true;
+    return range_parse(value, &options->excerpt.cycles) ||
+           diag_fail(diag, (Span){0}, "--cycles takes a range such as 100-900 or 100-, not '%s'", value);
+}
+
+static bool take_size(G_GNUC_UNUSED const OptionRow *row, const char *value, Options *options, Diag *diag) {
+    g_auto(GStrv) parts = g_strsplit_set(*value ? value : " ", "xX", 2);
+    for (size_t i = 0; parts[i]; i++) {
+        guint64 number;
+        if (!g_ascii_string_to_unsigned(parts[i], 10, 1, G_MAXINT, &number, NULL))
+            return diag_fail(diag, (Span){0}, "--size takes WIDTH or WIDTHxHEIGHT, not '%s'", value);
+        options->size[i] = (int)number;
+    }
+    return true;
+}
+
 const OptionRow option_table[] = {
     {"mcpu", "NAME", take_text, AT(read.mcpu), "The target, such as gfx906 or gfx90a:xnack+, in place of the file's"},
     {"llvm", "DIR", take_text, AT(read.llvm), "Where LLVM's tools are (default: the newest in ROCM_PATH and PATH)"},
@@ -150,6 +172,10 @@ const OptionRow option_table[] = {
 
     {"png", "FILE", take_text, AT(png), "Draw to this file, with no display"},
     {"text", .offset = AT(text), .help = "Draw in the terminal"},
+    {"size", "W[xH]", take_size, .help = "The size in pixels, or in characters with --text"},
+    {"overview", .offset = AT(overview), .help = "Show the whole run, with no wave open"},
+    {"cycles", "FIRST-[LAST]", take_cycles, .help = "Take these cycles, and the waves that run in them"},
+    {"waves", "LIST", take_waves, .help = "Take only these waves, such as 0-3,8"},
 
     {"plain", .offset = AT(plain), .help = "One instruction a line, as llvm-objdump spells it, and nothing else"},
     {"list", .offset = AT(list), .help = "List the kernels and their arguments"},
@@ -165,5 +191,6 @@ void options_clear(Options *options) {
     g_strfreev(options->read.symbols);
     g_strfreev(options->filter.ignored);
     g_strfreev(options->commands);
+    ARRAY_FREE(&options->excerpt.waves);
     baseline_free(options->filter.baseline);
 }

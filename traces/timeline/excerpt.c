@@ -8,11 +8,18 @@ bool excerpt_has_wave(const Excerpt *excerpt, const Trace *trace, uint32_t numbe
            excerpt_meets(excerpt, wave->start, MAX(wave->end, 1) - 1);
 }
 
-bool excerpt_has_spot(const Excerpt *excerpt, const Trace *trace, TraceSpot spot) {
-    if (spot.wave == TRACE_NONE || !excerpt_has_wave(excerpt, trace, spot.wave))
-        return false;
-    const uint64_t cycle = trace_issue(trace, spot).cycle;
-    return excerpt_meets(excerpt, cycle, cycle);
+PlacedFindings excerpt_findings(const Excerpt *excerpt, const Trace *trace) {
+    PlacedFindings list = {0};
+    for (size_t i = 0; i < trace->findings.count; i++) {
+        const TraceFinding *found = &trace->findings.items[i];
+        if (found->consumer.wave == TRACE_NONE || !excerpt_has_wave(excerpt, trace, found->consumer.wave))
+            continue;
+        PlacedFinding placed = {&found->finding, .consumer = trace_issue(trace, found->consumer)};
+        placed.producer = found->producer.wave != TRACE_NONE ? trace_issue(trace, found->producer) : placed.consumer;
+        if (excerpt_meets(excerpt, placed.consumer.cycle, placed.consumer.cycle))
+            *ARRAY_PUSH(&list) = placed;
+    }
+    return list;
 }
 
 bool excerpt_require_wave(const Excerpt *excerpt, const Trace *trace, const char *path, Diag *diag) {

@@ -18,7 +18,17 @@ static inline bool excerpt_meets(const Excerpt *excerpt, uint64_t first, uint64_
 
 /* A wave that issued nothing is never in it. */
 bool excerpt_has_wave(const Excerpt *excerpt, const Trace *trace, uint32_t wave);
-bool excerpt_has_spot(const Excerpt *excerpt, const Trace *trace, TraceSpot spot);
+
+/* A finding with the issues that it is about. */
+typedef struct PlacedFinding {
+    const Finding *finding;
+    TraceIssue producer, consumer; /* the same one, where the trace holds no producer */
+} PlacedFinding;
+
+typedef ARRAY(PlacedFinding) PlacedFindings;
+
+/* Those whose consumer is in the excerpt, by its cycle. The caller frees the array. */
+PlacedFindings excerpt_findings(const Excerpt *excerpt, const Trace *trace);
 
 /* Fails, saying what the trace at `path` does hold, if no wave is in it. */
 bool excerpt_require_wave(const Excerpt *excerpt, const Trace *trace, const char *path, Diag *diag);

@@ -1,7 +1,5 @@
 #include "viz/model/timeline.h"
 
-#include "traces/timeline/follower.h"
-
 enum { OVERVIEW_MOST = 4096 };
 
 G_STATIC_ASSERT((int)ACTIVITY_COUNT <= SERIES_MAX_BINS);
@@ -72,9 +70,7 @@ void timeline_init(Timeline *timeline, const Trace *trace, const Excerpt *excerp
     timeline->overview.count = (timeline->end >> timeline->overview_shift) + 1;
     timeline->overview.items = g_new0(Tally, timeline->overview.count);
     trace_scan(trace, add_issues, timeline);
-    for (size_t i = 0; i < trace->findings.count; i++)
-        if (excerpt_has_spot(excerpt, trace, trace->findings.items[i].consumer))
-            *ARRAY_PUSH(&timeline->findings) = &trace->findings.items[i];
+    timeline->findings = excerpt_findings(excerpt, trace);
 }
 
 void timeline_clear(Timeline *timeline) {
@@ -87,6 +83,15 @@ void timeline_clear(Timeline *timeline) {
     ARRAY_FREE(&timeline->rows);
     ARRAY_FREE(&timeline->findings);
     ARRAY_FREE(&timeline->overview);
+}
+
+const Finding *timeline_finding_at(const Timeline *timeline, const TraceIssue *issue) {
+    for (size_t i = 0; i < timeline->findings.count; i++) {
+        const PlacedFinding *placed = &timeline->findings.items[i];
+        if (placed->consumer.position == issue->position || placed->producer.position == issue->position)
+            return placed->finding;
+    }
+    return NULL;
 }
 
 uint64_t tally_sum(const Tally *tally) {

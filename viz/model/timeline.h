@@ -18,10 +18,10 @@ typedef struct WaveRow {
 
 typedef struct Timeline {
     const Trace *trace;
-    ARRAY(WaveRow) rows;                  /* by compute unit, SIMD and starting cycle */
-    uint32_t *row_of;                     /* by wave; TRACE_NONE for one that is left out */
-    uint32_t **runners;                   /* by job and operation: one more than a wave that issues it, or 0 */
-    ARRAY(const TraceFinding *) findings; /* those that have a place in the excerpt */
+    ARRAY(WaveRow) rows; /* by compute unit, SIMD and starting cycle */
+    uint32_t *row_of;    /* by wave; TRACE_NONE for one that is left out */
+    uint32_t **runners;  /* by job and operation: one more than a wave that issues it, or 0 */
+    PlacedFindings findings;
     uint64_t end;
     Tally total;
     ARRAY(Tally) overview; /* of all rows, for each stretch of 1 << overview_shift cycles */
@@ -31,5 +31,8 @@ typedef struct Timeline {
 /* Has the waves of `excerpt`, each for all its life. Borrows `trace`. */
 void timeline_init(Timeline *timeline, const Trace *trace, const Excerpt *excerpt);
 void timeline_clear(Timeline *timeline);
+
+/* A finding that has this issue as its producer or its consumer, or NULL. */
+const Finding *timeline_finding_at(const Timeline *timeline, const TraceIssue *issue);
 
 uint64_t tally_sum(const Tally *tally);

@@ -1,0 +1,7 @@
+/* The timeline in the JSON trace event format, which Perfetto reads. */
+#pragma once
+
+#include "traces/timeline/excerpt.h"
+
+/* Streams the excerpt to `path`, which is replaced only once all is written. Fails if it is interrupted. */
+bool perfetto_export(const Trace *trace, const Excerpt *excerpt, const char *path, Diag *diag);

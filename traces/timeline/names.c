@@ -1,0 +1,21 @@
+#include "traces/timeline/names.h"
+
+#include "base/phrases.h"
+
+char *job_name(const Trace *trace, const TraceJob *job) {
+    const Function *entry = job->dispatch->entry;
+    return entry->kernel ? name_demangle(entry->name) : g_path_get_basename(trace->program->file);
+}
+
+char *finding_label(const Finding *finding) {
+    GString *label = g_string_new(NULL);
+    if (finding->kind == KIND_WAIT_STATE && finding->has_distance && finding->required > finding->elapsed) {
+        append_count(label, finding->required - finding->elapsed, "wait state");
+        g_string_append(label, " missing");
+    } else if (finding->kind == KIND_WAITCNT && finding->fix) {
+        g_string_append_printf(label, "needs %s", finding->fix);
+    } else {
+        g_string_append(label, finding->rule);
+    }
+    return g_string_free(label, FALSE);
+}

@@ -1,0 +1,10 @@
+/* Short names for what a timeline shows. The caller frees each. */
+#pragma once
+
+#include "traces/trace.h"
+
+/* The kernel's name, or the file's for a bare program. */
+char *job_name(const Trace *trace, const TraceJob *job);
+
+/* What is missing, for a hazard's arrow: "2 wait states missing", "needs s_waitcnt vmcnt(0)", or else the rule. */
+char *finding_label(const Finding *finding);

@@ -1,0 +1,153 @@
+/* What surrounds the plot: the header, the banner of the finding, the legend and the help. */
+#include "base/phrases.h"
+#include "traces/timeline/names.h"
+#include "viz/layout/parts.h"
+#include "viz/view/controls.h"
+
+enum { HELP_KEY_COLUMNS = 20, HELP_COLUMNS = 90, SWATCH_COLUMNS = 2 };
+
+static void append_summary(GString *text, const View *view) {
+    const Trace *trace = view->trace;
+    g_string_append_printf(text, "  %s on %s, ", target_name(&trace->program->target), trace->machine);
+    append_count(text, trace->cycles, "cycle");
+    g_string_append(text, ", ");
+    append_count(text, trace->issue_count, "instruction");
+    g_string_append(text, ", ");
+    append_count(text, trace->waves.count, "wave");
+    g_string_append(text, ", ");
+    append_count(text, trace->findings.count, "finding");
+    if (view->timeline.findings.count < trace->findings.count)
+        g_string_append_printf(text, " (%zu not shown)", trace->findings.count - view->timeline.findings.count);
+    g_string_append(text, trace->partial ? ", chosen workgroups only" : "");
+    g_string_append(text, trace->stale ? ", stale values" : "");
+    g_string_append(text, trace->steered ? ", branches steered by check" : "");
+}
+
+/* Returns the x at which they begin. */
+static int draw_buttons(const View *view) {
+    Canvas *canvas = view->canvas;
+    Rect rect = {rect_right(view->panes.header)};
+    for (size_t i = 0; view->is_window && i < button_count; i++) {
+        rect = button_rect(view, i);
+        canvas->fill(canvas, rect, &palette.button);
+        canvas_text(canvas, (Point){rect.x + canvas->column, rect.y}, rect_right(rect), &palette.text,
+                    buttons[i].label);
+    }
+    return rect.x;
+}
+
+void draw_header(const View *view) {
+    Canvas *canvas = view->canvas;
+    const Rect pane = view->panes.header;
+    begin_pane(view, pane, &palette.panel);
+    const int right = draw_buttons(view) - view->panes.margin;
+    Point corner = {view->panes.margin, pane.y + (pane.height - canvas->row) / 2};
+    if (view->mode == VIEW_SEARCH || view->mode == VIEW_GO_TO) {
+        corner.x = canvas_text(canvas, corner, right, &palette.accent,
+                               view->mode == VIEW_SEARCH ? "search for: " : "go to cycle: ");
+        canvas_printf(canvas, corner, right, &palette.strong, "%s▏", view->typed->str);
+    } else if (view->notice) {
+        canvas_text(canvas, corner, right, &palette.severities[SEVERITY_WARNING], view->notice);
+    } else {
+        g_autofree char *name = job_name(view->trace, view->focus.job);
+        g_autoptr(GString) summary = g_string_new(NULL);
+        append_summary(summary, view);
+        corner.x = canvas_text(canvas, corner, right / 3, &palette.strong, name);
+        canvas_text(canvas, corner, right, &palette.faint, summary->str);
+    }
+}
+
+/* Breaks lines at spaces. The last row is cut short. */
+static void draw_wrapped(Canvas *canvas, Rect area, Point corner, const char *text) {
+    g_auto(GStrv) words = g_strsplit(text, " ", -1);
+    for (char **word = words; *word; word++) {
+        const bool has_next_row = corner.y + 2 * canvas->row <= rect_bottom(area);
+        if (has_next_row && corner.x + canvas_text_width(canvas, *word) > rect_right(area))
+            corner = (Point){area.x, corner.y + canvas->row};
+        corner.x = canvas_text(canvas, corner, rect_right(area), &palette.strong, *word) + canvas->column;
+    }
+}
+
+void draw_banner(const View *view) {
+    Canvas *canvas = view->canvas;
+    const Rect pane = view->panes.banner;
+    const Finding *finding = view->timeline.findings.items[view->finding].finding;
+    const Style *style = &palette.severities[finding->severity];
+    const int padding = canvas_pixels(canvas, 5), margin = view->panes.margin;
+    const Rect area = {margin, pane.y + padding, pane.width - 2 * margin, pane.height - 2 * padding - canvas->row};
+    begin_pane(view, pane, &palette.severity_grounds[finding->severity]);
+    const int x = canvas_printf(canvas, (Point){area.x, area.y}, rect_right(area), style,
+                                "%s %zu/%zu: ", severity_names[finding->severity], view->finding + 1,
+                                view->timeline.findings.count);
+    g_autofree char *message = g_strdup_printf("%s [%s]", finding->message, finding->rule);
+    draw_wrapped(canvas, area, (Point){x, area.y}, message);
+
+    g_autoptr(GString) remark = g_string_new(NULL);
+    if (finding->fix)
+        g_string_append_printf(remark, "fix: insert `%s` before it; ", finding->fix);
+    else if (finding->advice)
+        g_string_append_printf(remark, "fix: %s; ", finding->advice);
+    g_string_replace(remark, "\n", "`, `", 0);
+    append_count(remark, finding->first.count, "time");
+    g_string_append(remark, finding->first.count > 1 ? " in all, and this is the first" : " in all");
+    canvas_text(canvas, (Point){area.x, rect_bottom(area)}, rect_right(area), &palette.text, remark->str);
+}
+
+/* Returns the swatch, which is the caller's to draw, and moves on to the next entry. */
+static Rect name_entry(const View *view, Point *corner, const char *name) {
+    Canvas *canvas = view->canvas;
+    const int inset = canvas_pixels(canvas, 2), width = LEGEND_ENTRY_COLUMNS * canvas->column;
+    if (corner->x + width > rect_right(view->panes.legend) - view->panes.margin)
+        *corner = (Point){view->panes.margin, corner->y + canvas->row};
+    const Rect swatch = {corner->x, corner->y + inset, SWATCH_COLUMNS * canvas->column, canvas->row - 2 * inset};
+    canvas_text(canvas, (Point){rect_right(swatch) + canvas->column, corner->y}, G_MAXINT, &palette.text, name);
+    corner->x += width;
+    return swatch;
+}
+
+static void draw_arrow_swatch(Canvas *canvas, Rect swatch, const Style *style) {
+    const int y = swatch.y + swatch.height / 2;
+    canvas->arrow(canvas, (Point[]){{swatch.x, y}, {rect_right(swatch) - 1, y}}, 2, 2, style);
+}
+
+void draw_legend(const View *view) {
+    Canvas *canvas = view->canvas;
+    const Rect pane = view->panes.legend;
+    Point corner = {view->panes.margin, pane.y + MAX(canvas_pixels(canvas, 5), 1)};
+    begin_pane(view, pane, &palette.panel);
+    canvas->fill(canvas, (Rect){pane.x, pane.y, pane.width, 1}, &palette.edge);
+    for (unsigned activity = 0; activity < ACTIVITY_COUNT; activity++) {
+        if (!view->timeline.total.cycles[activity])
+            continue;
+        const Style *style = &palette.activities[activity];
+        const Rect swatch = name_entry(view, &corner, activity_name(activity));
+        canvas->fill(canvas, swatch, style);
+        if (canvas_has_pixels(canvas))
+            canvas->glyph(canvas, (Point){swatch.x + canvas->column / 2, corner.y}, style->mark,
+                          activity < ACTIVITY_STALL ? &palette.on_unit : &palette.text);
+    }
+    const Rect flight = name_entry(view, &corner, "in flight");
+    draw_arrow_swatch(canvas, flight, &palette.results[PIPE_VMEM]);
+    canvas->fill(canvas, (Rect){flight.x, flight.y + flight.height / 2, 1, 1}, &palette.results[PIPE_VMEM]);
+    draw_arrow_swatch(canvas, name_entry(view, &corner, "hazard"), &palette.severities[SEVERITY_ERROR]);
+}
+
+void draw_help(const View *view) {
+    Canvas *canvas = view->canvas;
+    int rows = 2;
+    for (size_t i = 0; i < binding_count; i++)
+        rows += bindings[i].label != NULL;
+    const int width = HELP_COLUMNS * canvas->column, height = rows * canvas->row;
+    const Rect box = {MAX((canvas->width - width) / 2, 0), MAX((canvas->height - height) / 2, 0), width, height};
+    begin_pane(view, box, &palette.veil);
+    canvas_outline(canvas, box, &palette.accent);
+    Point corner = {box.x + 2 * canvas->column, box.y};
+    for (const Binding *binding = bindings; binding < bindings + binding_count; binding++) {
+        if (!binding->label)
+            continue;
+        corner.y += canvas->row;
+        canvas_text(canvas, corner, rect_right(box), &palette.accent, binding->label);
+        canvas_text(canvas, (Point){corner.x + HELP_KEY_COLUMNS * canvas->column, corner.y}, rect_right(box),
+                    &palette.text, binding->help);
+    }
+}

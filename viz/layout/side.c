@@ -1,0 +1,121 @@
+/* The listing, and the details of the selected instruction. */
+#include <inttypes.h>
+
+#include "base/phrases.h"
+#include "viz/layout/parts.h"
+
+enum { HEAT_COLUMNS = 3, PLACE_COLUMNS = 6, NAME_COLUMNS = 11, LANES_IN_GROUP = 16, HEAT_HEIGHT = 8 /* pixels */ };
+
+static const Finding *finding_on(const View *view, uint32_t op) {
+    for (size_t i = 0; i < view->timeline.findings.count; i++) {
+        const PlacedFinding *placed = &view->timeline.findings.items[i];
+        if (view->trace->waves.items[placed->consumer.wave].job == view->focus.wave->job &&
+            (placed->consumer.op == op || placed->producer.op == op))
+            return placed->finding;
+    }
+    return NULL;
+}
+
+/* The wave's time in the instruction as a bar, its line or else its address, and its text. */
+static void draw_listed(const View *view, uint32_t op, Point corner, bool is_selected) {
+    Canvas *canvas = view->canvas;
+    const Rect pane = view->panes.listing;
+    const Program *program = view->trace->program;
+    const Inst *inst = view->focus.job->ops[op].inst;
+    const OpUse *use = &view->focus.uses[op];
+    const Finding *finding = finding_on(view, op);
+    const int right = rect_right(pane) - view->panes.margin;
+    if (is_selected) {
+        canvas->fill(canvas, (Rect){pane.x, corner.y, pane.width, canvas->row}, &palette.selection);
+        canvas->glyph(canvas, (Point){corner.x + (HEAT_COLUMNS + PLACE_COLUMNS) * canvas->column, corner.y}, U'►',
+                      &palette.accent);
+    }
+    const double heat = (double)use->cycles / (double)MAX(view->focus.most_cycles, 1);
+    canvas->fill(canvas,
+                 (Rect){corner.x, corner.y + (canvas->row - HEAT_HEIGHT) / 2,
+                        (int)(heat * HEAT_COLUMNS * canvas->column + 0.5), HEAT_HEIGHT},
+                 &palette.heat);
+    corner.x += HEAT_COLUMNS * canvas->column;
+    const uint32_t line = program_line(program, inst->address);
+    corner.x = canvas_printf(canvas, corner, right, &palette.faint, line ? "%*" PRIu64 : "%*" PRIx64, PLACE_COLUMNS - 1,
+                             line ? line : inst->address);
+    const Style *style = finding       ? &palette.severities[finding->severity]
+                         : is_selected ? &palette.strong
+                         : use->issues ? &palette.text
+                                       : &palette.faint;
+    g_autofree char *text = program_inst_text(program, inst);
+    canvas_text(canvas, (Point){corner.x + 3 * canvas->column, corner.y}, right, style, text);
+}
+
+void draw_listing(const View *view) {
+    Canvas *canvas = view->canvas;
+    const Rect pane = view->panes.listing;
+    const Focus *focus = &view->focus;
+    const uint32_t selected = view_issue(view, view->selected).op;
+    begin_pane(view, pane, &palette.panel);
+    for (int i = 0; i < view->panes.listing_rows && (size_t)view->first_line + i < focus->listing.count; i++) {
+        const ListingRow *row = &focus->listing.items[view->first_line + i];
+        const Point corner = {pane.x + canvas->column, pane.y + i * canvas->row};
+        if (row->label)
+            canvas_printf(canvas, corner, rect_right(pane), &palette.accent, "%s:", row->label);
+        else
+            draw_listed(view, row->op, corner, row->op == selected);
+    }
+    draw_scroll_mark(view, pane, view->first_line, view->panes.listing_rows, focus->listing.count);
+}
+
+/* In words, and below them as a cell for each lane where there is room. Returns the next row's y. */
+static int draw_exec(const View *view, Point corner, int right) {
+    Canvas *canvas = view->canvas;
+    const LaneMask exec = view->inspection.exec;
+    g_autoptr(GString) lanes = g_string_new(NULL);
+    append_lanes(lanes, exec);
+    canvas_text(canvas, corner, right, &palette.faint, "exec");
+    corner.x += NAME_COLUMNS * canvas->column;
+    canvas_text(canvas, corner, right, &palette.text, lanes->str);
+    corner.y += canvas->row;
+
+    const int gap = canvas_pixels(canvas, 1), inset = canvas_pixels(canvas, 3);
+    const int pitch = MIN((right - corner.x) / (WAVE_LANES + WAVE_LANES / LANES_IN_GROUP), canvas->column);
+    FOR_EACH_LANE (lane) {
+        const Rect cell = {corner.x + (lane + lane / LANES_IN_GROUP) * pitch, corner.y + inset, pitch - gap,
+                           canvas->row - 2 * inset};
+        canvas->fill(canvas, cell, exec >> lane & 1 ? &palette.lane_on : &palette.lane_off);
+    }
+    return corner.y + (pitch > gap ? canvas->row : 0);
+}
+
+static void draw_fact(const View *view, const Fact *fact, Point corner, int right) {
+    Canvas *canvas = view->canvas;
+    const bool is_written = fact->kind == FACT_WRITTEN;
+    const Style *style = is_written                 ? &palette.written
+                         : fact->kind == FACT_DOUBT ? &palette.severities[SEVERITY_WARNING]
+                                                    : &palette.text;
+    const int x = canvas_printf(canvas, corner, right, fact->kind == FACT_TIMING ? &palette.faint : style, "%-*s %s",
+                                NAME_COLUMNS - 3, fact->name, is_written ? "← " : "  ");
+    canvas_text(canvas, (Point){x, corner.y}, right, style, fact->text);
+}
+
+void draw_details(const View *view) {
+    Canvas *canvas = view->canvas;
+    const Rect pane = view->panes.details;
+    const Inspection *inspection = &view->inspection;
+    const int right = rect_right(pane) - view->panes.margin;
+    Point corner = {pane.x + (pane.x ? canvas->column : view->panes.margin), pane.y + MAX(canvas_pixels(canvas, 6), 1)};
+    begin_pane(view, pane, &palette.panel);
+    canvas->fill(canvas, (Rect){pane.x, pane.y, pane.width, 1}, &palette.edge);
+    canvas_text(canvas, corner, right, &palette.strong, inspection->text);
+    corner.y += canvas->row;
+    size_t i = 0;
+    for (; i < inspection->facts.count && inspection->facts.items[i].kind == FACT_TIMING; i++, corner.y += canvas->row)
+        draw_fact(view, &inspection->facts.items[i], corner, right);
+    if (inspection->has_exec)
+        corner.y = draw_exec(view, corner, right);
+    for (; i < inspection->facts.count && corner.y + canvas->row <= rect_bottom(pane); i++, corner.y += canvas->row) {
+        const size_t left = inspection->facts.count - i;
+        if (left > 1 && corner.y + 2 * canvas->row > rect_bottom(pane))
+            canvas_printf(canvas, corner, right, &palette.faint, "and %zu more registers", left);
+        else
+            draw_fact(view, &inspection->facts.items[i], corner, right);
+    }
+}

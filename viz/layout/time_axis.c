@@ -1,0 +1,103 @@
+/* The two scales of time: the overview of the whole run, and the ruler of what is in sight. */
+#include <math.h>
+
+#include "base/phrases.h"
+#include "viz/layout/parts.h"
+
+enum { TICK_HEIGHT = 5, OVERVIEW_INSET = 5, FINDING_MARK_WIDTH = 2 }; /* pixels */
+
+/* The least of 4, 8, 20, 40, 100, 200, 500, 1,000, ... that leaves room for the labels. */
+static uint64_t tick_interval(const View *view) {
+    static const uint64_t in_turns[] = {1, TURN, 2 * TURN, 5 * TURN, 10 * TURN}, in_hundreds[] = {100, 200, 500};
+    const double label_columns = 5 + 4 * log10(view->start + view_span(view) + 1) / 3;
+    const double least = label_columns * view->canvas->column * view->scale;
+    for (size_t i = 0; i < G_N_ELEMENTS(in_turns); i++)
+        if ((double)in_turns[i] >= least)
+            return in_turns[i];
+    for (uint64_t power = 1;; power *= 10)
+        for (size_t i = 0; i < G_N_ELEMENTS(in_hundreds); i++)
+            if ((double)in_hundreds[i] * (double)power >= least)
+                return in_hundreds[i] * power;
+}
+
+static uint64_t first_tick(const View *view, uint64_t interval) {
+    return (uint64_t)ceil(view->start / (double)interval) * interval;
+}
+
+void draw_grid(const View *view, Rect pane) {
+    Canvas *canvas = view->canvas;
+    const uint64_t interval = tick_interval(view);
+    canvas->clip = panes_plot(&view->panes, pane);
+    for (uint64_t tick = first_tick(view, interval); view_x(view, tick) < rect_right(canvas->clip); tick += interval)
+        canvas->fill(canvas, (Rect){view_x(view, tick), pane.y, 1, pane.height}, &palette.grid);
+}
+
+void draw_ruler(const View *view) {
+    Canvas *canvas = view->canvas;
+    const Rect pane = view->panes.ruler;
+    const int y = pane.y + (pane.height - canvas->row) / 2, right = rect_right(panes_plot(&view->panes, pane));
+    const uint64_t interval = tick_interval(view);
+    begin_pane(view, pane, &palette.ground);
+    canvas->fill(canvas, (Rect){pane.x, rect_bottom(pane) - 1, pane.width, 1}, &palette.edge);
+    canvas_text(canvas, (Point){view->panes.margin, y}, view->panes.plot_x, &palette.faint, "cycle");
+    for (uint64_t tick = first_tick(view, interval); view_x(view, tick) < right; tick += interval) {
+        g_autoptr(GString) label = g_string_new(canvas_has_pixels(canvas) ? NULL : "|");
+        append_thousands(label, tick);
+        const int x = view_x(view, tick), text_x = x + canvas_pixels(canvas, TICK_HEIGHT);
+        canvas->fill(canvas, (Rect){x, y + TICK_HEIGHT, 1, pane.height}, &palette.edge);
+        if (text_x + canvas_text_width(canvas, label->str) <= right)
+            canvas_text(canvas, (Point){text_x, y}, right, &palette.faint, label->str);
+    }
+}
+
+/* The mean of the stretches that column `x` of `width` meets. */
+static Tally overview_column(const Timeline *timeline, int x, int width) {
+    const double cycles = (double)timeline->end / width;
+    const size_t first = (uint64_t)(x * cycles) >> timeline->overview_shift;
+    const size_t end = MAX((uint64_t)((x + 1) * cycles) >> timeline->overview_shift, first + 1);
+    Tally tally = {0};
+    for (unsigned activity = 0; activity < ACTIVITY_COUNT; activity++) {
+        for (size_t i = first; i < end; i++)
+            tally.cycles[activity] += timeline->overview.items[i].cycles[activity];
+        tally.cycles[activity] /= end - first;
+    }
+    return tally;
+}
+
+static int overview_x(const View *view, double cycle) {
+    return view->panes.plot_x + (int)(MIN(cycle / (double)view->timeline.end, 1) * view->panes.plot_width);
+}
+
+void draw_overview(const View *view) {
+    Canvas *canvas = view->canvas;
+    const Timeline *timeline = &view->timeline;
+    const Rect pane = view->panes.overview;
+    const int inset = canvas_pixels(canvas, OVERVIEW_INSET);
+    const Rect plot = {view->panes.plot_x, pane.y + inset, view->panes.plot_width, pane.height - 2 * inset};
+    begin_pane(view, pane, &palette.ground);
+    canvas_text(canvas, (Point){view->panes.margin, pane.y + (pane.height - canvas->row) / 2}, plot.x, &palette.faint,
+                "whole run, all waves");
+    canvas->fill(canvas, plot, &palette.stripe);
+    uint64_t fullest = 1;
+    for (size_t i = 0; i < timeline->overview.count; i++)
+        fullest = MAX(fullest, tally_sum(&timeline->overview.items[i]));
+    for (int x = 0; x < plot.width; x++) {
+        const Tally tally = overview_column(timeline, x, plot.width);
+        draw_stack(canvas, (Rect){plot.x + x, plot.y, 1, plot.height}, &tally, fullest);
+    }
+
+    const int left = overview_x(view, view->start);
+    const int right = MAX(overview_x(view, view->start + view_span(view)), left + 1);
+    canvas_outline(canvas, (Rect){left - 1, plot.y - inset / 2, right - left + 2, plot.height + inset / 2 * 2},
+                   &palette.strong);
+    if (!canvas_has_pixels(canvas)) {
+        canvas->glyph(canvas, (Point){left - 1, plot.y}, '[', &palette.strong);
+        canvas->glyph(canvas, (Point){right, plot.y}, ']', &palette.strong);
+    }
+    for (size_t i = 0; i < timeline->findings.count; i++) {
+        const PlacedFinding *placed = &timeline->findings.items[i];
+        const Rect mark = {overview_x(view, (double)placed->consumer.cycle), plot.y,
+                           MAX(canvas_pixels(canvas, FINDING_MARK_WIDTH), 1), plot.height};
+        canvas->fill(canvas, mark, &palette.severities[placed->finding->severity]);
+    }
+}

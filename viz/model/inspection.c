@@ -1,0 +1,172 @@
+#include "viz/model/inspection.h"
+
+#include <inttypes.h>
+
+#include "base/phrases.h"
+#include "isa/encoding/print.h"
+
+enum { MOST_VALUES_OF_OPERAND = 4, MOST_LANES = 16, LARGEST_DECIMAL = 1 << 24 };
+
+/* A register, or a pair that holds one number. */
+typedef struct Value {
+    const uint32_t *low, *high;
+    DataType type;
+} Value;
+
+static void add_fact(Inspection *inspection, FactKind kind, const char *name, GString *text) {
+    *ARRAY_PUSH(&inspection->facts) = (Fact){kind, g_strdup(name), g_string_free(text, FALSE)};
+}
+
+static void add_place(Inspection *inspection, const Program *program, const Inst *inst) {
+    GString *text = g_string_new(NULL);
+    const uint32_t line = program_line(program, inst->address);
+    const LineRow *source = program_source_line(program, inst->address);
+    if (line)
+        g_string_append_printf(text, "line %u, ", line);
+    g_string_append_printf(text, "0x%" PRIx64, inst->address);
+    if (source) {
+        g_autofree char *file = g_path_get_basename(source->file);
+        g_string_append_printf(text, ", %s:%u", file, source->line);
+    }
+    add_fact(inspection, FACT_TIMING, "at", text);
+}
+
+static void add_timing(Inspection *inspection, const TraceIssue *issue, const TraceOp *op) {
+    for (unsigned part = STALL_DEPENDENCY; part < STALL_PARTS; part++) {
+        if (!issue->stall_cycles[part])
+            continue;
+        GString *stall = g_string_new(NULL);
+        append_count(stall, issue->stall_cycles[part], "cycle");
+        g_string_append_printf(stall, " for %s", cause_name(issue->stall_causes[part]));
+        add_fact(inspection, FACT_TIMING, "waited", stall);
+    }
+    GString *text = g_string_new("cycle ");
+    append_thousands(text, issue->cycle);
+    g_string_append_printf(text, ", %s for ", pipe_name(op->pipe));
+    append_count(text, op->cycles, "cycle");
+    add_fact(inspection, FACT_TIMING, "issued", text);
+    if (!issue->returns)
+        return;
+    text = g_string_new("cycle ");
+    append_thousands(text, issue->returns);
+    g_string_append(text, ", after ");
+    append_count(text, issue->returns - issue->cycle, "cycle");
+    add_fact(inspection, FACT_TIMING, "returns", text);
+}
+
+static uint64_t value_bits(Value value, int lane) {
+    return value.low[lane] | (value.high ? (uint64_t)value.high[lane] << 32 : 0);
+}
+
+static void append_bits(GString *text, DataType type, uint64_t bits) {
+    const union {
+        uint64_t bits;
+        float f32;
+        double f64;
+    } number = {bits};
+    if (type == TYPE_F32 || type == TYPE_F64)
+        g_string_append_printf(text, "%g", type == TYPE_F32 ? number.f32 : number.f64);
+    else if (type == TYPE_I32)
+        g_string_append_printf(text, "%" PRId32, (int32_t)bits);
+    else
+        g_string_append_printf(text, bits <= LARGEST_DECIMAL ? "%" PRIu64 : "0x%" PRIx64, bits);
+}
+
+/* Only the lanes that are on have a part in the instruction; with none on, all are shown. */
+static void append_vector(GString *text, Value value, LaneMask exec) {
+    const LaneMask lanes = exec ? exec : ALL_LANES;
+    const int first = __builtin_ctzll(lanes);
+    bool is_uniform = true;
+    FOR_EACH_ACTIVE_LANE (lane, lanes)
+        is_uniform &= value_bits(value, lane) == value_bits(value, first);
+    if (is_uniform) {
+        append_bits(text, value.type, value_bits(value, first));
+        g_string_append(text, " in ");
+        append_lanes(text, lanes);
+        return;
+    }
+    int expected = -1, shown = 0;
+    for (int lane = first; lane < WAVE_LANES && shown < MOST_LANES; lane++) {
+        if (!(lanes >> lane & 1))
+            continue;
+        if (lane != expected)
+            g_string_append_printf(text, "[%d] ", lane);
+        append_bits(text, value.type, value_bits(value, lane));
+        g_string_append_c(text, ' ');
+        expected = lane + 1;
+        shown++;
+    }
+    if (shown < __builtin_popcountll(lanes))
+        g_string_append(text, "…");
+}
+
+static void add_value(Inspection *inspection, Replay *replay, FactKind kind, Reg reg, unsigned width, DataType type) {
+    const uint32_t wave = inspection->spot.wave;
+    const Value value = {replay_register(replay, wave, reg), width == 2 ? replay_register(replay, wave, reg + 1) : NULL,
+                         type};
+    g_autoptr(GString) name = g_string_new(NULL);
+    registers_print(name, reg, width);
+    for (size_t i = 0; i < inspection->facts.count; i++)
+        if (inspection->facts.items[i].kind == kind && g_str_equal(inspection->facts.items[i].name, name->str))
+            return;
+    if (!value.low)
+        return;
+    GString *text = g_string_new(NULL);
+    if (reg >= REG_V0)
+        append_vector(text, value, inspection->exec);
+    else
+        append_bits(text, type, value_bits(value, 0));
+    add_fact(inspection, kind, name->str, text);
+}
+
+static void add_operands(Inspection *inspection, Replay *replay, const Inst *inst, FactKind kind) {
+    FOR_EACH_OPERAND (operand, inst) {
+        const bool is_read = kind == FACT_READ;
+        if (!(operand->flags & (is_read ? OPERAND_READ : OPERAND_WRITE)) || (is_read && operand->reg == REG_EXEC))
+            continue;
+        const bool is_wide = operand->type == TYPE_U64 || operand->type == TYPE_I64 || operand->type == TYPE_F64 ||
+                             operand->role == ROLE_ADDRESS || operand->role == ROLE_BASE;
+        const unsigned width = is_wide && (operand->count == 2 || operand->type == TYPE_F64) ? 2 : 1;
+        for (unsigned i = 0; i < MIN(operand->count, MOST_VALUES_OF_OPERAND * width); i += width)
+            add_value(inspection, replay, kind, operand->reg + i, width, operand->type);
+    }
+}
+
+static void add_registers(Inspection *inspection, const Trace *trace, Replay *replay, const TraceIssue *issue) {
+    const Inst *inst = trace_op(trace, issue)->inst;
+    replay_seek(replay, issue->position);
+    const Value exec = {replay_register(replay, issue->wave, REG_EXEC),
+                        replay_register(replay, issue->wave, REG_EXEC + 1)};
+    inspection->has_exec = true;
+    inspection->exec = value_bits(exec, 0);
+    uint64_t diverged;
+    if (replay_diverged(replay, &diverged) && diverged <= issue->cycle)
+        add_fact(inspection, FACT_DOUBT, "warning", g_string_new("these values may differ from the recorded run's"));
+    add_operands(inspection, replay, inst, FACT_READ);
+    if (issue->index + 1 == trace->waves.items[issue->wave].issue_count)
+        return;
+    replay_seek(replay, issue->position + 1);
+    add_operands(inspection, replay, inst, FACT_WRITTEN);
+}
+
+Inspection inspect(const Trace *trace, Replay *replay, TraceSpot spot) {
+    const TraceIssue issue = trace_issue(trace, spot);
+    const TraceOp *op = trace_op(trace, &issue);
+    Inspection inspection = {spot, program_inst_text(trace->program, op->inst)};
+    add_place(&inspection, trace->program, op->inst);
+    add_timing(&inspection, &issue, op);
+    if (replay)
+        add_registers(&inspection, trace, replay, &issue);
+    else
+        add_fact(&inspection, FACT_DOUBT, "warning", g_string_new("no registers: the run's memory cannot be had"));
+    return inspection;
+}
+
+void inspection_clear(Inspection *inspection) {
+    for (size_t i = 0; i < inspection->facts.count; i++) {
+        g_free(inspection->facts.items[i].name);
+        g_free(inspection->facts.items[i].text);
+    }
+    ARRAY_FREE(&inspection->facts);
+    g_clear_pointer(&inspection->text, g_free);
+}

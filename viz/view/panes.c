@@ -1,0 +1,95 @@
+#include "viz/view/panes.h"
+
+/* In characters. */
+enum {
+    WIDE_COLUMNS = 150, /* from here on the listing and the details lie beside the plot */
+    SIDE_COLUMNS = 56,
+    NAME_COLUMNS = 50,
+    SIDE_LEAST_ROWS = 26,
+    DETAIL_ROWS_BESIDE = 15,
+    DETAIL_ROWS_BELOW = 12,
+    WAVE_LEAST_ROWS = 4,
+};
+
+static Rect cut_top(Rect *rest, int height) {
+    const Rect cut = {rest->x, rest->y, rest->width, MIN(height, rest->height)};
+    rest->y += cut.height;
+    rest->height -= cut.height;
+    return cut;
+}
+
+static Rect cut_bottom(Rect *rest, int height) {
+    height = MIN(height, rest->height);
+    rest->height -= height;
+    return (Rect){rest->x, rect_bottom(*rest), rest->width, height};
+}
+
+static Rect cut_right(Rect *rest, int width) {
+    rest->width -= width;
+    return (Rect){rect_right(*rest), rest->y, width, rest->height};
+}
+
+static int legend_rows(const Timeline *timeline, int columns) {
+    const int in_row = MAX(columns / LEGEND_ENTRY_COLUMNS, 1);
+    int entries = LEGEND_FIXED_ENTRIES;
+    for (unsigned activity = 0; activity < ACTIVITY_COUNT; activity++)
+        entries += timeline->total.cycles[activity] != 0;
+    return (entries + in_row - 1) / in_row;
+}
+
+static int track_count(const Focus *focus) {
+    int count = 0;
+    for (unsigned track = 0; track < TRACK_COUNT; track++)
+        count += track_is_shown(focus, track);
+    return count;
+}
+
+/* The instructions get most of the rows, and the waves those that they leave. */
+static void share_rows(Panes *panes, const Canvas *canvas, Rect rest, const Timeline *timeline, const Focus *focus) {
+    const int heading_height = canvas->row + canvas_pixels(canvas, 8);
+    const int tracks_height = track_count(focus) * panes->track_height + canvas_pixels(canvas, 4);
+    const int64_t rows = MAX(rest.height - heading_height - tracks_height, 0) / canvas->row;
+    const int64_t for_waves = MAX(MAX(rows / 4, WAVE_LEAST_ROWS), rows - (int64_t)focus->wave->issue_count);
+    panes->waves = cut_top(&rest, MIN(MIN(for_waves, rows / 2 + 1), (int64_t)timeline->rows.count) * canvas->row);
+    panes->heading = cut_top(&rest, heading_height);
+    panes->tracks = cut_top(&rest, tracks_height);
+    panes->issues = rest;
+}
+
+static int spare_in(Rect pane, uint64_t rows, int row_height) {
+    return pane.height - (int)MIN(rows * row_height, (uint64_t)pane.height);
+}
+
+Panes panes_arrange(const Canvas *canvas, const Timeline *timeline, const Focus *focus, bool is_open) {
+    const int row = canvas->row, columns = canvas->width / canvas->column, padding = canvas_pixels(canvas, 10);
+    const bool is_wide = columns >= WIDE_COLUMNS;
+    Rect rest = {0, 0, canvas->width, canvas->height};
+    Panes panes = {.margin = canvas_pixels(canvas, canvas->column), .track_height = row + canvas_pixels(canvas, 4)};
+    panes.header = cut_top(&rest, row + padding);
+    panes.banner = cut_top(&rest, timeline->findings.count ? (is_wide ? 2 : 3) * row + padding : 0);
+    if (!is_wide && is_open)
+        panes.details = cut_bottom(&rest, MIN(DETAIL_ROWS_BELOW * row, rest.height / 3));
+    panes.legend = cut_bottom(&rest, legend_rows(timeline, columns - 2) * row + MAX(padding, row - padding));
+    if (is_wide) {
+        panes.listing = cut_right(&rest, SIDE_COLUMNS * canvas->column);
+        panes.details = cut_bottom(&panes.listing, MIN(DETAIL_ROWS_BESIDE * row + padding, 2 * rest.height / 3));
+    }
+    const int spare_beside = is_wide ? MAX(rest.height - SIDE_LEAST_ROWS * row, 0) : rest.height;
+
+    panes.plot_x = MIN(NAME_COLUMNS, 2 * rest.width / canvas->column / 5) * canvas->column;
+    panes.plot_width = MAX(rest.width - panes.plot_x - canvas->column, 1);
+    panes.overview = cut_top(&rest, row + canvas_pixels(canvas, row + 4));
+    panes.ruler = cut_top(&rest, row + canvas_pixels(canvas, 8));
+    if (is_open)
+        share_rows(&panes, canvas, rest, timeline, focus);
+    else
+        panes.waves = rest;
+
+    panes.wave_rows = panes.waves.height / row;
+    panes.issue_rows = panes.issues.height / row;
+    panes.listing_rows = panes.listing.height / row;
+    const int spare = is_open ? spare_in(panes.issues, focus->wave->issue_count, row)
+                              : spare_in(panes.waves, timeline->rows.count, row);
+    panes.spare_height = MIN(spare, spare_beside);
+    return panes;
+}

@@ -1,0 +1,85 @@
+/* Which part of a trace is on the canvas, and the moves that change it. One instruction is always selected. */
+#pragma once
+
+#include "viz/model/inspection.h"
+#include "viz/view/panes.h"
+
+typedef enum ViewMode { VIEW_BROWSE, VIEW_HELP, VIEW_SEARCH, VIEW_GO_TO } ViewMode;
+
+typedef struct Pointer {
+    bool is_down, has_moved;
+    Point pressed, last;
+} Pointer;
+
+typedef struct View {
+    const Trace *trace;
+    Timeline timeline;
+    Replay *replay; /* NULL if the run's memory cannot be had */
+    Canvas *canvas;
+    Panes panes;
+
+    double start, scale; /* the cycle at the plot's left edge; cycles for each unit of the canvas */
+    int64_t first_wave, first_issue, first_line; /* the top rows of the three lists */
+
+    Focus focus; /* the selected wave */
+    bool is_open;
+    uint64_t selected;     /* among its issues */
+    Inspection inspection; /* of the selection, after view_settle */
+    size_t finding;        /* into timeline.findings, if there are any */
+
+    bool is_window; /* so it has buttons, and takes input */
+    ViewMode mode;
+    GString *typed;
+    char *sought;
+    const char *notice; /* why the last input did nothing, or NULL */
+    Pointer pointer;
+    bool is_closed;
+} View;
+
+/* Borrows `trace`. The excerpt must have a wave. */
+View *view_create(const Trace *trace, const Excerpt *excerpt);
+void view_destroy(View *view); /* NULL is allowed */
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(View, view_destroy)
+
+/* Borrows `canvas`, and shows the first finding, or else the first instructions. Cycles in `excerpt` fix the plot's.
+ * With `is_open` false it shows only the waves, over the whole run. */
+void view_start(View *view, Canvas *canvas, const Excerpt *excerpt, bool is_open);
+
+/* Follows the canvas's size and the selection. It comes before each drawing. */
+void view_settle(View *view);
+
+/* Selects an instruction, and scrolls as little as brings it into sight. */
+void view_select(View *view, TraceSpot spot);
+
+/* The same for what the wave of a row is issuing, or waiting to issue, at `cycle`. */
+void view_select_at(View *view, int64_t row, double cycle);
+
+void view_show_finding(View *view, size_t index);
+void view_open(View *view, bool is_open);
+
+void view_fit_run(View *view);
+void view_fit_issues(View *view);                     /* the rows that are in sight */
+void view_zoom(View *view, double factor, double at); /* a factor above 1 shows more; the cycle `at` stays in place */
+void view_pan_to(View *view, double start);           /* the instructions scroll along */
+void view_scroll_issues(View *view, int64_t rows);    /* the plot pans along */
+void view_scroll_waves(View *view, int64_t rows);
+void view_scroll_listing(View *view, int64_t rows);
+
+static inline double view_span(const View *view) {
+    return view->scale * view->panes.plot_width;
+}
+
+static inline double view_cycle_at(const View *view, int x) {
+    return view->start + (x - view->panes.plot_x) * view->scale;
+}
+
+/* A cycle that is far out of sight gives a place that is just out of sight. */
+int view_x(const View *view, uint64_t cycle);
+
+static inline TraceIssue view_issue(const View *view, uint64_t index) {
+    return trace_issue(view->trace, (TraceSpot){view->focus.number, index});
+}
+
+static inline int64_t view_selected_row(const View *view) {
+    return view->timeline.row_of[view->focus.number];
+}
