@@ -3,12 +3,18 @@
 #include "isa/mir/instruction.h"
 #include "isa/mir/pseudo.h"
 
-enum { LONGEST_NAME = 127, WAVE_LANES = 64, SLOT_ALIGNMENT = 16 };
+enum { LONGEST_NAME = 127, WAVE_LANES = 64, SLOT_ALIGNMENT = 16, MEMO_BITS = 12 };
 
 typedef struct Meaning {
     const Pseudo *pseudo; /* or NULL, for a machine instruction */
     Spelling spelling;
 } Meaning;
+
+/* A line that is one machine instruction wherever it stands. Unrolled code and tests repeat most of theirs. */
+typedef struct Memo {
+    Slice text;
+    Inst inst;
+} Memo;
 
 typedef struct Slot {
     gint64 key;
@@ -48,6 +54,7 @@ static void read_slots(Emitter *emitter, MirKind kind, Slice list) {
 void emitter_start_function(Emitter *emitter, const MirFunction *source, Function *function) {
     if (!emitter->meanings) {
         emitter->meanings = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
+        emitter->memos = g_new0(Memo, 1 << MEMO_BITS);
         emitter->slots = g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, NULL);
     }
     emitter->source = source;
@@ -64,6 +71,7 @@ void emitter_start_function(Emitter *emitter, const MirFunction *source, Functio
 void emitter_clear(Emitter *emitter) {
     g_clear_pointer(&emitter->meanings, g_hash_table_unref);
     g_clear_pointer(&emitter->slots, g_hash_table_unref);
+    g_free(emitter->memos);
     ARRAY_FREE(&emitter->symbols);
     mir_line_clear(&emitter->line);
     mir_line_clear(&emitter->part);
@@ -274,19 +282,18 @@ static void add_asm_operand(Emitter *emitter, Inst *inst, const MirOperand *oper
         (Operand){operand->reg, operand->count, role, TYPE_U32, operand->defines ? OPERAND_WRITE : OPERAND_READ};
 }
 
-static bool emit_inline_asm(Emitter *emitter, const MirLine *line) {
+static bool emit_inline_asm(Emitter *emitter, MirLine *line) {
     if (!line->operands.count || slice_is_empty(slice_trim(line->operands.items[0].text)))
         return expand(emitter, "KILL", NULL, 0);
+    mir_line_add_implicit(line);
     Inst inst = {.opcode = OP_INLINE_ASM, .flags = INST_INLINE_ASSEMBLY};
     for (int results = 0; results < 2; results++) {
-        for (size_t i = 0; i < line->operands.count + line->implicit.count; i++) {
-            const bool listed = i < line->operands.count;
-            const MirOperand *operand =
-                listed ? &line->operands.items[i] : &line->implicit.items[i - line->operands.count];
+        for (size_t i = 0; i < line->operands.count; i++) {
+            const MirOperand *operand = &line->operands.items[i];
             if (operand->kind == MIR_VIRTUAL)
                 return mir_fail_on(operand, emitter->at, &emitter->diag);
             const bool is_data = operand->kind == MIR_REGISTER && (operand->reg < REG_SCC || operand->reg >= REG_V0) &&
-                                 (listed || operand->defines || operand->reg != REG_EXEC);
+                                 (i < line->listed || operand->defines || operand->reg != REG_EXEC);
             if (is_data && operand->defines == results)
                 add_asm_operand(emitter, &inst, operand);
         }
@@ -329,9 +336,35 @@ static bool is_lowered_flow(const Inst *inst) {
            (inst->opcode == OP_S_OR_B64 && result->reg == REG_EXEC);
 }
 
+static Memo *memo_for(const Emitter *emitter, Slice text) {
+    uint64_t hash = 0;
+    for (uint64_t word; slice_length(text) >= sizeof word; text.start += sizeof word) {
+        memcpy(&word, text.start, sizeof word);
+        hash = (hash + word) * 0x9e3779b97f4a7c15;
+    }
+    return &emitter->memos[hash >> (64 - MEMO_BITS)];
+}
+
+static bool is_self_contained(const MirOperands *operands) {
+    for (size_t i = 0; i < operands->count; i++)
+        if (operands->items[i].kind != MIR_REGISTER && operands->items[i].kind != MIR_NUMBER)
+            return false;
+    return true;
+}
+
+static const Inst *last_emitted(const Emitter *emitter) {
+    return &emitter->function->insts.items[emitter->function->insts.count - 1];
+}
+
 bool emit_line(Emitter *emitter, Slice text) {
     MirOperands *operands = &emitter->line.operands;
+    Memo *memo = memo_for(emitter, text);
     emitter->flags = 0;
+    if (slice_equals(memo->text, text)) {
+        emit(emitter, &memo->inst);
+        emitter->has_lowered_flow |= is_lowered_flow(&memo->inst);
+        return true;
+    }
     if (!mir_line_parse(text, &emitter->line))
         return fail(emitter, "expected an instruction or a block");
     const Meaning *meaning = meaning_of(emitter, emitter->line.opcode);
@@ -339,9 +372,11 @@ bool emit_line(Emitter *emitter, Slice text) {
         return false;
     if (meaning->pseudo)
         return emit_pseudo(emitter, meaning->pseudo, operands);
-    if (!place_slots(emitter, operands) || !emit_machine(emitter, &meaning->spelling, operands))
+    const bool memorable = is_self_contained(operands);
+    if ((!memorable && !place_slots(emitter, operands)) || !emit_machine(emitter, &meaning->spelling, operands))
         return false;
-    const InstList *insts = &emitter->function->insts;
-    emitter->has_lowered_flow |= is_lowered_flow(&insts->items[insts->count - 1]);
+    if (memorable)
+        *memo = (Memo){text, *last_emitted(emitter)};
+    emitter->has_lowered_flow |= is_lowered_flow(last_emitted(emitter));
     return true;
 }

@@ -18,6 +18,7 @@ typedef struct SymbolUse {
 typedef struct Emitter {
     Program *program;
     GHashTable *meanings; /* of the names met so far */
+    struct Memo *memos;   /* of recent lines, by their hash */
     ARRAY(SymbolUse) symbols;
     uint32_t frame_bytes; /* each function's stack slots come after those of the ones before it */
     MirLine line, part;
@@ -40,7 +41,8 @@ void emitter_start_function(Emitter *emitter, const MirFunction *source, Functio
 void emitter_clear(Emitter *emitter);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Emitter, emitter_clear)
 
-/* Appends what the line at `emitter->at` makes. On failure `emitter->diag` says why. */
+/* Appends what the line at `emitter->at` makes. It is not empty, and lasts as long as the emitter.
+ * On failure `emitter->diag` says why. */
 bool emit_line(Emitter *emitter, Slice text);
 
 /* Appends `inst`, at the next address. */

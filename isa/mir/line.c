@@ -1,5 +1,7 @@
 #include "isa/mir/line.h"
 
+#include <limits.h>
+
 enum { WIDEST_REGISTER = 32 };
 
 static const struct {
@@ -38,16 +40,22 @@ static const struct {
     {"fp_reg", REG_S0 + 33, 1},
 };
 
-static const char *const register_flags[] = {"killed",   "renamable",     "undef",    "dead",
-                                             "internal", "early-clobber", "debug-use"};
+static const char *const register_flags[] = {"killed",   "renamable", "undef",         "dead",
+                                             "internal", "implicit",  "early-clobber", "debug-use"};
 
 static char peek(Slice text) {
     return slice_is_empty(text) ? '\0' : *text.start;
 }
 
+static bool is_in_word(char letter) {
+    static const bool table[UCHAR_MAX + 1] = {
+        ['0' ... '9'] = true, ['a' ... 'z'] = true, ['A' ... 'Z'] = true, ['_'] = true, ['-'] = true, ['.'] = true};
+    return table[(unsigned char)letter];
+}
+
 static Slice take_word(Slice *text) {
     const char *start = text->start, *end = start;
-    while (end < text->end && (g_ascii_isalnum(*end) || *end == '_' || *end == '-' || *end == '.'))
+    while (end < text->end && is_in_word(*end))
         end++;
     text->start = end;
     return (Slice){start, end};
@@ -61,24 +69,33 @@ static Slice take_through(Slice *text, const char *closer) {
     return inside;
 }
 
-static bool read_numbered_register(Slice name, MirOperand *operand) {
+static bool take_file(Slice *text, size_t file) {
+    const bool present = slice_length(*text) > 4 && memcmp(text->start, files[file].name, 4) == 0;
+    text->start += present ? 4 : 0;
+    return present;
+}
+
+/* Moves past the register only if it is one. */
+static bool take_numbered_register(Slice *text, MirOperand *operand) {
+    Slice name = *text;
     size_t file = 0;
-    while (file < G_N_ELEMENTS(files) && !(slice_length(name) > 4 && memcmp(name.start, files[file].name, 4) == 0))
+    while (file < G_N_ELEMENTS(files) && !take_file(&name, file))
         file++;
-    if (file == G_N_ELEMENTS(files))
+    uint64_t first, number, count = 1;
+    if (file == G_N_ELEMENTS(files) || !slice_take_number(&name, &first))
         return false;
-    uint64_t first = 0, number, count = 0;
-    do {
-        name.start += 4;
-        if (!slice_take_number(&name, &number) || (count && number != first + count))
+    while (slice_take(&name, "_") && take_file(&name, file))
+        if (!slice_take_number(&name, &number) || number != first + count++)
             return false;
-        first = number - count++;
-    } while (slice_take(&name, "_") && slice_length(name) > 4 && memcmp(name.start, files[file].name, 4) == 0);
-    operand->part = slice_is(name, "lo16") ? PART_LOW : slice_is(name, "hi16") ? PART_HIGH : PART_WHOLE;
+    const MirPart part = slice_take(&name, "lo16") ? PART_LOW : slice_take(&name, "hi16") ? PART_HIGH : PART_WHOLE;
+    if (is_in_word(peek(name)) || count > WIDEST_REGISTER || first >= REG_COUNT ||
+        files[file].first + first + count > files[file].limit)
+        return false;
+    operand->part = part;
     operand->reg = files[file].first + first;
     operand->count = count;
-    return (slice_is_empty(name) || operand->part) && count <= WIDEST_REGISTER && first < REG_COUNT &&
-           files[file].first + first + count <= files[file].limit;
+    *text = name;
+    return true;
 }
 
 static bool read_named_register(Slice name, MirOperand *operand) {
@@ -95,11 +112,11 @@ static bool read_named_register(Slice name, MirOperand *operand) {
     return false;
 }
 
-static void read_register(Slice name, MirOperand *operand) {
-    if (read_numbered_register(name, operand) || read_named_register(name, operand))
-        operand->kind = MIR_REGISTER;
-    else if (slice_is(name, "noreg"))
-        operand->kind = MIR_NO_REGISTER;
+static MirKind take_register(Slice *text, MirOperand *operand) {
+    if (take_numbered_register(text, operand))
+        return MIR_REGISTER;
+    const Slice name = take_word(text);
+    return read_named_register(name, operand) ? MIR_REGISTER : slice_is(name, "noreg") ? MIR_NO_REGISTER : MIR_UNKNOWN;
 }
 
 static void read_reference(Slice name, MirOperand *operand) {
@@ -147,7 +164,7 @@ static void take_value(Slice *text, MirOperand *operand) {
     if (slice_take(text, "<"))
         operand->kind = slice_starts_with(take_through(text, ">"), "mcsymbol") ? MIR_SYMBOL : MIR_UNKNOWN;
     else if (slice_take(text, "$"))
-        read_register(take_word(text), operand);
+        operand->kind = take_register(text, operand);
     else if (slice_take(text, "%"))
         read_reference(take_word(text), operand);
     else
@@ -157,19 +174,23 @@ static void take_value(Slice *text, MirOperand *operand) {
 
 static bool is_register_flag(Slice word) {
     for (size_t i = 0; i < G_N_ELEMENTS(register_flags); i++)
-        if (*word.start == *register_flags[i] && slice_is(word, register_flags[i]))
+        if (slice_is(word, register_flags[i]))
             return true;
     return false;
 }
 
+/* llc writes these before nearly every register. */
+static void skip_common_flags(Slice *text) {
+    slice_skip_spaces(text);
+    slice_take(text, "killed ");
+    slice_take(text, "renamable ");
+}
+
 /* False at a word that is no flag: a register mask, "debug-location" or the like. */
-static bool take_flags(Slice *text, MirOperand *operand, bool *implicit) {
-    for (slice_skip_spaces(text); g_ascii_isalpha(peek(*text)); slice_skip_spaces(text)) {
+static bool take_flags(Slice *text, MirOperand *operand) {
+    for (; g_ascii_isalpha(peek(*text)); slice_skip_spaces(text)) {
         const Slice word = take_word(text);
-        if (slice_starts_with(word, "implicit")) {
-            *implicit = true;
-            operand->defines |= slice_is(word, "implicit-def");
-        } else if (slice_is(word, "def")) {
+        if (slice_is(word, "def") || slice_is(word, "implicit-def")) {
             operand->defines = true;
         } else if (slice_is(word, "target-flags")) {
             const Slice flag = take_through(text, ")");
@@ -183,44 +204,58 @@ static bool take_flags(Slice *text, MirOperand *operand, bool *implicit) {
     return true;
 }
 
-static void take_operands(Slice *text, bool are_results, MirLine *line) {
+static bool ends_operands(char next) {
+    return next == '\0' || next == ';' || next == ':' || next == '{';
+}
+
+static void take_operands(Slice *text, bool are_results, bool with_implicit, MirOperands *operands) {
+    Slice rest = *text;
     do {
-        MirOperand operand = {.kind = MIR_UNKNOWN, .defines = are_results};
-        bool implicit = false;
-        if (take_flags(text, &operand, &implicit) && !strchr(";:{", peek(*text))) {
-            take_value(text, &operand);
-            MirOperands *list = implicit ? &line->implicit : &line->operands;
-            *ARRAY_PUSH(list) = operand;
-        }
-        skip_to_separator(text);
-    } while (slice_take(text, ","));
+        skip_common_flags(&rest);
+        slice_skip_spaces(&rest);
+        if (!with_implicit && slice_starts_with(rest, "implicit"))
+            break;
+        MirOperand *operand = ARRAY_PUSH(operands);
+        *operand = (MirOperand){.kind = MIR_UNKNOWN, .defines = are_results};
+        if (take_flags(&rest, operand) && !ends_operands(peek(rest)))
+            take_value(&rest, operand);
+        else
+            operands->count--;
+        if (peek(rest) != ',')
+            skip_to_separator(&rest);
+    } while (slice_take(&rest, ","));
+    *text = rest;
 }
 
 /* The opcode is the first word with a capital; the words before it are flags. */
 static bool take_opcode(Slice *text, Slice *opcode) {
     do {
-        slice_skip_spaces(text);
+        skip_common_flags(text);
         *opcode = take_word(text);
     } while (g_ascii_islower(peek(*opcode)));
     return g_ascii_isupper(peek(*opcode));
 }
 
 bool mir_line_parse(Slice text, MirLine *line) {
-    line->operands.count = line->implicit.count = 0;
-    Slice rest = text;
-    if (!take_opcode(&rest, &line->opcode)) {
-        rest = text;
-        take_operands(&rest, true, line);
-        if (!slice_take(&rest, "=") || !take_opcode(&rest, &line->opcode))
+    line->operands.count = 0;
+    line->rest = text;
+    if (!take_opcode(&line->rest, &line->opcode)) {
+        line->rest = text;
+        take_operands(&line->rest, true, true, &line->operands);
+        if (!slice_take(&line->rest, "=") || !take_opcode(&line->rest, &line->opcode))
             return false;
     }
-    take_operands(&rest, false, line);
+    take_operands(&line->rest, false, false, &line->operands);
+    line->listed = line->operands.count;
     return true;
+}
+
+void mir_line_add_implicit(MirLine *line) {
+    take_operands(&line->rest, false, true, &line->operands);
 }
 
 void mir_line_clear(MirLine *line) {
     ARRAY_FREE(&line->operands);
-    ARRAY_FREE(&line->implicit);
 }
 
 void mir_register_print(GString *out, Reg first, unsigned count) {

@@ -34,11 +34,16 @@ typedef ARRAY(MirOperand) MirOperands;
 typedef struct MirLine {
     Slice opcode;
     MirOperands operands; /* results first */
-    MirOperands implicit;
+    size_t listed;        /* how many of them are not implicit */
+    Slice rest;           /* from the first implicit operand on */
 } MirLine;
 
 /* Reuses `line`. Register masks, memory operands and debug information are left out. False if there is no opcode. */
 bool mir_line_parse(Slice text, MirLine *line);
+
+/* Appends the implicit operands, which are a third of most lines and seldom wanted. */
+void mir_line_add_implicit(MirLine *line);
+
 void mir_line_clear(MirLine *line);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(MirLine, mir_line_clear)
 

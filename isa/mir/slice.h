@@ -38,6 +38,10 @@ static inline bool slice_is(Slice slice, const char *text) {
     return slice_length(slice) == strlen(text) && slice_starts_with(slice, text);
 }
 
+static inline bool slice_equals(Slice a, Slice b) {
+    return slice_length(a) == slice_length(b) && (slice_is_empty(a) || memcmp(a.start, b.start, slice_length(a)) == 0);
+}
+
 /* NULL where it is not there. */
 static inline const char *slice_find(Slice slice, const char *text) {
     return memmem(slice.start, slice_length(slice), text, strlen(text));
@@ -72,8 +76,11 @@ static inline Slice slice_take_line(Slice *slice) {
 
 /* Moves past a decimal number if there is one. It wraps. */
 static inline bool slice_take_number(Slice *slice, uint64_t *number) {
-    const char *first = slice->start;
-    for (*number = 0; slice->start < slice->end && g_ascii_isdigit(*slice->start); slice->start++)
-        *number = *number * 10 + (*slice->start - '0');
-    return slice->start > first;
+    const char *first = slice->start, *digit = first;
+    uint64_t value = 0;
+    for (; digit < slice->end && *digit >= '0' && *digit <= '9'; digit++)
+        value = value * 10 + (*digit - '0');
+    *number = value;
+    slice->start = digit;
+    return digit > first;
 }

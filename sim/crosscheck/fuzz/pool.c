@@ -54,8 +54,7 @@ static int text_order(const void *left, const void *right) {
 /* False for a line that means something only in its own function. */
 static bool find_mentions(Template *template, const Target *target, MirLine *line) {
     MirOperands *operands = &line->operands;
-    for (size_t i = 0; i < line->implicit.count; i++)
-        *ARRAY_PUSH(operands) = line->implicit.items[i];
+    mir_line_add_implicit(line);
     ARRAY_SORT(operands, wider_first);
     for (const MirOperand *operand = operands->items; operand < operands->items + operands->count; operand++) {
         if (operand->kind != MIR_REGISTER && operand->kind != MIR_NUMBER)
