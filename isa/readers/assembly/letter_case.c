@@ -64,7 +64,8 @@ void fold_operands(char *operands, GHashTable *own_names) {
     for (char *at = operands; (at = (char *)next_keyword(at + length, end, &length));) {
         g_autofree char *word = g_strndup(at, length);
         const bool is_index = at > operands && at[-1] == '[';
-        if (!is_index && !g_hash_table_contains(own_names, word))
+        const bool is_swizzle_mode = strcmp(word, "QUAD_PERM") == 0 && *skip_blanks(at + length) == ',';
+        if (!is_index && !is_swizzle_mode && !g_hash_table_contains(own_names, word))
             for (size_t i = 0; i < length; i++)
                 at[i] = g_ascii_tolower(at[i]);
     }
