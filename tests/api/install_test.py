@@ -38,6 +38,9 @@ class Install(CliTest):
         for name, status in [("bad", 1), ("good", 0)]:
             example = prefix / f"share/gcnsim/examples/store-data.{name}.s"
             self.assert_status(call([prefix / "bin/gcnsim", "run", example], cwd=self.folder), status)
+        if (BUILD / "gcnsim-screen.so").exists():
+            self.succeed(prefix / "bin/gcnsim", "run", example, "--trace", "run.trace")
+            self.succeed(prefix / "bin/gcnsim", "view", "run.trace", "--png", "run.png")
 
     def compile_and_run(self, source, *arguments):
         flags = self.succeed("pkg-config", "--cflags", "--libs", "gcnsim",
