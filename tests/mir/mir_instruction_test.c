@@ -131,6 +131,11 @@ static const struct {
     {"what is this", "expected an instruction"},
 };
 
+static const struct {
+    const char *kernel, *mcpu;
+} compilations[] = {{"histogram", "gfx600"},     {"half_fir", "gfx803"}, {"dpp_reduce", "gfx906"},
+                    {"private_array", "gfx90a"}, {"mfma_f32", "gfx942"}, {"lane_ops", "gfx950"}};
+
 static Program *program_with_line(const char *line, const char *mcpu) {
     g_autofree char *text =
         g_strdup_printf("name: f\nbody: |\n  bb.0:\n    %s\n...\nname: g\nbody: |\n  S_ENDPGM 0\n", line);
@@ -146,7 +151,7 @@ static char *described(const Program *program) {
     for (const Inst *inst = insts.items; inst < insts.items + insts.count; inst++) {
         if (inst_info(inst)->unit == UNIT_NONE)
             continue;
-        inst_print(text, &program->target, inst, NULL);
+        inst_print(text, &program->target, inst, "label");
         FOR_EACH_OPERAND (operand, inst)
             g_string_append_printf(text, " %u:%u+%u/%x", operand->role, operand->reg, operand->count, operand->flags);
         g_string_append_c(text, '\n');
@@ -180,6 +185,25 @@ START_TEST(a_pseudo_is_what_it_stands_for) {
     compare(&pseudo_cases[_i]);
 }
 
+static char *described_compilation(int index, const char *stage) {
+    g_autofree char *source =
+        g_strdup_printf("#include \"%s/%s.cl\"\n", source_path("tests/workloads/kernels"), compilations[index].kernel);
+    g_autofree char *command = g_strdup_printf(
+        "clang -x cl -target amdgcn-amd-amdhsa -nogpulib -w -O2 -mcpu=%s %s -o - -", compilations[index].mcpu, stage);
+    g_autoptr(GBytes) output = llvm_output(command, source);
+    Diag diag;
+    g_autoptr(Program) program = program_from_bytes("kernel", output, &(ReadOptions){0}, &diag);
+    ck_assert_msg(program, "%s", diag.text);
+    return described(program);
+}
+
+START_TEST(compiled_mir_is_the_code_that_it_becomes) {
+    g_autofree char *mir = described_compilation(_i, "-S -mllvm -stop-after=branch-relaxation");
+    g_autofree char *code = described_compilation(_i, "-c");
+    ck_assert(strstr(code, "s_endpgm"));
+    ck_assert_msg(strcmp(mir, code) == 0, "%s differs on %s", compilations[_i].kernel, compilations[_i].mcpu);
+}
+
 START_TEST(what_emits_nothing_is_no_wait_state) {
     ck_assert_uint_eq(wait_states_of(weightless[_i]), 0);
 }
@@ -199,6 +223,7 @@ START_TEST(a_bad_line_costs_only_its_function) {
 TEST_SUITE(mir_instruction) {
     tcase_add_loop_test(tests, an_instruction_is_what_the_decoder_makes, 0, G_N_ELEMENTS(machine_cases));
     tcase_add_loop_test(tests, a_pseudo_is_what_it_stands_for, 0, G_N_ELEMENTS(pseudo_cases));
+    tcase_add_loop_test(tests, compiled_mir_is_the_code_that_it_becomes, 0, G_N_ELEMENTS(compilations));
     tcase_add_loop_test(tests, what_emits_nothing_is_no_wait_state, 0, G_N_ELEMENTS(weightless));
     tcase_add_test(tests, a_pseudo_is_one_wait_state_however_long);
     tcase_add_loop_test(tests, a_bad_line_costs_only_its_function, 0, G_N_ELEMENTS(faults));
