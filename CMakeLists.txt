@@ -46,6 +46,7 @@ file(GLOB_RECURSE cli_sources CONFIGURE_DEPENDS cli/*.c)
 add_executable(gcnsim ${cli_sources})
 target_link_libraries(gcnsim PRIVATE gcnsim_viz)
 target_compile_definitions(gcnsim PRIVATE GCNSIM_VERSION="${PROJECT_VERSION}")
+include(cmake/libedit.cmake)
 
 include(GNUInstallDirs)
 add_subdirectory(viz)

@@ -11,3 +11,7 @@ void interrupt_request(void) {
 bool interrupt_requested(void) {
     return requested;
 }
+
+void interrupt_forget(void) {
+    requested = false;
+}

@@ -5,3 +5,4 @@
 
 void interrupt_request(void); /* safe in a signal handler */
 bool interrupt_requested(void);
+void interrupt_forget(void); /* once it has been acted on, where the program goes on */

@@ -26,6 +26,6 @@ set(CPACK_DEBIAN_PACKAGE_SECTION devel)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS ON)
 # What the linker does not know of: the assembler that is spawned, and the font of `view`.
-set(CPACK_DEBIAN_PACKAGE_DEPENDS "llvm-22 | llvm")
+set(CPACK_DEBIAN_PACKAGE_DEPENDS "llvm-22 | llvm, libedit2")
 set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "fonts-dejavu-core")
 include(CPack)

@@ -60,6 +60,7 @@ typedef struct TraceSpot {
 typedef struct TraceFinding {
     Finding finding; /* with no `path` */
     TraceSpot producer, consumer;
+    uint64_t position; /* of the consumer */
 } TraceFinding;
 
 /* All of it lasts until trace_close. */

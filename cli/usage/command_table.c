@@ -44,6 +44,15 @@ const Command command_table[] = {
       {"tests --mcpu gfx942 --seed 7 --base-llc old/llc", "Look for what a patch changed on one target"}},
      .stops_early = true},
 
+    {"replay",
+     command_replay,
+     "TRACE",
+     "Debug a recorded run forwards and backwards, with gdb's commands",
+     "ex batch",
+     {{"run.trace", "Open a trace from run --trace; `help` lists the commands"},
+      {"run.trace --batch -ex continue -ex 'why v2'", "Go to the first finding, and ask who wrote a register"}},
+     .stops_early = true},
+
     {"view",
      command_view,
      "TRACE",

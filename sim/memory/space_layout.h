@@ -37,3 +37,9 @@ static inline uint8_t *space_find(const Space *space, uint64_t address, uint64_t
         return NULL;
     return region->bytes + (address - region->address);
 }
+
+static inline GlobalShare *space_share(Space *space) {
+    if (!space->gds)
+        space->gds = g_new0(GlobalShare, 1);
+    return space->gds;
+}

@@ -6,7 +6,7 @@
 
 /* Text is stored as bytes ending in NUL, since names need not be UTF-8. */
 #define PROGRAM_TYPE "(ayysuaya(ttbay)a(ayttbm(uuuuuqqqb))a(tay)a(tay)a(tubbay)a(tubbay))"
-#define REGIONS_TYPE "(ba(ayytt))"
+#define REGIONS_TYPE "(ba(ayytts))"
 #define LISTING_TYPE "a(tuuyyyyu)"
 #define JOB_TYPE "(ut(uuu)(uuu)uubb(uuuu)a(qyu)auayutt)"
 #define FINDINGS_TYPE "a(yyyayayayay(btay)(btay)(bii)(tt(uuu)ut)(bt)(bu))"

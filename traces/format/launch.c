@@ -2,40 +2,51 @@
 #include <string.h>
 
 #include "sim/launch/abi.h"
+#include "sim/launch/buffer.h"
 #include "sim/memory/space_layout.h"
 #include "traces/format/codes.h"
 #include "traces/format/description.h"
 
 enum { MOST_OWN_BYTES = 1 << 20 }; /* of LDS, or of a work-item's scratch: more than any target has */
 
+static const char *type_name_of(const Launch *launch, const Region *region) {
+    for (size_t i = 0; i < launch->buffers.count; i++)
+        if (launch->buffers.items[i].region == region)
+            return launch->buffers.items[i].type->name;
+    return "";
+}
+
 GVariant *regions_store(const Launch *launch) {
-    GVariantBuilder list = G_VARIANT_BUILDER_INIT(G_VARIANT_TYPE("a(ayytt)"));
+    GVariantBuilder list = G_VARIANT_BUILDER_INIT(G_VARIANT_TYPE("a(ayytts)"));
     for (size_t i = 0; i < launch->regions.count; i++) {
         const Region *region = launch->regions.items[i];
         if (region->kind != REGION_IMAGE)
-            g_variant_builder_add(&list, "(^ayytt)", region->name, code_of(&region_kind_codes, region->kind),
-                                  region->address, region->size);
+            g_variant_builder_add(&list, "(^ayytts)", region->name, code_of(&region_kind_codes, region->kind),
+                                  region->address, region->size, type_name_of(launch, region));
     }
-    return g_variant_new("(ba(ayytt))", launch->space->open, &list);
+    return g_variant_new("(ba(ayytts))", launch->space->open, &list);
 }
 
 Launch *regions_load(GVariant *stored, const Program *program, const char *path, Diag *diag) {
     gboolean open;
     g_autoptr(GVariantIter) list = NULL;
     g_variant_get(stored, "(ba*)", &open, &list);
-    Launch *launch = launch_create(program, open, diag);
+    g_autoptr(Launch) launch = launch_create(program, open, diag);
     uint8_t kind;
-    for (Region wanted;
-         launch && g_variant_iter_next(list, "(^ayytt)", &wanted.name, &kind, &wanted.address, &wanted.size);
-         g_free(wanted.name)) {
+    const char *type_name;
+    for (Region wanted; launch && g_variant_iter_next(list, "(^&ayytt&s)", &wanted.name, &kind, &wanted.address,
+                                                      &wanted.size, &type_name);) {
         wanted.kind = value_of_code(&region_kind_codes, kind);
-        const Region *region = space_add_at(launch->space, &wanted, (Span){path}, diag);
-        if (region)
-            *ARRAY_PUSH(&launch->regions) = region;
-        else
-            g_clear_pointer(&launch, launch_free);
+        Region *region = space_add_at(launch->space, &wanted, (Span){path}, diag);
+        if (!region)
+            return NULL;
+        *ARRAY_PUSH(&launch->regions) = region;
+        const ElementType *type = element_type(type_name, &program->target);
+        if (type)
+            *ARRAY_PUSH(&launch->buffers) =
+                (Buffer){g_strdup(region->name), type, region->size * 8 / type->bits, region};
     }
-    return launch;
+    return g_steal_pointer(&launch);
 }
 
 /* As GVariant lays out an element of LISTING_TYPE. */

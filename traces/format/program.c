@@ -82,7 +82,7 @@ static bool functions_load(GVariantIter *list, Program *program) {
     Kernel kernel = {0};
     bool sorted = true;
     uint64_t end = 0;
-    while (g_variant_iter_loop(list, "(^&ayttbm(uuuuuqqqb))", &name, &function.address, &function.size, &callable,
+    while (g_variant_iter_next(list, "(^&ayttbm(uuuuuqqqb))", &name, &function.address, &function.size, &callable,
                                &is_kernel, &kernel.lds_bytes, &kernel.scratch_bytes, &kernel.rsrc1, &kernel.rsrc2,
                                &kernel.rsrc3, &kernel.sgpr_count, &kernel.vgpr_count, &kernel.agpr_count,
                                &dynamic_stack)) {
@@ -104,7 +104,7 @@ static void lines_load(GVariantIter *list, LineTable *table) {
     const char *file;
     gboolean inline_assembly, expanded;
     for (LineRow row;
-         g_variant_iter_loop(list, "(tubb^&ay)", &row.address, &row.line, &inline_assembly, &expanded, &file);) {
+         g_variant_iter_next(list, "(tubb^&ay)", &row.address, &row.line, &inline_assembly, &expanded, &file);) {
         row.file = *file ? g_intern_string(file) : NULL;
         row.flags = (inline_assembly ? LINE_INLINE_ASSEMBLY : 0) | (expanded ? LINE_EXPANDED : 0);
         *ARRAY_PUSH(table) = row;

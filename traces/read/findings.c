@@ -64,6 +64,7 @@ static bool place_finding(const Trace *trace, TraceFinding *placed, bool has_pro
     finding->function = function ? g_intern_string(function->name) : NULL;
 
     placed->consumer = find_by_cycle(trace, job, first, first->wave, consumer);
+    placed->position = placed->consumer.wave == TRACE_NONE ? 0 : trace_issue(trace, placed->consumer).position;
     placed->producer = nowhere;
     if (first->has_other_wave)
         placed->producer = find_by_cycle(trace, job, first, first->other_wave, producer);

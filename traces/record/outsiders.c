@@ -4,6 +4,8 @@
 
 #include "sim/memory/space_layout.h"
 
+_Static_assert(offsetof(GlobalShare, counters) == 65536, "a trace has the GWS counters after the GDS");
+
 enum { SECTOR_BYTES = 1 << SECTOR_SHIFT, PAGE_SECTORS = 64 };
 
 /* An issue is seen only once it has been executed, too late to learn what an atomic found. So sectors are copied when
@@ -42,7 +44,7 @@ static unsigned sectors_touched(const Issue *issue) {
 void outsiders_note(Outsiders *outsiders, const Issue *issue) {
     if (issue->step->queue == QUEUE_GDS && outsiders->space->gds) {
         g_free(outsiders->gds);
-        outsiders->gds = g_memdup2(outsiders->space->gds, GDS_BYTES);
+        outsiders->gds = g_memdup2(outsiders->space->gds, sizeof(GlobalShare));
     }
     for (unsigned i = 0; issue->step->flags & STEP_WRITES && i < sectors_touched(issue); i++) {
         const uint64_t sector = issue->wave->memory.footprint->sectors[i], number = sector / PAGE_SECTORS;
@@ -61,7 +63,7 @@ void outsiders_note(Outsiders *outsiders, const Issue *issue) {
 
 void outsiders_reveal(Outsiders *outsiders, const Issue *issue, Bytes *extras) {
     if (issue->step->queue == QUEUE_GDS && outsiders->gds) {
-        extra_append(extras, (Extra){EXTRA_GDS, .size = GDS_BYTES, .bytes = outsiders->gds});
+        extra_append(extras, (Extra){EXTRA_GDS, .size = sizeof(GlobalShare), .bytes = outsiders->gds});
         g_clear_pointer(&outsiders->gds, g_free);
     }
     for (unsigned i = 0; i < sectors_touched(issue); i++) {

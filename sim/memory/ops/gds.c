@@ -4,13 +4,6 @@
 #include "sim/memory/ops/ops.h"
 #include "sim/memory/space_layout.h"
 
-static GlobalShare *share_of(const Wave *wave) {
-    Space *space = wave->group->dispatch->space;
-    if (!space->gds)
-        space->gds = g_new0(GlobalShare, 1);
-    return space->gds;
-}
-
 /* M0 has the start in its high half and the size in its low half. */
 void gds_move(Wave *wave, const Payload *payload, uint32_t base, const Lanes *addresses, LaneMask lanes) {
     const bool is_ordered_count = payload->transfer->inst->opcode == OP_DS_ORDERED_COUNT;
@@ -20,7 +13,8 @@ void gds_move(Wave *wave, const Payload *payload, uint32_t base, const Lanes *ad
     lanes_add(&sums, addresses, base);
     const LaneMask outside = lanes & ~payload_lanes_within(payload, &sums, size);
     FOR_EACH_ACTIVE_LANE (lane, lanes & ~outside)
-        payload_move_lane(wave, payload, lane, share_of(wave)->bytes + start + sums.u32[lane], true);
+        payload_move_lane(wave, payload, lane,
+                          space_share(wave->group->dispatch->space)->bytes + start + sums.u32[lane], true);
     payload_mark_set(payload, lanes);
     if (!outside)
         return;
@@ -38,7 +32,8 @@ static uint32_t first_active_value(const Wave *wave, Slot slot) {
 /* Compute units run apart from each other, so no wave can be held for one on another unit. */
 void run_gws(Wave *wave, const Op *op) {
     const uint32_t value = first_active_value(wave, op->memory.transfer->data);
-    uint32_t *counter = &share_of(wave)->counters[((wave->scalar[REG_M0] >> 16) + op->inst->immediate) % GWS_COUNTERS];
+    uint32_t *counter = &space_share(wave->group->dispatch->space)
+                             ->counters[((wave->scalar[REG_M0] >> 16) + op->inst->immediate) % GWS_COUNTERS];
     footprint_clear(wave->memory.footprint);
     if ((op->inst->opcode == OP_DS_GWS_SEMA_P && !*counter) || (op->inst->opcode == OP_DS_GWS_BARRIER && *counter)) {
         observe_failure(wave, op->inst, "must wait for another wave, and gcnsim cannot hold a wave on GWS");

@@ -1,0 +1,126 @@
+/* Executes a streak as the trace says, whatever the wave's own branches would do. No hazard rule runs. */
+#include <string.h>
+
+#include "sim/memory/space_layout.h"
+#include "traces/format/codes.h"
+#include "traces/replay/player.h"
+
+static void diverge(Replay *replay, uint32_t wave) {
+    const uint64_t since = MAX(replay->agreed_until[wave], replay->trace->waves.items[wave].start);
+    replay->diverged_at = MIN(replay->diverged_at, since);
+}
+
+static inline void run_op(Replay *replay, Wave *wave, const Op *op) {
+    if (G_UNLIKELY(!op || wave->state == WAVE_ENDED))
+        return;
+    wave->next = op + 1;
+    op->run(wave, op);
+    if (op->is_private)
+        return;
+    const OpInfo *info = inst_info(op->inst);
+    if (op->inst->flags & INST_GDS || info->flags & OPF_GWS)
+        pages_touch_gds(replay->pages);
+    else if (info->flags & (OPF_STORE | OPF_ATOMIC) && info->unit != UNIT_LDS)
+        pages_touch_sectors(replay->pages, &replay->stage.footprint);
+}
+
+static void put_bytes(uint8_t *memory, uint64_t size, const Extra *extra) {
+    if (extra->size && extra->number <= size && extra->size <= size - extra->number)
+        memcpy(memory + extra->number, extra->bytes, extra->size);
+}
+
+static void put_register(Replay *replay, Wave *wave, const Extra *extra) {
+    Reg reg;
+    uint32_t *values = register_of_code(extra->number, &reg) ? stage_register(&replay->stage, wave, reg) : NULL;
+    if (values && extra->size == (reg < REG_V0 ? sizeof *values : sizeof(Lanes)))
+        memcpy(values, extra->bytes, extra->size);
+}
+
+static void apply(Replay *replay, Moment *moment, const Extra *extra) {
+    Wave *wave = moment->wave;
+    const Op *next = wave->next;
+    const uint32_t op = extra->number < replay->stage.job->op_count ? extra->number : TRACE_NONE;
+    switch (extra->kind) {
+    case EXTRA_HASH:
+        if (extra->number == wave_state_hash(wave, replay->stage.code->context.vgpr_count))
+            replay->agreed_until[moment->wave_number] = wave->cycle;
+        else
+            diverge(replay, moment->wave_number);
+        break;
+    case EXTRA_REGISTER: put_register(replay, wave, extra); break;
+    case EXTRA_MEMORY:
+        space_write(replay->memory->space, extra->number, extra->bytes, extra->size);
+        pages_touch_bytes(replay->pages, extra->number, extra->size);
+        break;
+    case EXTRA_GDS:
+        put_bytes((uint8_t *)space_share(replay->memory->space), sizeof(GlobalShare), extra);
+        pages_touch_gds(replay->pages);
+        break;
+    case EXTRA_LDS: put_bytes(wave->group->memory.lds, wave->group->memory.lds_size, extra); break;
+    case EXTRA_REPEAT:
+        moment->repeats = op != TRACE_NONE;
+        run_op(replay, wave, moment->repeats ? replay->stage.ops[op] : NULL);
+        wave->next = next;
+        break;
+    case EXTRA_TOO_EARLY: moment->too_early_after = op; break;
+    default: break;
+    }
+}
+
+static void apply_extras(Replay *replay, const Streak *streak, Moment *moment, uint64_t when) {
+    Cursor cursor = streak_extras(&replay->schedule, streak);
+    for (Extra extra; extra_read(&cursor, &extra) && extra.moment <= when;)
+        if (extra.moment == when)
+            apply(replay, moment, &extra);
+}
+
+static void look(Tap *tap, const Moment *moment, Phase phase) {
+    if (moment->marks && moment->op)
+        tap->look(tap, moment, phase);
+}
+
+static void execute_closely(Replay *replay, const Streak *streak, Moment moment, unsigned end, Tap *tap) {
+    for (unsigned i = replay->done; i < end && !(tap && tap->stop); i = ++replay->done) {
+        moment.position = replay->position++;
+        moment.op = replay->stage.ops[streak->op + i];
+        moment.marks = tap ? tap->marks[streak->op + i] : 0;
+        moment.too_early_after = TRACE_NONE;
+        moment.repeats = false;
+        look(tap, &moment, PHASE_BEFORE);
+        apply_extras(replay, streak, &moment, 2 * i);
+        look(tap, &moment, PHASE_READY);
+        run_op(replay, moment.wave, moment.op);
+        look(tap, &moment, PHASE_EXECUTED);
+        apply_extras(replay, streak, &moment, 2 * i + 1);
+        look(tap, &moment, PHASE_AFTER);
+    }
+}
+
+void replay_execute(Replay *replay, const Streak *streak, unsigned end, Tap *tap) {
+    const Trace *trace = replay->trace;
+    const uint32_t number = trace->store->tracks.items[replay->stretch->first_track + streak->track].wave;
+    LiveGroup **slot = &replay->track_groups[streak->track];
+    LiveGroup *live = *slot = *slot ?: stage_group(&replay->stage, trace, number);
+    Wave *wave = live->group->waves[number - live->first_wave];
+    const Op **ops = &replay->stage.ops[streak->op];
+    if (G_UNLIKELY(live->saved))
+        g_clear_pointer(&live->saved, g_bytes_unref);
+    if (G_UNLIKELY(wave->state != WAVE_RUNNING || (wave->next != ops[replay->done] && !trace->steered)))
+        diverge(replay, number);
+
+    wave->cycle = streak->cycle;
+    if (tap || streak->extras_size) {
+        execute_closely(replay, streak, (Moment){.wave_number = number, .wave = wave}, end, tap);
+    } else {
+        for (unsigned i = replay->done; i < end; i++)
+            run_op(replay, wave, ops[i]);
+        replay->position += end - replay->done;
+        replay->done = end;
+    }
+    if (replay->done < streak->length)
+        return;
+    if (wave->state != WAVE_RUNNING)
+        group_release_barrier(live->group);
+    if ((live->issues_left -= streak->length) == 0)
+        stage_finish_group(&replay->stage, live);
+}

@@ -1,0 +1,42 @@
+/* Finds the next or the last instruction that does something: breakpoints, watchpoints and `why`. */
+#pragma once
+
+#include "traces/replay/location.h"
+
+typedef enum TriggerKind {
+    TRIGGER_ADDRESS, /* the instruction is at `address` in the program */
+    TRIGGER_NAN,     /* it makes a NaN out of sources that have none */
+    TRIGGER_CHANGE,  /* it changes `location` */
+    TRIGGER_WRITE,   /* it writes `location`, if only with the value that was there */
+} TriggerKind;
+
+typedef struct Trigger {
+    TriggerKind kind;
+    uint64_t address;
+    Location location;
+
+    /* What happened at the hit, if this is one of its triggers. */
+    bool fired;
+    bool by_outsider; /* a workgroup that is not in the trace wrote it, and the instruction is the first to see that */
+    LaneMask lanes;   /* of the NaN, or of a location that has all its lanes */
+    uint32_t too_early_after; /* the operation for which --stale gave it the worst case, or TRACE_NONE */
+    bool repeats;             /* that was to execute the operation again, with what this one wrote */
+    Values before, after;
+} Trigger;
+
+enum { MOST_TRIGGERS = 64 };
+
+typedef struct Search {
+    Trigger *triggers;
+    size_t trigger_count;
+    uint64_t start, end; /* positions */
+    bool backwards;
+    bool only_changes_at_start; /* as when going on from a breakpoint */
+    bool no_changes_at_end;     /* as when the last instruction is to be stopped before */
+} Search;
+
+typedef enum SearchEnd { SEARCH_HIT, SEARCH_EXHAUSTED, SEARCH_INTERRUPTED } SearchEnd;
+
+/* `*position` is that of the first hit, or the last if backwards; or how far the search came. It leaves the replay
+ * anywhere. Stretches of the run that cannot hold a hit are not executed. */
+SearchEnd replay_search(Replay *replay, const Search *search, uint64_t *position);
