@@ -1,6 +1,6 @@
 /* Watching a run: how profiles and traces are made.
  *
- * An observed run uses one thread, unless every observer is `concurrent`. Compute units are independent, so they are
+ * An observed run uses one thread, unless every observer has `start_over`. Compute units are independent, so they are
  * simulated one after another, or in turns where their workgroups can communicate. Within a unit, issues come in the
  * order of their cycles, and executing them in the order given reproduces the run. */
 #pragma once
@@ -53,7 +53,9 @@ typedef struct Observer {
     void (*end_job)(void *context, const Job *job, uint64_t end_cycle);
     const struct Observer *next; /* or NULL */
     void (*end_unit)(void *context, unsigned unit);
-    bool concurrent; /* it can be told of different units of an `independent` job from several threads at once */
+    /* Having this, it may be told of different units of an `independent` job from several threads at once. If they
+     * race, it is called with the launch as it was at first: all so far is void, and the run is made on one thread. */
+    void (*start_over)(void *context, const Launch *launch);
 } Observer;
 
 #define OBSERVERS_TELL(first, callback, ...)                                                                           \

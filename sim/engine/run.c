@@ -7,6 +7,7 @@
 #include "base/parallel.h"
 #include "sim/engine/unit.h"
 #include "sim/exec/group.h"
+#include "sim/memory/claims.h"
 
 enum {
     LONG_QUANTUM = 1 << 16, /* cycles between looks at the limits */
@@ -16,7 +17,8 @@ enum {
 
 /* How far one workgroup can tell what another does. */
 typedef enum Coupling {
-    INDEPENDENT,
+    INDEPENDENT,   /* unless they race, which only running them shows */
+    COMMUTING,     /* they update memory, and the order makes no difference in the end */
     ORDERED,       /* the memory's last state depends on their order */
     COMMUNICATING, /* one may wait for another */
 } Coupling;
@@ -35,7 +37,7 @@ static Coupling coupling_of(const Code *code) {
         if (inst_invalidates(inst))
             return COMMUNICATING;
         if (info->flags & OPF_ATOMIC)
-            coupling = ORDERED;
+            coupling = MAX(coupling, atomic_commutes(inst) ? COMMUTING : ORDERED);
     }
     return coupling;
 }
@@ -51,6 +53,7 @@ typedef struct Run {
     Outcome *outcomes;   /* for each unit */
     ComputeUnit **units; /* for each thread, or for each unit where they take turns */
     atomic_uint first_endless;
+    Claims *claims; /* NULL on one thread */
 } Run;
 
 static uint64_t quantum_end(const Run *run, uint64_t cycle, uint64_t quantum) {
@@ -93,6 +96,7 @@ static void run_alone(size_t index, unsigned thread, void *context) {
     if (!run->units[thread])
         run->units[thread] = unit_create(run->job, run->options);
     ComputeUnit *unit = run->units[thread];
+    unit->claims = run->claims ? claims_of_thread(run->claims, thread) : NULL;
     unit_start(unit, index, &run->outcomes[index].report);
     for (uint64_t next; (next = unit_next_cycle(unit)) != NEVER && !out_of_cycles(run, next);) {
         if (interrupt_requested() || index > run->first_endless ||
@@ -129,59 +133,84 @@ static void run_in_turns(Run *run) {
 }
 
 static bool allows_threads(const Observer *observer) {
-    return !observer || (observer->concurrent && allows_threads(observer->next));
+    return !observer || (observer->start_over && allows_threads(observer->next));
 }
 
-/* Returns whether every workgroup ran to its end. `report->cycles` is where the job starts, and then where it ends. */
-static bool run_job(Job *job, const RunOptions *options, Report *report) {
-    Run run = {job, options, g_new0(Outcome, job->unit_count), g_new0(ComputeUnit *, job->unit_count), UINT_MAX};
-    const Coupling coupling = coupling_of(job->code);
-    job->independent = coupling == INDEPENDENT;
-    OBSERVERS_TELL(options->observer, begin_job, job);
-    if (coupling == COMMUNICATING)
-        run_in_turns(&run);
-    else
-        parallel_for(job->unit_count, job->independent && allows_threads(options->observer) ? options->threads : 1,
-                     run_alone, &run);
+typedef enum Ending {
+    ENDING_FINISHED,
+    ENDING_STOPPED, /* not every workgroup ran to its end */
+    ENDING_RACED,   /* the result may depend on how the threads ran */
+    ENDING_REFUSED,
+} Ending;
 
-    /* One thread would not have started the units after an endless one, so nothing of theirs counts. */
-    bool finished = true;
-    uint64_t end = job->start;
-    for (unsigned i = 0; i < job->unit_count; i++) {
-        Outcome *outcome = &run.outcomes[i];
-        if (i <= run.first_endless) {
-            finished &= !outcome->unfinished;
+/* One thread would not have started the units after an endless one, so nothing of theirs counts. */
+static Ending gather_outcomes(Run *run, Report *report) {
+    Ending ending = ENDING_FINISHED;
+    uint64_t end = run->job->start;
+    for (unsigned i = 0; i < run->job->unit_count; i++) {
+        Outcome *outcome = &run->outcomes[i];
+        if (i <= run->first_endless) {
+            ending = outcome->unfinished ? ENDING_STOPPED : ending;
             end = MAX(end, outcome->report.cycles);
             report_absorb(report, &outcome->report);
         }
         report_clear(&outcome->report);
-        unit_destroy(run.units[i]);
+        unit_destroy(run->units[i]);
     }
     report->cycles = end;
     report->functions++;
-    OBSERVERS_TELL(options->observer, end_job, job, end);
+    return ending;
+}
+
+static Ending run_job(Job *job, const RunOptions *options, unsigned most_threads, Report *report) {
+    Run run = {job, options, g_new0(Outcome, job->unit_count), g_new0(ComputeUnit *, job->unit_count), UINT_MAX};
+    const Coupling coupling = coupling_of(job->code);
+    job->independent = coupling == INDEPENDENT;
+    const unsigned threads =
+        coupling <= (options->observer ? INDEPENDENT : COMMUTING) ? MIN(most_threads, job->unit_count) : 1;
+    run.claims = threads > 1 ? claims_create(job->code->dispatch->space, threads) : NULL;
+    OBSERVERS_TELL(options->observer, begin_job, job);
+    if (coupling == COMMUNICATING)
+        run_in_turns(&run);
+    else
+        parallel_for(job->unit_count, threads, run_alone, &run);
+    const Ending ending = gather_outcomes(&run, report);
+    OBSERVERS_TELL(options->observer, end_job, job, report->cycles);
+    const bool raced = run.claims && !interrupt_requested() && claims_conflict(run.claims);
+    claims_destroy(run.claims);
     g_free(run.outcomes);
     g_free(run.units);
-    return finished;
+    return raced ? ENDING_RACED : ending;
+}
+
+static Ending run_dispatches(const Launch *launch, const Machine *machine, const RunOptions *options, unsigned threads,
+                             Report *report, Diag *diag) {
+    g_auto(Report) own = {0};
+    Ending ending = ENDING_FINISHED;
+    for (size_t i = 0; i < launch->dispatches.count && ending == ENDING_FINISHED; i++) {
+        const Dispatch *dispatch = &launch->dispatches.items[i];
+        Code *code = code_create(dispatch, vector_path_best(), options->exhaustive);
+        g_autofree Step *steps = steps_create(code, machine);
+        Job job = {code, steps, machine, .unit_count = MIN(machine->compute_units, dispatch_group_count(dispatch)),
+                   .start = (own.cycles + TURN - 1) / TURN * TURN};
+        ending = occupancy_of(code, &job.occupancy, diag) ? run_job(&job, options, threads, &own) : ENDING_REFUSED;
+        code_destroy(code);
+    }
+    if (ending != ENDING_RACED)
+        report_absorb(report, &own);
+    return ending;
 }
 
 bool run_launch(Launch *launch, const RunOptions *options, Report *report, Diag *diag) {
     Machine machine;
     if (!machine_load(options->machine ? options->machine : launch->machine, &launch->program->target, &machine, diag))
         return false;
-    const uint64_t earlier_cycles = report->cycles;
-    report->cycles = 0;
-    bool fits = true, finished = true;
-    for (size_t i = 0; i < launch->dispatches.count && fits && finished; i++) {
-        const Dispatch *dispatch = &launch->dispatches.items[i];
-        Code *code = code_create(dispatch, vector_path_best(), options->exhaustive);
-        g_autofree Step *steps = steps_create(code, &machine);
-        Job job = {code, steps, &machine, .unit_count = MIN(machine.compute_units, dispatch_group_count(dispatch)),
-                   .start = (report->cycles + TURN - 1) / TURN * TURN};
-        fits = occupancy_of(code, &job.occupancy, diag);
-        finished = fits && run_job(&job, options, report);
-        code_destroy(code);
-    }
-    report->cycles += earlier_cycles;
-    return fits;
+    const unsigned threads = allows_threads(options->observer) && launch->origin.text ? options->threads : 1;
+    const Ending ending = run_dispatches(launch, &machine, options, threads, report, diag);
+    if (ending != ENDING_RACED)
+        return ending != ENDING_REFUSED;
+    if (!launch_rewind(launch, diag))
+        return false;
+    OBSERVERS_TELL(options->observer, start_over, launch);
+    return run_dispatches(launch, &machine, options, 1, report, diag) != ENDING_REFUSED;
 }

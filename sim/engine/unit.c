@@ -64,6 +64,7 @@ static Seat *seat_wave(ComputeUnit *unit, Berth *berth, Wave *wave, uint64_t cyc
     seat->finished = first_turn(simd, cycle);
     seat->previous = NULL;
     wave->slot = index * SIMD_COUNT + simd->index;
+    wave->memory.claims = unit->claims;
     wave->memory.scratch_sector = SCRATCH_SECTORS(wave->slot);
     unit_resume(unit, seat, cycle);
     OBSERVERS_TELL(unit->options->observer, start_wave, wave, unit->index, simd->index, seat->finished);

@@ -58,6 +58,7 @@ struct Berth {
 typedef struct ComputeUnit {
     const Job *job;
     const RunOptions *options;
+    Claims *claims; /* or NULL */
     unsigned index;
     uint64_t winners[SIMD_COUNT]; /* the least bid of each SIMD, pipes considered */
     uint64_t next_group;          /* its index in the dispatch */

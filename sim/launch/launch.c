@@ -77,6 +77,7 @@ void launch_free(Launch *launch) {
     space_destroy(launch->space);
     if (!launch->borrows_program)
         program_free(launch->program);
+    g_bytes_unref(launch->origin.text);
     g_free(launch->machine);
     g_free(launch);
 }

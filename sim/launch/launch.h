@@ -55,6 +55,10 @@ struct Launch {
     ARRAY(const Region *) regions; /* all of the space's, in the order they were added */
     char *machine;                 /* the launch file's, with a path resolved; or NULL */
     ARRAY(Dispatch) dispatches;
+    struct {
+        const char *path, *function; /* interned */
+        GBytes *text;                /* NULL if there was no launch file */
+    } origin;
 };
 
 /* Reads a launch file, or makes one wave of a bare program; `function` (a glob, or NULL) then picks its entry.
@@ -63,6 +67,9 @@ Launch *launch_load(const char *path, const ReadOptions *options, const char *fu
 
 /* One wave of `entry`, as a bare program. Borrows `program`. */
 Launch *launch_bare(const Program *program, const Function *entry, Diag *diag);
+
+/* Gives the memory of a launch file its starting contents again, for which it reads the files again. */
+bool launch_rewind(Launch *launch, Diag *diag);
 
 void launch_free(Launch *launch); /* NULL is allowed */
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Launch, launch_free)

@@ -4,6 +4,7 @@
 
 #include "sim/exec/observe.h"
 #include "sim/launch/launch.h"
+#include "sim/memory/claims.h"
 #include "sim/memory/scratch.h"
 #include "sim/memory/space_layout.h"
 #include "sim/memory/storage.h"
@@ -116,6 +117,8 @@ static bool move_run(Wave *wave, const Payload *payload, uint64_t base, const La
         check_write(wave, payload, base, offsets, ALL_LANES, (Bounds){first, last});
     payload_move(wave, payload, &(Reach){host, offsets, ALL_LANES, SPREAD_RUN}, false);
     footprint_add_bytes(wave->memory.footprint, base + first, WAVE_LANES * size);
+    if (wave->memory.claims)
+        claim_stretch(wave->memory.claims, payload->motion, base + first, WAVE_LANES * size);
     return true;
 }
 
@@ -130,6 +133,8 @@ static void move_scattered(Wave *wave, const Payload *payload, uint64_t base, co
     if (payload->motion != MOTION_LOAD)
         check_write(wave, payload, base, offsets, lanes, bounds);
     mover->add_sectors(wave->memory.footprint, start, &reach, payload->size);
+    if (wave->memory.claims)
+        claim_lanes(wave->memory.claims, payload, wave->memory.footprint, base, offsets, lanes);
     if (reach.host)
         payload_move(wave, payload, &reach, false);
     else

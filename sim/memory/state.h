@@ -24,7 +24,10 @@ typedef struct GroupMemory {
     struct GroupStorage *storage;
 } GroupMemory;
 
+typedef struct Claims Claims;
+
 typedef struct WaveMemory {
+    Claims *claims;          /* its thread's; NULL where there is only one thread */
     Footprint *footprint;    /* shared by the waves of one compute unit */
     uint64_t scratch_sector; /* added to the sectors of its scratch, which no other resident wave shares */
     struct WaveStorage *storage;
@@ -35,7 +38,7 @@ typedef struct Wave Wave;
 typedef struct Inst Inst;
 
 /* A workgroup or wave starts as all zero, is started once for each use, keeping its storage, and is cleared once.
- * The engine sets `lds_banks`, `footprint` and `scratch_sector`. */
+ * The engine sets `lds_banks`, `claims`, `footprint` and `scratch_sector`. */
 void group_memory_start(Workgroup *group);
 void group_memory_clear(Workgroup *group);
 void wave_memory_start(Wave *wave);

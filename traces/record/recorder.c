@@ -142,8 +142,7 @@ static void store_inputs(BlockWriter *writer, const Launch *launch, unsigned thr
 Recorder *recorder_create(const Launch *launch, const RecordOptions *options, Diag *diag) {
     g_autoptr(Recorder) recorder = g_new(Recorder, 1);
     *recorder = (Recorder){
-        .observer = {recorder, begin_job, start_wave, issue, end_job, .end_unit = end_unit,
-                     .concurrent = !options->workgroups},
+        .observer = {recorder, begin_job, start_wave, issue, end_job, .end_unit = end_unit},
         .options = *options,
         .spare_strands = g_async_queue_new_full((GDestroyNotify)strand_destroy),
         .listings = g_hash_table_new(NULL, NULL),

@@ -85,7 +85,8 @@ static bool read_launch(LaunchReader *reader, const ReadOptions *options) {
     JSON_FOR_EACH (item, launches)
         if (!json_object(json, item, dispatch_keys))
             return false;
-    reader->launch = read_program(reader, launches ? launches->child : json->root, options);
+    if (!reader->launch)
+        reader->launch = read_program(reader, launches ? launches->child : json->root, options);
     if (!reader->launch || !read_machine(reader, json_get(json->root, "machine")) ||
         !read_buffers(reader, json_get(json->root, "buffers")))
         return false;
@@ -95,14 +96,35 @@ static bool read_launch(LaunchReader *reader, const ReadOptions *options) {
     return launches || read_dispatch(reader, json->root);
 }
 
+/* Takes `begun`, which is NULL, or a launch that has its program and nothing else. */
 static Launch *load_launch_file(const char *path, GBytes *bytes, const ReadOptions *options, const char *function,
-                                Diag *diag) {
+                                Launch *begun, Diag *diag) {
     g_autofree const char **type_names = element_type_names(), **argument_keys = argument_key_list();
-    LaunchReader reader = {.default_kernel = function, .type_names = type_names, .argument_keys = argument_keys};
+    LaunchReader reader = {
+        .launch = begun, .default_kernel = function, .type_names = type_names, .argument_keys = argument_keys};
     if (!json_from_bytes(&reader.json, path, bytes, diag) || !read_launch(&reader, options))
         g_clear_pointer(&reader.launch, launch_free);
     json_clear(&reader.json);
+    if (reader.launch) {
+        reader.launch->origin.path = g_intern_string(path);
+        reader.launch->origin.function = g_intern_string(function);
+        reader.launch->origin.text = g_bytes_ref(bytes);
+    }
     return reader.launch;
+}
+
+bool launch_rewind(Launch *launch, Diag *diag) {
+    const char *path = launch->origin.path;
+    Launch *begun = launch_create(launch->program, launch->dispatches.items[0].bare, diag);
+    g_autoptr(Launch) fresh =
+        begun ? load_launch_file(path, launch->origin.text, NULL, launch->origin.function, begun, diag) : NULL;
+    for (size_t i = 0; fresh && i < launch->regions.count; i++) {
+        const Region *region = launch->regions.items[i];
+        if (fresh->regions.items[i]->size != region->size)
+            return diag_fail(diag, (Span){path}, "the file of buffer %s changed during the run", region->name);
+        memcpy(region->bytes, fresh->regions.items[i]->bytes, region->size);
+    }
+    return fresh;
 }
 
 /* Standard input and pipes have no suffix to go by, but no program starts with a brace. */
@@ -119,7 +141,7 @@ Launch *launch_load(const char *path, const ReadOptions *options, const char *fu
     if (!bytes)
         return NULL;
     if (is_launch_file(path, bytes))
-        return load_launch_file(path, bytes, options, function, diag);
+        return load_launch_file(path, bytes, options, function, NULL, diag);
     Program *program = program_in(path, bytes, options, function, (Span){path}, diag);
     const Function *entry = program ? entry_find(program, function, (Span){path}, diag) : NULL;
     return take_program(entry ? launch_bare(program, entry, diag) : NULL, program);

@@ -4,6 +4,7 @@
 #include "sim/exec/observe.h"
 #include "sim/launch/launch.h"
 #include "sim/memory/atomics.h"
+#include "sim/memory/claims.h"
 #include "sim/memory/global.h"
 #include "sim/memory/ops/descriptor.h"
 #include "sim/memory/ops/ops.h"
@@ -40,6 +41,8 @@ static inline Stretch begin(Wave *wave, const Transfer *transfer) {
     footprint_clear(wave->memory.footprint);
     if (stretch.size)
         footprint_add_bytes(wave->memory.footprint, stretch.address, stretch.size);
+    if (wave->memory.claims)
+        claim_stretch(wave->memory.claims, transfer->motion, stretch.address, stretch.size);
     return stretch;
 }
 
