@@ -137,7 +137,7 @@ static Outputs unset_outputs(const ScalarSemantic *semantic, Inputs in, Inputs u
         marks = probe(semantic->compute, in, unset, out);
     if (traits & BY_PROBE && marks.value)
         marks.value = UINT64_MAX;
-    if (traits & UPWARD)
+    if (traits & UPWARD && marks.value)
         marks.value = any | -any;
     if (traits & EQUALITY && (in.a ^ in.b) & ~any)
         marks.scc = false;

@@ -8,6 +8,10 @@ typedef struct DirectShape {
     bool flags_in, flags_out;
 } DirectShape;
 
+ALU_INLINE int source_count(DirectShape shape) {
+    return 1 + (shape.sources[1] > 0) + (shape.sources[2] > 0);
+}
+
 static void run_general(Wave *wave, const Op *op) {
     PER_PATH(plan_run)(wave, op->alu.vector.plan, op->alu.vector.plan->constants);
 }
@@ -24,30 +28,66 @@ ALU_INLINE const Lanes *fetch_marked(const Wave *wave, const Plan *plan, const S
     return fetch_source(wave, plan, plan->constants, source, kind, index, dwords, scratch);
 }
 
-ALU_INLINE void run_direct(Wave *wave, const Op *operation, DirectShape shape) {
+static __attribute__((noinline)) LaneMask run_in_some_lanes(Wave *wave, const VectorOp *op, const Lanes *a,
+                                                            const Lanes *b, const Lanes *c, LaneMask flags_in) {
+    Lanes partial[2];
+    const LaneMask flags = op->kernel(partial, a, b, c, flags_in, wave->scalar[REG_MODE]);
+    lanes_merge(&wave->vector[op->result], &partial[0], wave_exec(wave));
+    if (op->plan->result_dwords > 1)
+        lanes_merge(&wave->vector[op->result + 1], &partial[1], wave_exec(wave));
+    return flags;
+}
+
+ALU_INLINE void run_on(Wave *wave, const Op *operation, DirectShape shape, const Lanes *in[MAX_SOURCES],
+                       LaneMask unset) {
     const VectorOp *op = &operation->alu.vector;
-    Lanes scratch[MAX_SOURCES][2], partial[2];
-    const Lanes *in[MAX_SOURCES];
-    LaneMask unset = shape.flags_in ? pair_at(wave->scalar_unset, op->flags_in) : 0;
-#pragma GCC unroll 3
-    for (int slot = 0; slot < MAX_SOURCES; slot++)
-        in[slot] = shape.sources[slot] ? fetch_marked(wave, op->plan, &op->plan->sources[0][slot], op->kind[slot],
-                                                      op->source[slot], shape.sources[slot], scratch[slot], &unset)
-                                       : in[0];
+    if (shape.flags_in)
+        unset |= pair_at(wave->scalar_unset, op->flags_in);
     if (G_UNLIKELY(!is_common_case(wave, op, unset))) {
         run_general(wave, operation);
         return;
     }
     const LaneMask exec = wave_exec(wave), flags_in = shape.flags_in ? pair_at(wave->scalar, op->flags_in) : 0;
+    const uint32_t mode = wave->scalar[REG_MODE];
     Lanes *result = &wave->vector[op->result];
+    LaneMask *result_unset = &wave->vector_unset[op->result];
     for (unsigned dword = 0; dword < shape.result; dword++)
-        wave->vector_unset[op->result + dword] &= ~exec;
-    const LaneMask flags =
-        op->kernel(exec == ALL_LANES ? result : partial, in[0], in[1], in[2], flags_in, wave->scalar[REG_MODE]);
+        result_unset[dword] &= ~exec;
+    const LaneMask flags = G_LIKELY(!shape.result || exec == ALL_LANES)
+                               ? op->kernel(result, in[0], in[1], in[2], flags_in, mode)
+                               : run_in_some_lanes(wave, op, in[0], in[1], in[2], flags_in);
     if (shape.flags_out)
         set_scalar_pair(wave, op->flags_out, flags & exec, 0);
-    for (unsigned dword = 0; dword < shape.result && exec != ALL_LANES; dword++)
-        lanes_merge(&result[dword], &partial[dword], exec);
+}
+
+/* For sources that are all plain vector registers or constants. It needs no stack. */
+ALU_INLINE void run_in_place(Wave *wave, const Op *operation, DirectShape shape) {
+    const VectorOp *op = &operation->alu.vector;
+    const Lanes *in[MAX_SOURCES] = {wave->vector, wave->vector, wave->vector};
+    LaneMask unset = 0;
+    const int count = source_count(shape);
+#pragma GCC unroll 3
+    for (int slot = 0; slot < count; slot++) {
+        const LaneMask if_vector = (LaneMask)op->kind[slot] - SOURCE_CONSTANT;
+        const size_t index = op->source[slot];
+        in[slot] = (if_vector ? wave->vector : op->plan->constants) + index;
+        for (unsigned dword = 0; dword < shape.sources[slot]; dword++)
+            unset |= wave->vector_unset[(index & if_vector) + dword] & if_vector;
+    }
+    run_on(wave, operation, shape, in, unset);
+}
+
+ALU_INLINE void run_fetching(Wave *wave, const Op *operation, DirectShape shape) {
+    const VectorOp *op = &operation->alu.vector;
+    Lanes scratch[MAX_SOURCES][2];
+    const Lanes *in[MAX_SOURCES] = {wave->vector, wave->vector, wave->vector};
+    LaneMask unset = 0;
+    const int count = source_count(shape);
+#pragma GCC unroll 3
+    for (int slot = 0; slot < count; slot++)
+        in[slot] = fetch_marked(wave, op->plan, &op->plan->sources[0][slot], op->kind[slot], op->source[slot],
+                                shape.sources[slot], scratch[slot], &unset);
+    run_on(wave, operation, shape, in, unset);
 }
 
 /* Packed f32. */
@@ -81,35 +121,44 @@ static void run_pair(Wave *wave, const Op *operation) {
 
 /* clang-format off */
 #define DIRECT_SHAPES(X)                      \
-    X(unary,          1, {1})                 \
-    X(binary,         1, {1, 1})              \
-    X(ternary,        1, {1, 1, 1})           \
-    X(select,         1, {1, 1}, true)        \
+    X(unary,          1, {1}) \
+    X(binary,         1, {1, 1}) \
+    X(ternary,        1, {1, 1, 1}) \
+    X(select,         1, {1, 1}, true) \
     X(compare,        0, {1, 1}, false, true) \
     X(carry_out,      1, {1, 1}, false, true) \
-    X(carry_through,  1, {1, 1}, true, true)  \
-    X(wide_unary,     2, {2})                 \
-    X(wide_binary,    2, {2, 2})              \
-    X(wide_ternary,   2, {2, 2, 2})           \
+    X(carry_through,  1, {1, 1}, true, true) \
+    X(wide_unary,     2, {2}) \
+    X(wide_binary,    2, {2, 2}) \
+    X(wide_ternary,   2, {2, 2, 2}) \
     X(wide_compare,   0, {2, 2}, false, true) \
-    X(wide_shift,     2, {2, 1})              \
-    X(wide_shift_rev, 2, {1, 2})              \
-    X(wide_shift_add, 2, {2, 1, 2})           \
+    X(wide_div_fmas,  2, {2, 2, 2}, true) \
+    X(div_scale,      1, {1, 1, 1}, false, true) \
+    X(div_fmas,       1, {1, 1, 1}, true) \
+    X(wide_div_scale, 2, {2, 2, 2}, false, true) \
+    X(widen,          2, {1}) \
+    X(narrow,         1, {2}) \
+    X(wide_shift,     2, {2, 1}) \
+    X(wide_shift_rev, 2, {1, 2}) \
+    X(wide_shift_add, 2, {2, 1, 2}) \
     X(wide_mad,       2, {1, 1, 2}, false, true)
 /* clang-format on */
 
-#define DEFINE_HANDLER(name, ...)                                                                                      \
-    static void run_##name(Wave *wave, const Op *op) {                                                                 \
-        run_direct(wave, op, (DirectShape){__VA_ARGS__});                                                              \
+#define DEFINE_HANDLERS(name, ...)                                                                                     \
+    static void name##_in_place(Wave *wave, const Op *op) {                                                            \
+        run_in_place(wave, op, (DirectShape){__VA_ARGS__});                                                            \
+    }                                                                                                                  \
+    static void name##_fetching(Wave *wave, const Op *op) {                                                            \
+        run_fetching(wave, op, (DirectShape){__VA_ARGS__});                                                            \
     }
-DIRECT_SHAPES(DEFINE_HANDLER)
+DIRECT_SHAPES(DEFINE_HANDLERS)
 
 static const struct {
-    Handler *run;
+    Handler *in_place, *fetching;
     DirectShape shape;
 } direct_handlers[] = {
-#define LIST_HANDLER(name, ...) {run_##name, {__VA_ARGS__}},
-    DIRECT_SHAPES(LIST_HANDLER)};
+#define LIST_HANDLERS(name, ...) {name##_in_place, name##_fetching, {__VA_ARGS__}},
+    DIRECT_SHAPES(LIST_HANDLERS)};
 
 static bool needs_general(const Plan *plan) {
     const bool has_odd_flags = plan->fixed_flags || (plan->flags_in >= REG_SCC && plan->flags_in != NO_FLAGS);
@@ -123,10 +172,13 @@ Handler *PER_PATH(plan_handler)(const Plan *plan) {
     if (plan->pass_count > 1)
         return run_pair;
     DirectShape shape = {plan->result_dwords, {0}, plan->flags_in != NO_FLAGS, plan->flags_out != NO_FLAGS};
-    for (unsigned slot = 0; slot < plan->source_count; slot++)
+    bool in_place = true;
+    for (unsigned slot = 0; slot < plan->source_count; slot++) {
         shape.sources[slot] = plan->sources[0][slot].dwords;
+        in_place &= plan->sources[0][slot].kind <= SOURCE_CONSTANT;
+    }
     for (size_t i = 0; i < G_N_ELEMENTS(direct_handlers); i++)
         if (memcmp(&direct_handlers[i].shape, &shape, sizeof shape) == 0)
-            return direct_handlers[i].run;
+            return in_place ? direct_handlers[i].in_place : direct_handlers[i].fetching;
     return run_general;
 }

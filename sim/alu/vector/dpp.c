@@ -52,12 +52,3 @@ void dpp_describe(const Inst *inst, Dpp *dpp) {
         dpp->enabled |= enabled << lane;
     }
 }
-
-LaneMask dpp_move_mask(const Dpp *dpp, LaneMask mask) {
-    if (mask == 0 || mask == ALL_LANES)
-        return mask & dpp->has_from;
-    LaneMask moved = 0;
-    FOR_EACH_LANE (lane)
-        moved |= (mask >> dpp->from.u32[lane] & 1) << lane;
-    return moved & dpp->has_from;
-}

@@ -12,6 +12,3 @@ typedef struct Dpp {
 } Dpp;
 
 void dpp_describe(const Inst *inst, Dpp *dpp);
-
-/* Moves each lane's bit as its value moves. A lane with no source gets 0. */
-LaneMask dpp_move_mask(const Dpp *dpp, LaneMask mask);

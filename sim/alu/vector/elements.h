@@ -2,7 +2,7 @@
 #pragma once
 
 #include "sim/alu/bits.h"
-#include "sim/exec/lanes.h"
+#include "sim/exec/lane_mask.h"
 
 typedef uint32_t Element_U32;
 typedef int32_t Element_I32;
@@ -78,3 +78,36 @@ NARROW_ELEMENT(F32, f32)
 WIDE_ELEMENT(U64, u64)
 WIDE_ELEMENT(I64, i64)
 WIDE_ELEMENT(F64, f64)
+
+enum { JOINED_LANES = 8 };
+
+/* Some lanes of an f64 operand, in whichever order is quickest to make. */
+typedef union Joined {
+    double f64[JOINED_LANES];
+#ifdef __AVX2__
+    __m256 halves[2];
+#endif
+} Joined;
+
+ALU_INLINE Joined join(const Lanes *from, int first) {
+    Joined joined;
+#ifdef __AVX2__
+    const __m256 low = _mm256_load_ps(&from[0].f32[first]), high = _mm256_load_ps(&from[1].f32[first]);
+    joined.halves[0] = _mm256_unpacklo_ps(low, high);
+    joined.halves[1] = _mm256_unpackhi_ps(low, high);
+#else
+    for (int i = 0; i < JOINED_LANES; i++)
+        joined.f64[i] = load_F64(from, first + i);
+#endif
+    return joined;
+}
+
+ALU_INLINE void split(Lanes *to, int first, Joined joined) {
+#ifdef __AVX2__
+    _mm256_store_ps(&to[0].f32[first], _mm256_shuffle_ps(joined.halves[0], joined.halves[1], 0x88));
+    _mm256_store_ps(&to[1].f32[first], _mm256_shuffle_ps(joined.halves[0], joined.halves[1], 0xdd));
+#else
+    for (int i = 0; i < JOINED_LANES; i++)
+        store_F64(to, first + i, joined.f64[i]);
+#endif
+}

@@ -40,26 +40,36 @@ static void permute(Lanes *restrict to, const Lanes *from, const Dpp *dpp, LaneM
         to->u32[lane] &= keep.u32[lane];
 }
 
-static const Lanes *fetch_through_dpp(Execution *run, const Source *source, LaneMask *unset) {
+/* Moves each lane's bit as its value moves. A lane with no source gets 0. */
+static LaneMask permute_mask(const Dpp *dpp, LaneMask mask) {
+    if (mask == 0 || mask == ALL_LANES)
+        return mask & dpp->has_from;
+    Lanes bits, moved;
+    lanes_from_mask(&bits, mask);
+    permute(&moved, &bits, dpp, ALL_LANES);
+    return lanes_signs(&moved) & dpp->has_from;
+}
+
+static bool goes_through_dpp(const Plan *plan, const Source *source, unsigned slot) {
+    return plan->dpp && slot == 0 && is_vector_source(source);
+}
+
+static const Lanes *fetch_through_dpp(Execution *run, const Source *source) {
     Lanes *scratch = run->scratch[0];
-    for (unsigned dword = 0; dword < source->dwords; dword++) {
+    for (unsigned dword = 0; dword < source->dwords; dword++)
         permute(&scratch[dword], &run->wave->vector[source->index + dword], run->plan->dpp, run->has_source);
-        unset[dword] = dpp_move_mask(run->plan->dpp, unset[dword]) & run->has_source;
-    }
     if (source->kind == SOURCE_VECTOR)
         return scratch;
     return PER_PATH(shape_vector)(source, run->plan->semantic.traits, scratch, scratch);
 }
 
-/* Gives the lanes in which any source is unset. */
-static LaneMask fetch_inputs(Execution *run, const Source *sources, LaneMask unset[MAX_SOURCES][MAX_DWORDS]) {
+/* Says whether any source has an unset lane, active or not. */
+static bool fetch_inputs(Execution *run, const Source *sources) {
     LaneMask any_unset = 0;
     for (unsigned slot = 0; slot < run->plan->source_count; slot++) {
         const Source *source = &sources[slot];
-        for (unsigned dword = 0; dword < source->dwords; dword++)
-            unset[slot][dword] = source_unset(run->wave, source->kind, source->index, dword);
-        const Lanes *lanes = slot == 0 && run->plan->dpp && is_vector_source(source)
-                                 ? fetch_through_dpp(run, source, unset[slot])
+        const Lanes *lanes = goes_through_dpp(run->plan, source, slot)
+                                 ? fetch_through_dpp(run, source)
                                  : fetch_source(run->wave, run->plan, run->constants, source, source->kind,
                                                 source->index, source->dwords, run->scratch[slot]);
         if (~run->inputs.mode & input_denormal_bit(source->number)) {
@@ -68,9 +78,28 @@ static LaneMask fetch_inputs(Execution *run, const Source *sources, LaneMask uns
         }
         run->inputs.lanes[slot] = lanes;
         for (unsigned dword = 0; dword < source->dwords; dword++)
-            any_unset |= unset[slot][dword];
+            any_unset |= source_unset(run->wave, source->kind, source->index, dword);
     }
-    return any_unset & run->active;
+    return any_unset;
+}
+
+static void mark_pass(Execution *run, unsigned pass) {
+    const Plan *plan = run->plan;
+    LaneMask unset[MAX_SOURCES][MAX_DWORDS] = {0}, any_unset = 0;
+    for (unsigned slot = 0; slot < plan->source_count; slot++) {
+        const Source *source = &plan->sources[pass][slot];
+        for (unsigned dword = 0; dword < source->dwords; dword++) {
+            LaneMask lanes = source_unset(run->wave, source->kind, source->index, dword);
+            if (goes_through_dpp(plan, source, slot))
+                lanes = permute_mask(plan->dpp, lanes) & run->has_source;
+            any_unset |= unset[slot][dword] = lanes & run->active;
+        }
+    }
+    run->any_unset |= any_unset;
+    if (any_unset && plan->result_dwords)
+        PER_PATH(carry_marks)
+        (plan, &run->inputs, unset, &run->result[pass], plan->pass_count > 1 ? 1 : plan->result_dwords,
+         &run->unset[pass]);
 }
 
 static LaneMask call_kernel(const Plan *plan, const Inputs *in, Lanes *out) {
@@ -88,14 +117,10 @@ static LaneMask call_kernel(const Plan *plan, const Inputs *in, Lanes *out) {
 /* Leaves the pass's result and marks from `dword` on. */
 static void run_pass(Execution *run, unsigned pass) {
     const Plan *plan = run->plan;
-    LaneMask unset[MAX_SOURCES][MAX_DWORDS] = {0};
-    const LaneMask any_unset = fetch_inputs(run, plan->sources[pass], unset);
+    const bool any_unset = fetch_inputs(run, plan->sources[pass]);
     run->flags = call_kernel(plan, &run->inputs, &run->result[pass]);
-    run->any_unset |= any_unset;
-    if (any_unset && plan->result_dwords)
-        PER_PATH(carry_marks)
-        (plan, &run->inputs, unset, &run->result[pass], plan->pass_count > 1 ? 1 : plan->result_dwords,
-         &run->unset[pass]);
+    if (any_unset)
+        mark_pass(run, pass);
     if (plan->number != NUMBER_BITS)
         PER_PATH(finish_float)(plan, &run->result[pass], run->inputs.mode);
 }
@@ -151,7 +176,7 @@ void PER_PATH(plan_run)(Wave *wave, const Plan *plan, const Lanes *constants) {
     run.any_unset = run.flags = 0;
     memset(run.unset, 0, sizeof run.unset);
     if (plan->dpp) {
-        run.has_source = dpp_move_mask(plan->dpp, run.active);
+        run.has_source = permute_mask(plan->dpp, run.active);
         run.active &= plan->dpp->enabled & (plan->dpp->reads_zero ? ALL_LANES : run.has_source);
     }
     const LaneMask control_unset = read_flags(wave, plan, &run.inputs.flags) | pair_at(wave->scalar_unset, REG_EXEC);

@@ -14,8 +14,11 @@
 /* Unrolled, the loop has no branch left. */
 #if defined(__AVX2__) && !defined(__clang__) && !defined(__SANITIZE_ADDRESS__)
 #define UNROLLED _Pragma("GCC unroll 8")
+#define UNROLLED_PAIR _Pragma("GCC unroll 2") /* with more, eight lanes would be unrolled before they are vectorised   \
+                                               */
 #else
 #define UNROLLED
+#define UNROLLED_PAIR
 #endif
 
 #define FOR_ALL_LANES(lane) LANES_ARE_INDEPENDENT UNROLLED FOR_EACH_LANE (lane)

@@ -14,7 +14,7 @@ enum { PLAIN_MODE = 0xf << MODE_DENORM_SHIFT };
 
 typedef enum SourceKind {
     SOURCE_VECTOR,
-    SOURCE_CONSTANT,
+    SOURCE_CONSTANT, /* one more than SOURCE_VECTOR */
     SOURCE_SCALAR,
     SOURCE_SHAPED_VECTOR,
     SOURCE_SHAPED_SCALAR, /* a derived one too */

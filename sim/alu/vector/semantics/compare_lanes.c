@@ -19,39 +19,47 @@
         return ~name(out, in_a, in_b, in_c, flags, mode);                                                              \
     }
 
-#define BOTH_WAYS(name, T, test) COMPARISON(name##_##T, T, T, test) OPPOSITE(name##_##T)
+#define BOTH_WAYS(name, T, test) COMPARISON(name, T, T, test) OPPOSITE(name)
 
 LANE_KERNEL(never) {
     return 0;
 }
 OPPOSITE(never)
 
-#define INTEGER_FAMILY(T)                                                                                              \
-    BOTH_WAYS(lt, T, a < b)                                                                                            \
-    BOTH_WAYS(eq, T, a == b)                                                                                           \
-    BOTH_WAYS(gt, T, a > b)                                                                                            \
+#define INTEGER_FAMILY(T, E, less, equal, greater)                                                                     \
+    BOTH_WAYS(lt_##T, E, less)                                                                                         \
+    BOTH_WAYS(eq_##T, E, equal)                                                                                        \
+    BOTH_WAYS(gt_##T, E, greater)                                                                                      \
     static LaneKernel *const tests_##T[] = {never,  lt_##T,     eq_##T,     not_gt_##T,                                \
                                             gt_##T, not_eq_##T, not_lt_##T, not_never};
 
 #define FLOAT_FAMILY(T)                                                                                                \
-    BOTH_WAYS(lt, T, a < b)                                                                                            \
-    BOTH_WAYS(eq, T, a == b)                                                                                           \
-    BOTH_WAYS(le, T, a <= b)                                                                                           \
-    BOTH_WAYS(gt, T, a > b)                                                                                            \
-    BOTH_WAYS(lg, T, (a < b) | (a > b))                                                                                \
-    BOTH_WAYS(ge, T, a >= b)                                                                                           \
-    BOTH_WAYS(o, T, (a == a) & (b == b))                                                                               \
+    BOTH_WAYS(lt_##T, T, a < b)                                                                                        \
+    BOTH_WAYS(eq_##T, T, a == b)                                                                                       \
+    BOTH_WAYS(le_##T, T, a <= b)                                                                                       \
+    BOTH_WAYS(gt_##T, T, a > b)                                                                                        \
+    BOTH_WAYS(lg_##T, T, (a < b) | (a > b))                                                                            \
+    BOTH_WAYS(ge_##T, T, a >= b)                                                                                       \
+    BOTH_WAYS(o_##T, T, (a == a) & (b == b))                                                                           \
     static LaneKernel *const tests_##T[] = {never,      lt_##T,     eq_##T,     le_##T,     gt_##T,     lg_##T,        \
                                             ge_##T,     o_##T,      not_o_##T,  not_ge_##T, not_lg_##T, not_gt_##T,    \
                                             not_le_##T, not_eq_##T, not_lt_##T, not_never};
 
-/* clang-format off */
-INTEGER_FAMILY(U32) INTEGER_FAMILY(I32) INTEGER_FAMILY(U64) INTEGER_FAMILY(I64) FLOAT_FAMILY(F32) FLOAT_FAMILY(F64)
+ALU_INLINE bool pair_less(Pair a, Pair b, bool is_signed) {
+    const bool high_less = is_signed ? (int32_t)a.high < (int32_t)b.high : a.high < b.high;
+    return high_less | ((a.high == b.high) & (a.low < b.low));
+}
+
+INTEGER_FAMILY(U32, U32, (a < b), a == b, (a > b))
+INTEGER_FAMILY(I32, I32, (a < b), a == b, (a > b))
+INTEGER_FAMILY(U64, PAIR, pair_less(a, b, false), (a.low == b.low) & (a.high == b.high), pair_less(b, a, false))
+INTEGER_FAMILY(I64, PAIR, pair_less(a, b, true), (a.low == b.low) & (a.high == b.high), pair_less(b, a, true))
+FLOAT_FAMILY(F32)
+FLOAT_FAMILY(F64)
 
 /* The bit of v_cmp_class's mask: signalling NaN, quiet NaN, then from minus infinity up to plus infinity.
  * `top` is the float's leading 32 bits, with the last one set if any after it is. */
 ALU_INLINE uint32_t class_bit(uint32_t top, int exponent_bits) {
-    /* clang-format on */
     const int32_t size = top & INT32_MAX, smallest_normal = 1 << (31 - exponent_bits);
     const int32_t infinity = INT32_MAX & -smallest_normal;
     const uint32_t rank = (size > 0) + (size >= smallest_normal) + (size >= infinity);

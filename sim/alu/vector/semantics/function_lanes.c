@@ -5,9 +5,17 @@ ALU_INLINE float first_nan_or(float a, float b, float c, float result) {
     return nan_or_f32(a, nan_or_f32(b, nan_or_f32(c, result)));
 }
 
-ALU_INLINE float median(float a, float b, float c, uint32_t mode) {
-    const float lower = min_f32(a, b, mode), middle = max_f32(lower, min_f32(max_f32(a, b, 0), c, 0), 0);
-    return isunordered(a, b) | (c != c) ? min_f32(lower, c, mode) : middle;
+ALU_INLINE float min3(float a, float b, float c, uint32_t mode) {
+    return min_f32(min_f32(a, b, mode), c, mode);
+}
+
+ALU_INLINE float max3(float a, float b, float c, uint32_t mode) {
+    return max_f32(max_f32(a, b, mode), c, mode);
+}
+
+/* Of three numbers. */
+ALU_INLINE float median(float a, float b, float c) {
+    return greater_f32(lesser_f32(a, b), lesser_f32(greater_f32(a, b), c));
 }
 
 /* Zero times anything is zero. */

@@ -1,4 +1,4 @@
-/* Included by reals.h once for each width. Nothing here branches, so that the loops around it vectorise. */
+/* Included by reals.h once for each width. */
 
 #define FRACTION_BITS (LIMIT(MANT_DIG) - 1)
 #define BIAS (LIMIT(MAX_EXP) - 1)
@@ -40,23 +40,31 @@ ALU_INLINE REAL NAMED(fused)(REAL a, REAL b, REAL c) {
     return fma(a, a != a ? 0 : b, isunordered(a, b) ? 0 : c);
 }
 
-/* Minus zero is below plus zero. A NaN loses to a number, unless it signals and MODE's IEEE bit is set. */
-ALU_INLINE REAL NAMED(choose)(REAL a, REAL b, bool greater, uint32_t mode) {
-    const REAL of_equals = NAMED(from_bits)(greater ? NAMED(bits)(a) & NAMED(bits)(b) : NAMED(bits)(a) | NAMED(bits)(b));
-    const REAL ordered = a == b ? of_equals : (greater ? a > b : a < b) ? a : b;
+/* Of two numbers. Minus zero is below plus zero. */
+ALU_INLINE REAL NAMED(lesser)(REAL a, REAL b) {
+    return NAMED(from_bits)(NAMED(bits)(a < b ? a : b) | NAMED(bits)(b < a ? b : a));
+}
+
+ALU_INLINE REAL NAMED(greater)(REAL a, REAL b) {
+    return NAMED(from_bits)(NAMED(bits)(a > b ? a : b) & NAMED(bits)(b > a ? b : a));
+}
+
+/* In a minimum or a maximum a NaN loses to a number, unless it signals and MODE's IEEE bit is set. */
+ALU_INLINE REAL NAMED(settle_nans)(REAL a, REAL b, REAL of_numbers, uint32_t mode) {
     const BITS signals = mode & MODE_IEEE ? QUIET_BIT : 0;
-    const BITS a_signals = a != a ? ~NAMED(bits)(a) & signals : 0, b_signals = b != b ? ~NAMED(bits)(b) & signals : 0;
-    const REAL despite_b = b_signals ? b : a == a ? a : b;
-    const REAL chosen = a_signals ? a : b != b ? despite_b : ordered;
-    return NAMED(from_bits)(NAMED(bits)(chosen) | a_signals | b_signals);
+    if (a != a && ~NAMED(bits)(a) & signals)
+        return NAMED(quiet)(a);
+    if (b != b && ~NAMED(bits)(b) & signals)
+        return NAMED(quiet)(b);
+    return a != a ? b : b != b ? a : of_numbers;
 }
 
 ALU_INLINE REAL NAMED(min)(REAL a, REAL b, uint32_t mode) {
-    return NAMED(choose)(a, b, false, mode);
+    return NAMED(settle_nans)(a, b, NAMED(lesser)(a, b), mode);
 }
 
 ALU_INLINE REAL NAMED(max)(REAL a, REAL b, uint32_t mode) {
-    return NAMED(choose)(a, b, true, mode);
+    return NAMED(settle_nans)(a, b, NAMED(greater)(a, b), mode);
 }
 
 /* A NaN gives 0. */
@@ -72,7 +80,7 @@ ALU_INLINE REAL NAMED(finite)(REAL value) {
 /* Stays below 1. */
 ALU_INLINE REAL NAMED(fraction)(REAL value) {
     const REAL fraction = value - NAMED(nan_or)(value, floor(value));
-    return fraction >= 1 ? 1 - LIMIT(EPSILON) / 2 : fraction;
+    return fraction >= 1 ? 1 - LIMIT(EPSILON) / 2 : fraction == 0 ? 0 : fraction;
 }
 
 ALU_INLINE bool NAMED(is_ordinary)(REAL value) {
@@ -92,6 +100,11 @@ ALU_INLINE REAL NAMED(mantissa)(REAL value) {
 ALU_INLINE SIGNED_BITS NAMED(exponent)(REAL value) {
     const SIGNED_BITS field = NAMED(exponent_field)(NAMED(normalised)(value));
     return NAMED(is_ordinary)(value) ? field - (fabs(value) < LIMIT(MIN) ? BIAS + 63 : BIAS - 1) : 0;
+}
+
+/* So far from both ends of the range that dividing two such numbers takes no scaling and no fixing. */
+ALU_INLINE bool NAMED(is_moderate)(REAL value) {
+    return (fabs(value) > (REAL)0x1p-47) & (fabs(value) < (REAL)0x1p47);
 }
 
 ALU_INLINE bool NAMED(quotient_is_huge)(REAL denominator, REAL numerator) {
@@ -131,6 +144,10 @@ ALU_INLINE REAL NAMED(division_step)(REAL a, REAL b, REAL c, bool rescales) {
     return was_no_tie ? result + copysign(LIMIT(TRUE_MIN), lost) : result;
 }
 
+ALU_INLINE REAL NAMED(with_quotient_sign)(REAL size, REAL denominator, REAL numerator) {
+    return copysign(size, NAMED(from_bits)(NAMED(bits)(numerator) ^ NAMED(bits)(denominator)));
+}
+
 /* Gives the quotient its sign, and replaces it in the cases that the iteration cannot reach. */
 ALU_INLINE REAL NAMED(division_fixup)(REAL quotient, REAL denominator, REAL numerator) {
     const SIGNED_BITS spread = NAMED(exponent_field)(numerator) - NAMED(exponent_field)(denominator);
@@ -139,7 +156,7 @@ ALU_INLINE REAL NAMED(division_fixup)(REAL quotient, REAL denominator, REAL nume
     REAL size = fabs(quotient) < INFINITY ? fabs(quotient) : INFINITY;
     size = is_zero | (spread < -BIAS - FRACTION_BITS) ? 0 : size;
     size = is_infinite ? INFINITY : size;
-    const REAL result = copysign(size, NAMED(from_bits)(NAMED(bits)(numerator) ^ NAMED(bits)(denominator)));
+    const REAL result = NAMED(with_quotient_sign)(size, denominator, numerator);
     return NAMED(nan_or)(numerator, NAMED(nan_or)(denominator, is_infinite & is_zero ? -NAN : result));
 }
 

@@ -7,20 +7,27 @@
 /* Adding this leaves the nearest integer in the low bits. */
 #define INTEGER_MAGNET 0x1.8p52
 
+/* Sums the even and the odd terms apart, which halves the chain of steps that wait on each other. `count` is even. */
 ALU_INLINE double polynomial(double x, const double *coefficients, int count) {
-    double sum = coefficients[count - 1];
-#pragma GCC unroll 8
-    for (int i = count - 2; i >= 0; i--)
-        sum = sum * x + coefficients[i];
-    return sum;
+    double even = coefficients[count - 2], odd = coefficients[count - 1];
+#pragma GCC unroll 4
+    for (int i = count - 4; i >= 0; i -= 2) {
+        even = even * (x * x) + coefficients[i];
+        odd = odd * (x * x) + coefficients[i + 1];
+    }
+    return even + odd * x;
 }
 
+/* One Newton step undoes the estimate's two roundings. `x` is no denormal. */
 ALU_INLINE float reciprocal_root(float x) {
-    return 1 / sqrt((double)x);
+    const float estimate = 1 / sqrtf(x), root = x * estimate;
+    const float shortfall = fmaf(-root, estimate, 1) - fmaf(x, estimate, -root) * estimate;
+    return is_ordinary_f32(estimate) ? fmaf(shortfall / 2, estimate, estimate) : estimate;
 }
 
 ALU_INLINE float binary_exponential(float x) {
-    static const double series[] = {1, 1, 1. / 2, 1. / 6, 1. / 24, 1. / 120, 1. / 720, 1. / 5040, 1. / 40320};
+    static const double series[] = {1,        1,        1. / 2,    1. / 6,     1. / 24,
+                                    1. / 120, 1. / 720, 1. / 5040, 1. / 40320, 1. / 362880};
     const double bounded = x > -200 ? (x < 200 ? x : 200) : -200, whole = bounded + INTEGER_MAGNET;
     const double rest = (bounded - (whole - INTEGER_MAGNET)) * M_LN2;
     const uint64_t scaled = bits_f64(polynomial(rest, series, G_N_ELEMENTS(series))) + (bits_f64(whole) << 52);

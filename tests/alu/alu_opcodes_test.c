@@ -1,0 +1,155 @@
+/* What must hold for every row of the opcode table. */
+#include "isa/opcodes/names.h"
+#include "tests/support/bench.h"
+#include "tests/support/suite.h"
+
+#ifndef TRIALS /* for each opcode; raise it for a longer search */
+#define TRIALS 24
+#endif
+
+/* One for each instruction set. */
+static const char *const targets[] = {"gfx600", "gfx700", "gfx803", "gfx9-generic",   "gfx900", "gfx904",
+                                      "gfx906", "gfx908", "gfx90a", "gfx9-4-generic", "gfx942", "gfx950"};
+
+/* Between them these have every opcode. */
+static const char *const unlike_targets[] = {"gfx700", "gfx900", "gfx950"};
+
+static Inst plain_inst(const Target *target, Opcode opcode) {
+    Inst inst = {.opcode = opcode, .format = op_table[opcode].format};
+    inst_give_registers(target, &inst);
+    return inst;
+}
+
+START_TEST(every_opcode_has_a_semantic) {
+    g_autoptr(Bench) bench = bench_create(targets[_i], PATH_BASELINE);
+    const OpContext *context = &bench->code.context;
+    ARRAY_PUSH(&bench->code.insts)->opcode = OP_UNREACHABLE;
+    g_autoptr(GString) missing = g_string_new(NULL);
+    for (Opcode opcode = 0; opcode < OPCODE_COUNT; opcode++) {
+        if (!opcode_exists(context->target, opcode) || op_table[opcode].format == FORMAT_NONE)
+            continue;
+        const Inst inst = plain_inst(context->target, opcode);
+        Op op = {.inst = &inst};
+        if (!control_prepare(&op, context) && !memory_prepare(&op, context) && !matrix_prepare(&op, context) &&
+            !alu_prepare(&op, context))
+            g_string_append_printf(missing, " %s", opcode_name(context->target, opcode));
+    }
+    ARRAY_FREE(&bench->code.insts);
+    ck_assert_msg(!missing->len, "%s lacks%.3500s", targets[_i], missing->str);
+}
+
+/* Zeros, denormals, ones, the largest, infinities and NaNs: of f32, of an f64's high dword, and of f16. */
+static const uint32_t special_dwords[] = {0,          1,          31,         32,         0x007fffff, 0x00800000,
+                                          0x3f000000, 0x3f800000, 0x4f000000, 0x4f800000, 0x7f7fffff, 0x7f800000,
+                                          0x7f800001, 0x7fc00002, 0x7fffffff, 0x00100000, 0x3ff00000, 0x7fefffff,
+                                          0x7ff00000, 0x7ff00003, 0x7ff80004};
+static const uint16_t special_halves[] = {0, 1, 0x03ff, 0x0400, 0x3800, 0x3c00, 0x7bff, 0x7c00, 0x7c01, 0x7e02, 0x7fff};
+
+static uint32_t awkward_dword(GRand *random) {
+    const uint32_t bits = g_rand_int(random), choice = g_rand_int(random), pick = choice >> 8;
+    const size_t halves = G_N_ELEMENTS(special_halves);
+    switch (choice % 4) {
+    case 0: return special_dwords[pick % G_N_ELEMENTS(special_dwords)] | (bits & 0x80000000);
+    case 1: return special_halves[pick % halves] << 16 | special_halves[pick / halves % halves] | (bits & 0x80008000);
+    case 2: return (bits & 0x87ff8fff) + 0x3c003000;
+    default: return bits;
+    }
+}
+
+static void scramble(Bench *bench, GRand *random) {
+    for (unsigned i = 0; i < BENCH_VGPRS; i++) {
+        bench->wave.scalar[i] = awkward_dword(random);
+        FOR_EACH_LANE (lane)
+            bench->vector[i].u32[lane] = i % 8 < 4 ? awkward_dword(random) : 0;
+    }
+    bench->wave.scalar[REG_VCC] = bench->wave.scalar[REG_VCC + 1] = g_rand_int(random);
+    if (g_rand_boolean(random))
+        bench->wave.scalar[REG_EXEC + g_rand_boolean(random)] = g_rand_int(random);
+    if (g_rand_boolean(random))
+        bench->wave.scalar[REG_MODE] = g_rand_int(random) & (MODE_FP16_OVERFLOW | BENCH_MODE | 0xf);
+}
+
+static bool one_in(GRand *random, int count) {
+    return g_rand_int_range(random, 0, count) == 0;
+}
+
+static Inst modified_inst(const Target *target, Opcode opcode, GRand *random) {
+    static const uint16_t controls[] = {0x1b, 0x103, 0x119, 0x127, 0x130, 0x134, 0x138, 0x13c, 0x140, 0x142, 0x143};
+    const uint32_t bits = g_rand_int(random);
+    Inst inst = {.opcode = opcode, .format = op_table[opcode].format, .truth_table = bits};
+    if (inst.format < FORMAT_VOP3 && one_in(random, 6)) {
+        inst.flags = INST_DPP;
+        inst.dpp = (typeof(inst.dpp)){controls[bits % G_N_ELEMENTS(controls)], bits >> 8 & 15, 15, bits >> 12 & 1};
+    } else if (inst.format < FORMAT_VOP3 && one_in(random, 6)) {
+        inst.flags = INST_SDWA;
+        inst.sdwa = (typeof(inst.sdwa)){bits % 7, bits % 3, {bits / 7 % 7, bits / 49 % 7}};
+    }
+    inst.flags |= one_in(random, 5) ? INST_CLAMP : 0;
+    inst.omod = one_in(random, 6) ? bits >> 16 & 3 : 0;
+    inst.op_sel = inst.format >= FORMAT_VOP3 ? bits >> 18 & 15 : 0;
+    inst.op_sel_hi = bits >> 22 & 7;
+    inst_give_registers(target, &inst);
+    for (Operand *operand = inst.operands; operand < inst.operands + inst.operand_count; operand++) {
+        if (operand->role < ROLE_SRC0 || operand->role > ROLE_SRC2 || operand->reg < REG_V0)
+            continue;
+        operand->flags |= one_in(random, 5) ? g_rand_int(random) & (OPERAND_NEG | OPERAND_ABS | OPERAND_NEG_HI) : 0;
+        if (one_in(random, 4) && !(op_table[opcode].traits & SWAPS))
+            operand->reg = one_in(random, 2) ? REG_V0 : operand->reg - REG_V0;
+    }
+    return inst;
+}
+
+static void run_copy(Bench *bench, const Bench *start, const Inst *inst, LaneMask unset) {
+    bench_reset(bench);
+    memcpy(bench->vector, start->vector, sizeof bench->vector);
+    memcpy(bench->wave.scalar, start->wave.scalar, sizeof bench->wave.scalar);
+    for (unsigned i = 0; i < BENCH_VECTORS; i++)
+        bench->vector_unset[i] = unset;
+    bench_run(bench, inst);
+}
+
+static void require_same_bits(const Bench *got, const Bench *wanted, const Bench *start, const Inst *inst) {
+    const char *name = inst_info(inst)->name;
+    if (memcmp(got->wave.scalar, wanted->wave.scalar, sizeof got->wave.scalar) != 0)
+        ck_abort_msg("%s gives other SGPRs on path %d", name, got->code.context.path);
+    if (memcmp(got->vector, wanted->vector, sizeof got->vector) == 0)
+        return;
+    for (unsigned i = 0; i < BENCH_VECTORS; i++)
+        FOR_EACH_LANE (lane)
+            ck_assert_msg(got->vector[i].u32[lane] == wanted->vector[i].u32[lane],
+                          "%s(%x, %x, %x) with MODE %x gives %x in v%u on path %d, not %x", name,
+                          start->vector[16].u32[lane], start->vector[24].u32[lane], start->vector[32].u32[lane],
+                          start->wave.scalar[REG_MODE], got->vector[i].u32[lane], i, got->code.context.path,
+                          wanted->vector[i].u32[lane]);
+}
+
+/* Unset sources take an operation off its quick route, so the routes are compared too. */
+START_TEST(every_path_gives_the_same_bits) {
+    const char *mcpu = unlike_targets[_i];
+    g_autoptr(GRand) random = g_rand_new_with_seed(_i);
+    g_autoptr(Bench) start = bench_create(mcpu, PATH_BASELINE), wanted = bench_create(mcpu, PATH_BASELINE),
+                     got = bench_create(mcpu, PATH_BASELINE);
+    const Target *target = &start->program.target;
+    for (int trial = 0; trial < TRIALS; trial++) {
+        bench_reset(start);
+        scramble(start, random);
+        for (Opcode opcode = 0; opcode < OPCODE_COUNT; opcode++) {
+            if (op_table[opcode].unit != UNIT_VALU || !opcode_exists(target, opcode))
+                continue;
+            const Inst inst = modified_inst(target, opcode, random);
+            if (!alu_prepare(&(Op){.inst = &inst}, &start->code.context))
+                continue;
+            run_copy(wanted, start, &inst, ALL_LANES);
+            for (VectorPath path = 0; path <= vector_path_best(); path++) {
+                got->code.context.path = path;
+                run_copy(got, start, &inst, 0);
+                require_same_bits(got, wanted, start, &inst);
+            }
+        }
+    }
+}
+
+TEST_SUITE(alu_opcodes) {
+    tcase_add_loop_test(tests, every_opcode_has_a_semantic, 0, G_N_ELEMENTS(targets));
+    tcase_add_loop_test(tests, every_path_gives_the_same_bits, 0, G_N_ELEMENTS(unlike_targets));
+}
