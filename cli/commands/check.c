@@ -40,7 +40,8 @@ static void check_one(const Options *options, const Input *input, Piece piece, u
         return;
     }
     Report report = {0};
-    check_program(program, &(CheckOptions){options->function, options->needless, threads}, &report);
+    check_program(program, &(CheckOptions){options->function, options->needless, threads, ~options->filter.kinds},
+                  &report);
     report_filter(&report, &options->filter);
     report_absorb(into, &report);
 }

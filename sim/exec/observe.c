@@ -8,6 +8,7 @@ typedef struct Sighting {
     const char *rule; /* NULL for an approximation or a failure */
     const Inst *producer, *consumer;
     size_t finding; /* index into the report */
+    int gravity;
 } Sighting;
 
 struct Observations {
@@ -47,8 +48,8 @@ void observations_destroy(Observations *observations) {
 }
 
 /* The earlier sighting of the same thing, or NULL after noting this one. */
-static const Sighting *seen_before(Observations *observations, Sighting sighting) {
-    const Sighting *earlier = g_hash_table_lookup(observations->sightings, &sighting);
+static Sighting *seen_before(Observations *observations, Sighting sighting) {
+    Sighting *earlier = g_hash_table_lookup(observations->sightings, &sighting);
     if (!earlier)
         g_hash_table_add(observations->sightings, g_memdup2(&sighting, sizeof sighting));
     return earlier;
@@ -59,13 +60,20 @@ static const Program *program_of(const Wave *wave) {
 }
 
 Finding *observe_finding(Wave *wave, FindingKind kind, const char *rule, const Inst *producer, const Inst *consumer) {
+    return observe_graded_finding(wave, kind, rule, producer, consumer, 0);
+}
+
+Finding *observe_graded_finding(Wave *wave, FindingKind kind, const char *rule, const Inst *producer,
+                                const Inst *consumer, int gravity) {
     Report *report = &wave->observations->gathered;
-    const Sighting *earlier =
-        seen_before(wave->observations, (Sighting){rule, producer, consumer, report->findings.count});
-    if (earlier) {
+    const Sighting sighting = {rule, producer, consumer, report->findings.count, gravity};
+    Sighting *earlier = seen_before(wave->observations, sighting);
+    if (earlier && gravity <= earlier->gravity) {
         report->findings.items[earlier->finding].first.count++;
         return NULL;
     }
+    if (earlier)
+        *earlier = sighting;
     Finding *finding = ARRAY_PUSH(&report->findings);
     *finding = finding_between(program_of(wave), kind, rule, producer, consumer);
     finding->first = (Occurrence){.count = 1, .cycle = wave->cycle, .wave = wave->index};

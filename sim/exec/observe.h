@@ -12,6 +12,11 @@ void observations_destroy(Observations *observations); /* NULL is allowed */
  * before it observes anything else. After that it returns NULL, and costs one look-up. */
 Finding *observe_finding(Wave *wave, FindingKind kind, const char *rule, const Inst *producer, const Inst *consumer);
 
+/* The same where occurrences differ in how grave they are. One that is graver than all before it is returned too, and
+ * report_settle joins the two. */
+Finding *observe_graded_finding(Wave *wave, FindingKind kind, const char *rule, const Inst *producer,
+                                const Inst *consumer, int gravity);
+
 /* The instruction's result is not the hardware's. `reason` is a string constant. */
 void observe_approximation(Wave *wave, const Inst *inst, const char *reason);
 

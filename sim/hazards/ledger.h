@@ -3,23 +3,63 @@
 
 #include "isa/inst.h"
 
-/* Operations that raise the same counters and complete in the same order. */
+/* Operations that raise the same counter and complete in the same order. One operation may be in several. */
 typedef enum Queue {
-    QUEUE_VMEM, /* loads to LDS too */
-    QUEUE_FLAT,
+    QUEUE_VMEM, /* loads to LDS too, and FLAT operations that go to memory */
+    QUEUE_FLAT, /* the lgkmcnt half of every FLAT operation */
     QUEUE_LDS,
     QUEUE_GDS,
     QUEUE_SMEM,
     QUEUE_MESSAGE,
-    QUEUE_EXPORT,
+    QUEUE_EXPORT, /* colour, Z and null */
+    QUEUE_POSITION,
+    QUEUE_PARAMETER,
+    QUEUE_GDS_DATA,   /* until a GDS operation has read its VGPRs */
+    QUEUE_STORE_DATA, /* the same for a store on gfx6 */
+    QUEUE_VCCZ,       /* what has left VCCZ out of date; a write of all of VCC completes them */
+    /* What holds wherever FLAT operations go. Only `check` needs these. */
+    QUEUE_NOT_FLAT,
+    QUEUE_FLAT_MEMORY, /* the vmcnt half of a FLAT operation */
     QUEUE_COUNT
 } Queue;
+
+typedef uint16_t QueueSet;
+#define QUEUE(name) ((QueueSet)(1U << QUEUE_##name))
+
+#define FOR_EACH_BIT(bit, set)                                                                                         \
+    for (unsigned bit##_rest = (set), bit; bit##_rest && (bit = __builtin_ctz(bit##_rest), true);                      \
+         bit##_rest &= bit##_rest - 1)
+
+typedef struct QueueInfo {
+    Counter counter; /* COUNTER_COUNT if it has none */
+    bool in_order;
+} QueueInfo;
+
+extern const QueueInfo queue_table[QUEUE_COUNT];
 
 /* Kept by watch_issue. Operations are numbered from 1 in each queue, so that a handler's own is `issued[queue]`, and
  * it is surely complete once `proved[queue]` has reached that number. */
 typedef struct Ledger {
     uint64_t issued[QUEUE_COUNT], proved[QUEUE_COUNT];
 } Ledger;
+
+/* For each queue, how many later operations prove one complete with no wait, since issue stalls at a full counter. */
+typedef struct Capacities {
+    uint64_t of[QUEUE_COUNT];
+} Capacities;
+
+Capacities queue_capacities(const Target *target);
+
+static inline void ledger_issue(Ledger *ledger, const Capacities *capacities, QueueSet queues) {
+    FOR_EACH_BIT (queue, queues)
+        if (++ledger->issued[queue] - ledger->proved[queue] > capacities->of[queue])
+            ledger->proved[queue]++;
+}
+
+void ledger_wait(Ledger *ledger, WaitCounts counts);
+
+/* The queues that an instruction joins, whatever its addresses. */
+QueueSet inst_queues(const Target *target, const Inst *inst);
 
 /* How much an instruction raises each counter. */
 WaitCounts inst_raises(const Target *target, const Inst *inst);

@@ -1,0 +1,158 @@
+#include "isa/flow/values.h"
+
+enum { MAX_DEPTH = 12, STEPS_PER_INSTRUCTION = 32, BASE_STEPS = 1 << 16 };
+
+static const Values unknown = {.unknown = true};
+
+static int by_arrival(const void *left, const void *right) {
+    const Jump *a = left, *b = right;
+    return a->to != b->to ? (a->to > b->to) - (a->to < b->to) : (a->from > b->from) - (a->from < b->from);
+}
+
+Tracer tracer_make(const Flow *flow) {
+    const size_t count = flow->jumps.count;
+    Tracer tracer = {flow,
+                     {g_memdup2(flow->jumps.items, count * sizeof(Jump)), count, count},
+                     BASE_STEPS + (size_t)flow->count * STEPS_PER_INSTRUCTION};
+    ARRAY_SORT(&tracer.arrivals, by_arrival);
+    return tracer;
+}
+
+void tracer_clear(Tracer *tracer) {
+    ARRAY_FREE(&tracer->arrivals);
+}
+
+static Values one_value(uint32_t value, bool is_address) {
+    return (Values){.is_address = is_address, .count = 1, .items = {value}};
+}
+
+static void include(Values *values, uint32_t value) {
+    for (unsigned i = 0; i < values->count; i++)
+        if (values->items[i] == value)
+            return;
+    if (values->count < MAX_VALUES)
+        values->items[values->count++] = value;
+    else
+        values->unknown = true;
+}
+
+static void include_all(Values *values, Values more) {
+    if (!more.count) {
+        values->unknown |= more.unknown;
+        return;
+    }
+    values->unknown |= more.unknown || (values->count && values->is_address != more.is_address);
+    values->is_address = more.is_address;
+    for (unsigned i = 0; i < more.count; i++)
+        include(values, more.items[i]);
+}
+
+static Values sums(Values left, Values right, bool subtract) {
+    Values result = {left.unknown || right.unknown, left.is_address != right.is_address};
+    for (unsigned i = 0; i < left.count; i++)
+        for (unsigned j = 0; j < right.count; j++)
+            include(&result, subtract ? left.items[i] - right.items[j] : left.items[i] + right.items[j]);
+    return result;
+}
+
+static bool lacks_symbol(const Program *program, const Inst *inst) {
+    for (size_t i = 0; i < program->unresolved.count; i++)
+        if (program->unresolved.items[i].address - inst->address < inst->size)
+            return true;
+    return false;
+}
+
+static Values before(Tracer *tracer, uint32_t index, Reg reg, unsigned depth);
+
+static Values operand_values(Tracer *tracer, uint32_t index, Role role, unsigned depth) {
+    const Inst *inst = &tracer->flow->insts[index];
+    const Operand *operand = inst_operand(inst, role);
+    if (!operand || depth > MAX_DEPTH)
+        return unknown;
+    if (operand->count)
+        return before(tracer, index, operand->reg, depth + 1);
+    return lacks_symbol(tracer->flow->program, inst) ? unknown : one_value(constant_bits(inst, operand), false);
+}
+
+static Values result_of(Tracer *tracer, uint32_t index, unsigned depth) {
+    const Inst *inst = &tracer->flow->insts[index];
+    Values values;
+    switch (inst->opcode) {
+    case OP_S_GETPC_B64: return one_value(inst->address + inst->size, true);
+    case OP_S_MOVK_I32: return one_value(inst->immediate, false);
+    case OP_S_MOV_B32:
+    case OP_S_MOV_B64: return operand_values(tracer, index, ROLE_SRC0, depth);
+    case OP_S_ADD_U32:
+    case OP_S_ADD_I32:
+    case OP_S_SUB_U32:
+    case OP_S_SUB_I32:
+        return sums(operand_values(tracer, index, ROLE_SRC0, depth), operand_values(tracer, index, ROLE_SRC1, depth),
+                    inst->opcode == OP_S_SUB_U32 || inst->opcode == OP_S_SUB_I32);
+    case OP_S_CSELECT_B32:
+    case OP_S_CSELECT_B64:
+        values = operand_values(tracer, index, ROLE_SRC0, depth);
+        include_all(&values, operand_values(tracer, index, ROLE_SRC1, depth));
+        return values;
+    case OP_S_ABS_I32:
+        values = operand_values(tracer, index, ROLE_SRC0, depth);
+        for (unsigned i = 0; i < values.count; i++)
+            values.items[i] = (int32_t)values.items[i] < 0 ? -values.items[i] : values.items[i];
+        return values;
+    default: return unknown;
+    }
+}
+
+static const Operand *operand_writing(const Inst *inst, Reg reg) {
+    FOR_EACH_OPERAND (operand, inst)
+        if (operand->flags & OPERAND_WRITE && (unsigned)(reg - operand->reg) < operand->count)
+            return operand;
+    return NULL;
+}
+
+static void push_jumpers(const Tracer *tracer, uint32_t to, IndexList *waiting) {
+    const JumpList *arrivals = &tracer->arrivals;
+    size_t low = 0;
+    for (size_t high = arrivals->count; low < high;) {
+        const size_t middle = (low + high) / 2;
+        if (arrivals->items[middle].to < to)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    for (; low < arrivals->count && arrivals->items[low].to == to; low++)
+        *ARRAY_PUSH(waiting) = arrivals->items[low].from;
+}
+
+/* Searches back along every path for what last wrote the register. A call is taken to preserve it. */
+static Values before(Tracer *tracer, uint32_t index, Reg reg, unsigned depth) {
+    const Flow *flow = tracer->flow;
+    const uint8_t *marks = flow->marks.items;
+    g_autoptr(GHashTable) joins_seen = NULL;
+    IndexList waiting = {0};
+    Values values = {0};
+    for (bool looks_back = true; !values.unknown;) {
+        if (looks_back && marks[index] & FLOW_JOINS) {
+            joins_seen = joins_seen ?: g_hash_table_new(NULL, NULL);
+            looks_back = g_hash_table_add(joins_seen, GUINT_TO_POINTER(index));
+            if (looks_back)
+                push_jumpers(tracer, index, &waiting);
+        }
+        if (looks_back && index && !(marks[index - 1] & FLOW_STOPS))
+            *ARRAY_PUSH(&waiting) = index - 1;
+        values.unknown = (looks_back && marks[index] & FLOW_ENTRY) || !tracer->steps_left;
+        if (values.unknown || !waiting.count)
+            break;
+        tracer->steps_left--;
+        index = waiting.items[--waiting.count];
+        const Operand *written = operand_writing(&flow->insts[index], reg);
+        if (written)
+            include_all(&values, written->reg == reg ? result_of(tracer, index, depth) : unknown);
+        looks_back = !written;
+    }
+    ARRAY_FREE(&waiting);
+    return values;
+}
+
+Values tracer_operand(Tracer *tracer, uint32_t index, Role role) {
+    return operand_values(tracer, index, role, 0);
+}

@@ -1,0 +1,300 @@
+/* A first pass in address order makes each instruction's facts. Since facts never affect each other, later passes carry
+ * only those that are new at a join, and stop as soon as none is left. */
+#include "sim/check/dataflow.h"
+
+#include <string.h>
+
+enum {
+    MAX_CALL_DEPTH = 4, /* beyond it, a fact may return to any of the outer callers */
+    ARRIVALS_PER_INSTRUCTION = 64,
+    BASE_ARRIVALS = 1 << 22,
+    FIRST_NUMBER = 1 << 10, /* leaves room in the ledger for the operations before a join */
+    INDEX_MODE_BITS = 15,
+    INDEX_ON = 16,
+};
+
+/* A fact at a join, in the form that tracker_settle gives. */
+typedef struct Arrival {
+    uint32_t producer, calls, trail;
+    uint8_t stage, age, slow_age, waited;
+    bool is_fresh;
+} Arrival;
+
+static unsigned index_mode_after(const Inst *inst, unsigned mode) {
+    switch (inst->opcode) {
+    case OP_S_SET_GPR_IDX_ON: return INDEX_ON | (inst->immediate & INDEX_MODE_BITS);
+    case OP_S_SET_GPR_IDX_MODE: return mode ? INDEX_ON | (inst->immediate & INDEX_MODE_BITS) : 0;
+    case OP_S_SET_GPR_IDX_OFF: return 0;
+    default: return mode;
+    }
+}
+
+/* Follows each s_set_gpr_idx_on to its s_set_gpr_idx_off. */
+static void mark_indexing(Dataflow *dataflow) {
+    const Flow *flow = &dataflow->flow;
+    g_autofree uint8_t *modes = g_malloc0(flow->count + 1); /* that may hold before each instruction */
+    for (bool changed = true; changed;) {
+        changed = false;
+        for (uint32_t index = 0; index < flow->count; index++) {
+            const unsigned mode = index_mode_after(&flow->insts[index], modes[index]);
+            modes[index + 1] |= flow->marks.items[index] & FLOW_STOPS ? 0 : mode;
+            if (!mode || !(flow->marks.items[index] & FLOW_JUMPS))
+                continue;
+            FOR_EACH_JUMP (jump, flow, index) {
+                changed |= jump->to <= index && mode & ~modes[jump->to];
+                modes[jump->to] |= mode;
+            }
+        }
+    }
+    for (uint32_t index = 0; index < flow->count; index++)
+        profile_index(&dataflow->profiles.items[index],
+                      indexed_roles(&dataflow->profiles.items[index], modes[index] & INDEX_MODE_BITS));
+}
+
+static uint32_t function_end(const Flow *flow, const Function *function, uint32_t first) {
+    if (function && flow->insts[flow->count - 1].address < function->address + function->size)
+        return flow->count;
+    uint32_t end = first + 1;
+    while (function && flow->insts[end].address < function->address + function->size)
+        end++;
+    return end;
+}
+
+void dataflow_prepare(Dataflow *dataflow, Rulebook *book) {
+    const Flow *flow = &dataflow->flow;
+    ARRAY_RESERVE(&dataflow->profiles, flow->count);
+    dataflow->profiles.count = flow->count;
+    dataflow->tracker.book = book;
+    dataflow->present = 0;
+    Profile *profiles = dataflow->profiles.items;
+    for (uint32_t first = 0, end; first < flow->count; first = end) {
+        const Function *function = program_function_at(flow->program, flow->insts[first].address);
+        end = function_end(flow, function, first);
+        dataflow->present |= rulebook_profile(book, function ? function->kernel : NULL, flow->insts + first,
+                                              end - first, profiles + first);
+    }
+    for (uint32_t index = 0; flow->all_marks & FLOW_LEAVES && index < flow->count; index++)
+        if (flow->marks.items[index] & FLOW_LEAVES && inst_returns(&flow->insts[index]))
+            dataflow->present |= profiles[index].classes |= IS(RETURN);
+    if (dataflow->present & IS(INDEX_ON))
+        mark_indexing(dataflow);
+}
+
+static void find_joins(Dataflow *dataflow) {
+    const Flow *flow = &dataflow->flow;
+    ARRAY_RESERVE(&dataflow->join_of, flow->count);
+    dataflow->join_count = 0;
+    for (uint32_t index = 0; flow->jumps.count && index < flow->count; index++) {
+        if (!(flow->marks.items[index] & FLOW_JOINS))
+            continue;
+        if (dataflow->join_count == dataflow->joins.count)
+            *ARRAY_PUSH(&dataflow->joins) = (Join){0};
+        Join *join = &dataflow->joins.items[dataflow->join_of.items[index] = dataflow->join_count++];
+        join->index = index;
+        join->is_waiting = false;
+        join->arrivals.count = 0;
+    }
+    dataflow->first_waiting = dataflow->join_count;
+}
+
+static inline uint64_t identity(const Arrival *arrival) {
+    return (uint64_t)arrival->producer << 32 | (uint64_t)arrival->calls << 5 | arrival->stage;
+}
+
+/* The join's record of this fact, or NULL if it knows the fact to be as young already. Its trail is left to set. */
+static Arrival *improve(Dataflow *dataflow, Join *join, Arrival arrival) {
+    size_t at = join->arrivals.count;
+    const uint64_t wanted = identity(&arrival);
+    if (at && identity(&join->arrivals.items[at - 1]) >= wanted) {
+        at = 0;
+        for (size_t count = join->arrivals.count; count > 1; count -= count / 2)
+            at += identity(&join->arrivals.items[at + count / 2 - 1]) < wanted ? count / 2 : 0;
+    }
+    if (at < join->arrivals.count && identity(&join->arrivals.items[at]) == wanted) {
+        Arrival *known = &join->arrivals.items[at];
+        if (arrival.age >= known->age && arrival.slow_age >= known->slow_age)
+            return NULL;
+        const bool keeps_path = arrival.age > known->age;
+        arrival.slow_age = MIN(arrival.slow_age, known->slow_age);
+        if (keeps_path) {
+            known->slow_age = arrival.slow_age;
+            known->is_fresh = true;
+            return known;
+        }
+    } else {
+        if (!dataflow->budget)
+            return NULL;
+        dataflow->budget--;
+        ARRAY_RESERVE(&join->arrivals, join->arrivals.count + 1);
+        if (at < join->arrivals.count)
+            memmove(&join->arrivals.items[at + 1], &join->arrivals.items[at],
+                    (join->arrivals.count - at) * sizeof arrival);
+        join->arrivals.count++;
+    }
+    join->arrivals.items[at] = arrival;
+    return &join->arrivals.items[at];
+}
+
+/* Chains of calls are shared, so that equal ones have equal numbers. */
+static uint32_t push_call(Dataflow *dataflow, uint32_t calls, uint32_t jump) {
+    unsigned depth = 0;
+    for (uint32_t outer = calls; outer; outer = dataflow->calls.items[outer].before)
+        depth++;
+    const Link link = {depth < MAX_CALL_DEPTH ? calls : 0, jump};
+    for (uint32_t i = dataflow->calls.count - 1; i > link.before; i--)
+        if (dataflow->calls.items[i].before == link.before && dataflow->calls.items[i].jump == jump)
+            return i;
+    *ARRAY_PUSH(&dataflow->calls) = link;
+    return dataflow->calls.count - 1;
+}
+
+/* False if the fact came in by another call than the one that this return belongs to. */
+static bool follow_calls(Dataflow *dataflow, const Jump *jump, uint32_t *calls) {
+    const Jump *jumps = dataflow->flow.jumps.items;
+    if (jump->kind == JUMP_CALL) {
+        *calls = push_call(dataflow, *calls, jump - jumps);
+    } else if (jump->kind == JUMP_RETURN && *calls) {
+        const Link call = dataflow->calls.items[*calls];
+        *calls = call.before;
+        return jumps[call.jump].from + 1 == jump->to;
+    }
+    return true;
+}
+
+static void deliver_facts(Dataflow *dataflow, const FactList *facts, uint32_t number, const Jump *jump) {
+    Join *join = &dataflow->joins.items[number];
+    for (const Fact *fact = facts->items; fact != facts->items + facts->count; fact++) {
+        Arrival arrival = {fact->event.profile - dataflow->profiles.items,
+                           fact->calls,
+                           fact->trail,
+                           fact->stage,
+                           fact->age,
+                           fact->slow_age,
+                           fact->waited,
+                           true};
+        if (jump && !follow_calls(dataflow, jump, &arrival.calls))
+            continue;
+        Arrival *record = improve(dataflow, join, arrival);
+        if (!record)
+            continue;
+        if (jump && record->age == arrival.age) {
+            record->trail = dataflow->trails.count;
+            *ARRAY_PUSH(&dataflow->trails) = (Link){fact->trail, jump - dataflow->flow.jumps.items};
+        }
+        join->is_waiting = true;
+        dataflow->first_waiting = MIN(dataflow->first_waiting, number);
+    }
+}
+
+/* Code that nothing reaches is checked, but cannot spoil the rest. In MIR, as for llc, every edge counts. */
+static bool can_pass(const Flow *flow, uint32_t from, uint32_t to) {
+    return flow->marks.items[from] & FLOW_REACHED || !(flow->marks.items[to] & FLOW_REACHED) ||
+           flow->all_marks & FLOW_LOST || flow->program->kind == PROGRAM_MIR;
+}
+
+/* `jump` is NULL where control falls through. */
+static void deliver(Dataflow *dataflow, uint32_t from, uint32_t to, const Jump *jump) {
+    Tracker *tracker = &dataflow->tracker;
+    if (tracker_is_idle(tracker) || !can_pass(&dataflow->flow, from, to))
+        return;
+    tracker_settle(tracker);
+    deliver_facts(dataflow, &tracker->pending, dataflow->join_of.items[to], jump);
+    deliver_facts(dataflow, &tracker->recent, dataflow->join_of.items[to], jump);
+}
+
+static inline Event event_at(const Dataflow *dataflow, uint32_t index) {
+    const Profile *profile = &dataflow->profiles.items[index];
+    return (Event){profile, UINT64_MAX, INDEX_UNKNOWN, profile->indexed};
+}
+
+static void resume_at(Dataflow *dataflow, Join *join) {
+    tracker_forget(&dataflow->tracker);
+    join->is_waiting = false;
+    for (Arrival *arrival = join->arrivals.items; arrival != join->arrivals.items + join->arrivals.count; arrival++) {
+        if (arrival->is_fresh)
+            tracker_adopt(&dataflow->tracker,
+                          (Fact){event_at(dataflow, arrival->producer), 0, arrival->trail, arrival->calls,
+                                 arrival->stage, arrival->age, arrival->slow_age, arrival->waited});
+        arrival->is_fresh = false;
+    }
+}
+
+/* Goes on from `index` up to the next join, or as far as control does. Returns the index after the last one passed. */
+static inline uint32_t walk(Dataflow *dataflow, uint32_t index, bool produces) {
+    const Flow *flow = &dataflow->flow;
+    const uint8_t *marks = flow->marks.items;
+    Tracker *tracker = &dataflow->tracker;
+    while (produces || !tracker_is_idle(tracker)) {
+        const Event event = event_at(dataflow, index);
+        tracker_step(tracker, &event, produces);
+        if (marks[index] & FLOW_JUMPS && !tracker_is_idle(tracker))
+            FOR_EACH_JUMP (jump, flow, index)
+                deliver(dataflow, index, jump->to, jump);
+        if (marks[index++] & (FLOW_STOPS | FLOW_CALLS_UNKNOWN))
+            break;
+        if (marks[index] & FLOW_JOINS) {
+            deliver(dataflow, index - 1, index, NULL);
+            break;
+        }
+    }
+    tracker_forget(tracker);
+    return index;
+}
+
+bool dataflow_solve(Dataflow *dataflow, FlatModel model, void (*found)(const Violation *, void *), void *context) {
+    const Flow *flow = &dataflow->flow;
+    Tracker *tracker = &dataflow->tracker;
+    const bool doubts_flat =
+        dataflow->present & IS(FLAT) && (model == FLAT_GOES_ANYWHERE || target_in(&tracker->book->target, SINCE(GFX9)));
+    *tracker = (Tracker){
+        tracker->book, &dataflow->ledger, dataflow->present, false,           doubts_flat ? ALL_QUEUES : SURE_QUEUES,
+        found,         context,           tracker->recent,   tracker->pending};
+    tracker_forget(tracker);
+    for (Queue queue = 0; queue < QUEUE_COUNT; queue++)
+        dataflow->ledger.issued[queue] = dataflow->ledger.proved[queue] = FIRST_NUMBER;
+    dataflow->trails.count = dataflow->calls.count = 0;
+    *ARRAY_PUSH(&dataflow->trails) = (Link){0};
+    *ARRAY_PUSH(&dataflow->calls) = (Link){0};
+    dataflow->budget = BASE_ARRIVALS + (size_t)flow->count * ARRIVALS_PER_INSTRUCTION;
+    find_joins(dataflow);
+
+    for (uint32_t index = 0; index < flow->count && dataflow->budget;) {
+        if (flow->marks.items[index] & FLOW_JOINS)
+            resume_at(dataflow, &dataflow->joins.items[dataflow->join_of.items[index]]);
+        index = walk(dataflow, index, true);
+    }
+    while (dataflow->first_waiting < dataflow->join_count && dataflow->budget) {
+        Join *join = &dataflow->joins.items[dataflow->first_waiting];
+        dataflow->first_waiting = dataflow->join_count;
+        for (; join != dataflow->joins.items + dataflow->join_count; join++) {
+            if (!join->is_waiting)
+                continue;
+            resume_at(dataflow, join);
+            walk(dataflow, join->index, false);
+        }
+    }
+    return dataflow->budget;
+}
+
+void dataflow_path(const Dataflow *dataflow, const Fact *fact, JumpList *taken) {
+    const Link *trails = dataflow->trails.items;
+    size_t count = 0;
+    for (uint32_t trail = fact->trail; trail; trail = trails[trail].before)
+        count++;
+    ARRAY_RESERVE(taken, count);
+    taken->count = count;
+    for (uint32_t trail = fact->trail; trail; trail = trails[trail].before)
+        taken->items[--count] = dataflow->flow.jumps.items[trails[trail].jump];
+}
+
+void dataflow_clear(Dataflow *dataflow) {
+    flow_clear(&dataflow->flow);
+    tracker_clear(&dataflow->tracker);
+    for (size_t i = 0; i < dataflow->joins.count; i++)
+        ARRAY_FREE(&dataflow->joins.items[i].arrivals);
+    ARRAY_FREE(&dataflow->profiles);
+    ARRAY_FREE(&dataflow->join_of);
+    ARRAY_FREE(&dataflow->joins);
+    ARRAY_FREE(&dataflow->trails);
+    ARRAY_FREE(&dataflow->calls);
+}

@@ -1,0 +1,26 @@
+/* A region is a set of functions that are checked together, since control passes between them. */
+#pragma once
+
+#include "sim/check/check.h"
+#include "sim/check/dataflow.h"
+
+typedef ARRAY(Violation) ViolationList;
+
+/* One thread's means to check regions, one after another. All zero but for the first two members to begin with. */
+typedef struct Region {
+    const Program *program;
+    const CheckOptions *options;
+    Rulebook *book;
+    InstList insts, scratch;
+    Dataflow dataflow;
+    ViolationList violations;
+    JumpList taken;
+} Region;
+
+/* Reads the functions, given by their ascending places in the program, and builds `dataflow.flow`. */
+void region_read(Region *region, const uint32_t *functions, size_t count);
+
+/* Adds the findings of what was last read, and what could not be followed. */
+void region_check(Region *region, Report *report);
+
+void region_clear(Region *region);

@@ -1,0 +1,128 @@
+#include "sim/hazards/match.h"
+
+#include <string.h>
+
+#include "sim/hazards/rules/conditions.h"
+
+typedef struct Range {
+    unsigned first, end;
+    bool is_guess;
+} Range;
+
+static Range range_of(const Event *event, const Operand *operand) {
+    const unsigned reg = operand->reg;
+    if (G_LIKELY(!(event->indexed >> operand->role & 1)))
+        return (Range){reg, reg + operand->count};
+    const bool is_scalar = event->profile->classes & IS(SALU);
+    if (is_scalar ? reg >= SGPR_LIMIT : reg < REG_V0 || reg >= REG_A0)
+        return (Range){reg, reg + operand->count};
+    const unsigned limit = is_scalar ? SGPR_LIMIT : REG_A0;
+    if (event->index == INDEX_UNKNOWN)
+        return (Range){reg, limit, true};
+    return (Range){MIN(reg + event->index, limit), MIN(reg + event->index + operand->count, limit)};
+}
+
+/* Finds operands that share a register and meet the rule's condition. Those that surely do come first. */
+static bool find_link(const Rule *rule, Pair *pair, Violation *violation) {
+    const Event *producer = &violation->fact.event;
+    bool found = false;
+    FOR_EACH_OPERAND (source, pair->first->inst) {
+        if (!part_takes(rule->first.part, source) || (source->reg & ~1) == REG_EXEC)
+            continue;
+        const Range made = range_of(producer, source);
+        FOR_EACH_OPERAND (use, pair->then->inst) {
+            const Range used = range_of(&violation->consumer, use);
+            const unsigned first = MAX(made.first, used.first), end = MIN(made.end, used.end);
+            pair->source = source;
+            pair->use = use;
+            if (first >= end || !part_takes(rule->then.part, use) || (rule->when && !rule->when(pair)))
+                continue;
+            found = true;
+            violation->source = source;
+            violation->use = use;
+            violation->reg = first;
+            violation->reg_count = made.is_guess && used.is_guess ? 1 : end - first;
+            violation->doubt = made.is_guess || used.is_guess ? DOUBT_ADDRESSES : DOUBT_NONE;
+            if (!violation->doubt)
+                return true;
+        }
+    }
+    return found;
+}
+
+static Doubt doubt_of(const Tracker *tracker, const Ruling *ruling, const Violation *violation) {
+    const Fact *fact = &violation->fact;
+    const Rule *rule = ruling->rule;
+    const bool is_unsure = fact->stage < QUEUE_COUNT && !(SURE_QUEUES >> fact->stage & 1) && !tracker->is_exact;
+    if (violation->consumer.profile->inst->opcode == OP_INLINE_ASM ||
+        (fact->event.profile && fact->event.profile->inst->opcode == OP_INLINE_ASM))
+        return DOUBT_INLINE_ASSEMBLY;
+    if (cell_is_contested(ruling->cell) || violation->passes_cover_it)
+        return DOUBT_CONTESTED;
+    if (rule->flags & NEEDS_XNACK && tracker->book->target.xnack != SETTING_ON)
+        return DOUBT_XNACK;
+    return is_unsure || rule->flags & NEEDS_ADDRESSES ? DOUBT_ADDRESSES : violation->doubt;
+}
+
+/* Fills in the distances. False if enough has passed. */
+static bool is_too_close(const Ruling *ruling, const Fact *fact, Violation *violation) {
+    const Profile *producer = fact->event.profile;
+    if (fact->stage < QUEUE_COUNT) {
+        violation->required = queue_table[fact->stage].in_order ? fact->age : 0;
+        violation->elapsed = fact->waited;
+        return true;
+    }
+    const bool is_clause = ruling->rule->flags & NEEDS_XNACK;
+    violation->required = cell_waits(ruling->cell, producer->passes);
+    violation->elapsed = is_clause ? 0 : fact->age - !!(ruling->rule->flags & AFTER_BRIDGE);
+    violation->passes_cover_it = producer->passes && fact->slow_age >= violation->required;
+    return violation->elapsed < violation->required;
+}
+
+/* The parts of one MIR pseudo are not the recognizer's to pad. */
+static bool are_one_pseudo(const Inst *first, const Inst *then) {
+    while (then > first && then->flags & INST_FOLLOW_ON)
+        if (--then == first)
+            return true;
+    return false;
+}
+
+void match_pair(const Tracker *tracker, const Fact *fact, const Event *consumer) {
+    const Profile *first = fact->event.profile, *then = consumer->profile;
+    const bool is_pending = fact->stage < QUEUE_COUNT;
+    const Rule *last = NULL;
+    bool register_reported = false;
+    for (const Ruling *ruling = first->kin->rulings.items, *end = ruling + first->kin->rulings.count; ruling < end;
+         ruling++) {
+        const Rule *rule = ruling->rule;
+        if (!(ruling->stages >> fact->stage & 1) || !side_takes(&rule->then, then->classes) ||
+            (tracker->is_exact && rule->flags & SETTLED_BY_RUN) || (register_reported && rule->first.part))
+            continue;
+        Violation violation = {rule, *fact, *consumer};
+        Pair pair = {&tracker->book->target, first, then, .stage = fact->stage};
+        if (!is_too_close(ruling, fact, &violation) ||
+            !(rule->first.part ? find_link(rule, &pair, &violation) : !rule->when || rule->when(&pair)))
+            continue;
+        if (is_pending && violation.reg >= REG_V0 && !(fact->event.lanes & consumer->lanes))
+            continue;
+        if ((last && strcmp(last->id, rule->id) == 0) || are_one_pseudo(first->inst, then->inst))
+            continue;
+        last = rule;
+        register_reported |= is_pending && rule->first.part;
+        violation.doubt = doubt_of(tracker, ruling, &violation);
+        tracker->found(&violation, tracker->context);
+    }
+}
+
+void match_alone(const Tracker *tracker, const Event *event) {
+    const Rulebook *book = tracker->book;
+    for (size_t i = 0; i < book->bans.count; i++) {
+        const Rule *rule = book->bans.items[i].rule;
+        if (!side_takes(&rule->then, event->profile->classes) ||
+            (rule->when && !rule->when(&(Pair){&book->target, .then = event->profile})))
+            continue;
+        Violation violation = {rule, {.stage = STAGE_RECENT}, *event};
+        violation.doubt = doubt_of(tracker, &book->bans.items[i], &violation);
+        tracker->found(&violation, tracker->context);
+    }
+}

@@ -1,0 +1,36 @@
+/* What the rules need to know of an instruction, worked out once. */
+#pragma once
+
+#include "sim/hazards/rule.h"
+
+/* Registers folded into 64 bits a file. Two instructions whose sketches do not meet share no register. */
+typedef struct Sketch {
+    uint64_t scalar, vector;
+} Sketch;
+
+static inline bool sketches_meet(Sketch a, Sketch b) {
+    return (a.scalar & b.scalar) | (a.vector & b.vector);
+}
+
+typedef struct Kin Kin;
+
+typedef struct Profile {
+    const Inst *inst;
+    const Kin *kin;
+    Classes classes;
+    Sketch named, written; /* neither has the EXEC that masks a vector instruction */
+    QueueSet queues;
+    uint8_t wait_states;
+    uint8_t passes;    /* 0 unless it is an MFMA */
+    uint8_t indexed;   /* a bit for each Role whose register M0 may move */
+    uint8_t vcc_alias; /* with CLASS_VCC_ALIAS, the first SGPR that holds VCC */
+} Profile;
+
+static inline bool part_takes(Part part, const Operand *operand) {
+    const unsigned flags = operand->flags;
+    const Part reading = flags & OPERAND_MERGE ? KEEPS : flags & OPERAND_MASK ? READS_MASK : READS_DATA;
+    const Part uses = (flags & OPERAND_READ ? reading : 0) | (flags & OPERAND_WRITE ? WRITES : 0);
+    const Part file = operand->reg >= REG_A0 ? IN_AGPR : operand->reg >= REG_V0 ? IN_VGPR : IN_SGPR;
+    return operand->count && (!(part & ALL_ROLES) || part >> operand->role & 1) &&
+           (!(part & ALL_USES) || part & uses) && (!(part & ALL_FILES) || part & file);
+}
