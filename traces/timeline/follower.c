@@ -71,6 +71,7 @@ static void launch(Follower *follower, Flight flight) {
 static void tell_link(const Follower *follower, Link link, const TraceIssue *consumer) {
     link.consumer = consumer->index;
     link.used = consumer->cycle;
+    link.awaited = issue_stall_start(consumer, STALL_DEPENDENCY);
     follower->listener.link(follower->listener.context, &link);
 }
 

@@ -12,6 +12,7 @@ const char *track_name(unsigned track);
 typedef struct Link {
     uint64_t producer, consumer;  /* among the wave's issues */
     uint64_t issued, ready, used; /* cycles: the producer issues; its result is there; the consumer issues */
+    uint64_t awaited;             /* the cycle from which the consumer stalls, or else issues */
     Pipe pipe;                    /* the producer's */
 } Link;
 

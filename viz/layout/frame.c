@@ -119,12 +119,8 @@ void draw_legend(const View *view) {
     for (unsigned activity = 0; activity < ACTIVITY_COUNT; activity++) {
         if (!view->timeline.total.cycles[activity])
             continue;
-        const Style *style = &palette.activities[activity];
         const Rect swatch = name_entry(view, &corner, activity_name(activity));
-        canvas->fill(canvas, swatch, style);
-        if (canvas_has_pixels(canvas))
-            canvas->glyph(canvas, (Point){swatch.x + canvas->column / 2, corner.y}, style->mark,
-                          activity < ACTIVITY_STALL ? &palette.on_unit : &palette.text);
+        draw_chip(canvas, (Point){swatch.x + canvas->column / 2, corner.y}, activity);
     }
     const Rect flight = name_entry(view, &corner, "in flight");
     draw_arrow_swatch(canvas, flight, &palette.results[PIPE_VMEM]);

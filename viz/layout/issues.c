@@ -35,9 +35,11 @@ static void draw_name(const View *view, const TraceIssue *issue) {
                          : is_selected ? &palette.strong
                          : op->cycles  ? &palette.text
                                        : &palette.faint;
+    if (op->cycles)
+        draw_chip(canvas, (Point){view->panes.margin + 2 * canvas->column, y}, op->pipe);
     g_autofree char *text = program_inst_text(view->trace->program, op->inst);
-    canvas_text(canvas, (Point){view->panes.margin + 2 * canvas->column, y}, view->panes.plot_x - canvas->column, style,
-                text);
+    canvas_text(canvas, (Point){view->panes.margin + ISSUE_INDENT_COLUMNS * canvas->column, y},
+                view->panes.plot_x - canvas->column, style, text);
 }
 
 static void draw_stall(const View *view, int y, const TraceIssue *issue, unsigned part) {
@@ -71,7 +73,7 @@ static bool link_is_selected(const View *view, const Link *link) {
 static void draw_link(const View *view, const Link *link) {
     Canvas *canvas = view->canvas;
     const Rect flight = bar_rect(view, issue_y(view, link->producer), link->issued, link->ready);
-    const Rect wait = bar_rect(view, issue_y(view, link->consumer), link->used, link->used + TURN);
+    const Rect wait = bar_rect(view, issue_y(view, link->consumer), link->awaited, link->used + TURN);
     if (link->pipe == PIPE_VALU)
         draw_flight(view, link->producer, link->issued, link->ready, link->pipe);
     draw_arrow(canvas, (Point){rect_right(flight), flight.y + flight.height / 2}, wait,

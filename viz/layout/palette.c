@@ -71,5 +71,7 @@ const Palette palette = {
 };
 
 const char *activity_name(unsigned activity) {
+    if (activity == ACTIVITY_STALL + CAUSE_BRANCH)
+        return "taken branch"; /* apart from the unit */
     return activity < ACTIVITY_STALL ? pipe_name(activity) : cause_name(activity - ACTIVITY_STALL);
 }

@@ -31,6 +31,9 @@ Rect bar_rect(const View *view, int y, uint64_t from, uint64_t to);
 /* A unit's bar has its letter, and a stall's its cause and length, where there is room. */
 void draw_bar(const View *view, int y, uint64_t from, uint64_t to, unsigned activity);
 
+/* The activity's letter on its colour, in the place of one character. */
+void draw_chip(Canvas *canvas, Point corner, unsigned activity);
+
 /* The activities one above another, `whole` cycles to the area's height. A terminal shows the commonest. */
 void draw_stack(Canvas *canvas, Rect area, const Tally *tally, uint64_t whole);
 

@@ -48,6 +48,15 @@ void draw_bar(const View *view, int y, uint64_t from, uint64_t to, unsigned acti
         label_bar(canvas, bar, y, activity, to - from);
 }
 
+void draw_chip(Canvas *canvas, Point corner, unsigned activity) {
+    const Style *style = &palette.activities[activity];
+    const int inset = canvas_pixels(canvas, BAR_INSET);
+    canvas->fill(
+        canvas, (Rect){corner.x - inset, corner.y + inset, canvas->column + 2 * inset, canvas->row - 2 * inset}, style);
+    if (canvas_has_pixels(canvas))
+        canvas->glyph(canvas, corner, style->mark, activity < ACTIVITY_STALL ? &palette.on_unit : &palette.text);
+}
+
 void draw_stack(Canvas *canvas, Rect area, const Tally *tally, uint64_t whole) {
     if (!canvas_has_pixels(canvas)) {
         unsigned commonest = 0;

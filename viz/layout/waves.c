@@ -185,8 +185,9 @@ void draw_tracks(const View *view) {
             continue;
         const int x = canvas_text(canvas, (Point){panes->margin + 2 * canvas->column, y}, panes->plot_x, &palette.text,
                                   track_name(track));
-        canvas_printf(canvas, (Point){x, y}, panes->plot_x, &palette.faint, ", at most %u",
-                      view->focus.tracks[track].peak);
+        if (track != TRACK_LANES)
+            canvas_printf(canvas, (Point){x, y}, panes->plot_x, &palette.faint, ", at most %u",
+                          view->focus.tracks[track].peak);
         draw_track(view, track, (Rect){panes->plot_x, y, panes->plot_width, panes->track_height - gap});
         y += panes->track_height;
     }

@@ -55,8 +55,11 @@ static void add_issues(const TraceIssue *issues, size_t count, void *context) {
                 add_activity(timeline, series, ACTIVITY_STALL + issue->stall_causes[part], issue->stall_cycles[part]);
         const TraceOp *op = trace_op(timeline->trace, issue);
         add_activity(timeline, series, op->pipe, op->cycles);
-        if (!timeline->runners[job][issue->op])
+        if (!timeline->runners[job][issue->op]) {
+            g_autofree char *text = program_inst_text(timeline->trace->program, op->inst);
+            timeline->longest_text = MAX(timeline->longest_text, (int)g_utf8_strlen(text, -1));
             timeline->runners[job][issue->op] = issue->wave + 1;
+        }
     }
 }
 

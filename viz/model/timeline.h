@@ -23,6 +23,7 @@ typedef struct Timeline {
     uint32_t **runners;  /* by job and operation: one more than a wave that issues it, or 0 */
     PlacedFindings findings;
     uint64_t end;
+    int longest_text; /* of an instruction that is issued, in characters */
     Tally total;
     ARRAY(Tally) overview; /* of all rows, for each stretch of 1 << overview_shift cycles */
     unsigned overview_shift;

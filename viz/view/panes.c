@@ -4,7 +4,8 @@
 enum {
     WIDE_COLUMNS = 150, /* from here on the listing and the details lie beside the plot */
     SIDE_COLUMNS = 56,
-    NAME_COLUMNS = 50,
+    NAME_LEAST_COLUMNS = 30,
+    NAME_MOST_COLUMNS = 52,
     SIDE_LEAST_ROWS = 26,
     DETAIL_ROWS_BESIDE = 15,
     DETAIL_ROWS_BELOW = 12,
@@ -76,7 +77,8 @@ Panes panes_arrange(const Canvas *canvas, const Timeline *timeline, const Focus 
     }
     const int spare_beside = is_wide ? MAX(rest.height - SIDE_LEAST_ROWS * row, 0) : rest.height;
 
-    panes.plot_x = MIN(NAME_COLUMNS, 2 * rest.width / canvas->column / 5) * canvas->column;
+    const int names = CLAMP(ISSUE_INDENT_COLUMNS + timeline->longest_text + 2, NAME_LEAST_COLUMNS, NAME_MOST_COLUMNS);
+    panes.plot_x = MIN(names, 2 * rest.width / canvas->column / 5) * canvas->column;
     panes.plot_width = MAX(rest.width - panes.plot_x - canvas->column, 1);
     panes.overview = cut_top(&rest, row + canvas_pixels(canvas, row + 4));
     panes.ruler = cut_top(&rest, row + canvas_pixels(canvas, 8));
