@@ -45,7 +45,7 @@ typedef struct Maker {
     Sample *sample;
     const Kindred *file; /* that most of the instructions come from */
     Actor producer, consumer;
-    unsigned gaps_percent; /* how many gaps are not empty */
+    unsigned gaps_percent, meta_percent; /* how many gaps have wait states, and how many a meta instruction */
 } Maker;
 
 static unsigned below(const Maker *maker, size_t limit) {
@@ -123,7 +123,7 @@ static void add_actor(const Maker *maker, const Actor *actor) {
 static void add_gap(const Maker *maker) {
     unsigned states =
         chance(maker, maker->gaps_percent) ? 1 + below(maker, chance(maker, 60) ? SHORT_GAP : LONG_GAP) : 0;
-    if (chance(maker, 15))
+    if (chance(maker, maker->meta_percent))
         add(maker, (SampleLine){LINE_META, .text = meta_instructions[below(maker, G_N_ELEMENTS(meta_instructions))]});
     for (unsigned fillers = below(maker, MOST_FILLERS + 1); fillers && states; fillers--, states--)
         add(maker, (SampleLine){LINE_FILLER});
@@ -184,6 +184,7 @@ void recombine(const Pool *pool, uint64_t seed, uint64_t number, GStringChunk *s
     sample->count = 0;
     maker.file = &pool->files.items[below(&maker, pool->files.count)];
     maker.gaps_percent = below(&maker, 80);
+    maker.meta_percent = chance(&maker, 25) ? 80 : 0;
     cast_leads(&maker);
     add_shape(&maker, shapes[below(&maker, G_N_ELEMENTS(shapes))]);
 }
