@@ -21,6 +21,7 @@ typedef struct Profile {
     Sketch named, written; /* neither has the EXEC that masks a vector instruction */
     QueueSet queues;
     uint8_t wait_states;
+    WaitCounts wait;   /* of an s_waitcnt */
     uint8_t passes;    /* 0 unless it is an MFMA */
     uint8_t indexed;   /* a bit for each Role whose register M0 may move */
     uint8_t vcc_alias; /* with CLASS_VCC_ALIAS, the first SGPR that holds VCC */

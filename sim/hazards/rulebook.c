@@ -189,6 +189,8 @@ static inline void profile_inst(Rulebook *book, const Inst *inst, unsigned vcc_a
         classes |= form_classes(&book->target, inst, classes);
         profile->passes = classes & ANY_MFMA ? matrix_shape(&book->target, inst).passes : 0;
     }
+    if (classes & IS(WAIT))
+        profile->wait = waitcnt_decode(&book->target, inst->immediate);
     if (inst->flags || !(classes & (ANY_VECTOR | IS(SALU))))
         profile->wait_states = inst_wait_states(&book->target, inst);
     profile->queues |= classes & IS(HALF_VCC_WRITE) ? QUEUE(VCCZ) : 0;

@@ -156,10 +156,9 @@ static void count(Tracker *tracker, const Event *event, bool produces) {
     const Profile *profile = event->profile;
     Ledger *ledger = tracker->ledger;
     if (profile->classes & IS(WAIT)) {
-        const WaitCounts wait = waitcnt_decode(&tracker->book->target, profile->inst->immediate);
-        ledger_wait(ledger, wait);
+        ledger_wait(ledger, profile->wait);
         if (tracker->pending.count)
-            sweep(tracker, &wait);
+            sweep(tracker, &profile->wait);
         return;
     }
     if (profile->classes & IS(VCC_WRITE))

@@ -88,8 +88,7 @@ WatchPlan *watch_plan_create(const Program *program, Op *ops, size_t count, bool
         step->queues = profile->queues & RUN_QUEUES & ~QUEUE(VCCZ);
         step->relative = relative_roles(profile->inst->opcode);
         step->waits = profile->classes & IS(WAIT);
-        if (step->waits)
-            step->wait = waitcnt_decode(&program->target, profile->inst->immediate);
+        step->wait = profile->wait;
         ops[i].watched = step->is_suspect || step->queues || step->waits ? step : NULL;
     }
     return plan;

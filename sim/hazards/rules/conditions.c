@@ -119,8 +119,7 @@ bool may_share_address(const Pair *pair) {
 }
 
 bool leaves_lgkmcnt(const Pair *pair) {
-    return !(pair->then->classes & IS(WAIT)) ||
-           waitcnt_decode(pair->target, pair->then->inst->immediate).count[COUNTER_LGKM];
+    return !(pair->then->classes & IS(WAIT)) || pair->then->wait.count[COUNTER_LGKM];
 }
 
 bool same_opcode(const Pair *pair) {
