@@ -12,7 +12,8 @@
 typedef struct TraceOp {
     const Inst *inst; /* program_inst_text and program_line describe it */
     Pipe pipe;
-    uint32_t cycles; /* for which it holds its wave; 0 if it emits no code */
+    uint32_t cycles;        /* for which it holds its wave; 0 if it emits no code */
+    uint64_t cycles_before; /* the sum of those of the earlier ones in the listing */
     WaitCounts raises;
     bool writes_exec;
 } TraceOp;

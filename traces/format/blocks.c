@@ -130,6 +130,12 @@ static bool read_file_header(const char *path, const uint8_t *bytes, size_t size
     return true;
 }
 
+static void drop_run(BlockList *blocks) {
+    while (blocks->count && memchr((char[]){BLOCK_LISTING, BLOCK_SCHEDULE, BLOCK_JOB, BLOCK_VOID},
+                                   (int)blocks->items[blocks->count - 1].key.kind, 4))
+        blocks->count--;
+}
+
 bool blocks_list(const char *path, GBytes *file, BlockList *blocks, Diag *diag) {
     size_t size;
     const uint8_t *bytes = g_bytes_get_data(file, &size);
@@ -150,6 +156,8 @@ bool blocks_list(const char *path, GBytes *file, BlockList *blocks, Diag *diag) 
             return cut_short(diag, path, size);
         *ARRAY_PUSH(blocks) = (Block){header.key, bytes + offset, header.packed_size, header.size};
         offset += header.packed_size;
+        if (header.key.kind == BLOCK_VOID)
+            drop_run(blocks);
     }
     return offset == size || trace_damaged(diag, path, "its end, which other bytes follow");
 }

@@ -16,6 +16,7 @@ typedef enum BlockKind {
     BLOCK_LISTING = 'L',  /* of `job`, and of later jobs that start at the same function */
     BLOCK_SCHEDULE = 'S', /* of `job`; blocks were executed in the order of `place`, and then in the file's */
     BLOCK_JOB = 'J',
+    BLOCK_VOID = 'V', /* the run began again, so the listings, schedules and jobs so far do not count */
     BLOCK_FINDINGS = 'F',
     BLOCK_END = 'E',
 } BlockKind;

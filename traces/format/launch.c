@@ -116,6 +116,7 @@ void listing_load(GVariant *stored, const Dispatch *dispatch, Listing *listing) 
     size_t count;
     const StoredOp *ops = g_variant_get_fixed_array(stored, &count, sizeof *ops);
     InstFinder finder = {dispatch};
+    uint64_t cycles = 0;
     ARRAY_RESERVE(&listing->insts, count);
     for (size_t i = 0; i < count; i++) {
         const StoredOp *op = &ops[i];
@@ -129,9 +130,11 @@ void listing_load(GVariant *stored, const Dispatch *dispatch, Listing *listing) 
             .inst = inst,
             .pipe = value_of_code(&pipe_codes, op->pipe),
             .cycles = op->cycles,
+            .cycles_before = cycles,
             .raises = {{[COUNTER_VM] = op->vmcnt, [COUNTER_EXP] = op->expcnt, [COUNTER_LGKM] = op->lgkmcnt}},
             .writes_exec = writes_exec(inst),
         };
+        cycles += op->cycles;
     }
     ARRAY_FREE(&finder.body);
 }

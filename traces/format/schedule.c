@@ -21,7 +21,7 @@ void number_append(Bytes *to, uint64_t number) {
 }
 
 #define HEAD_FIELDS(head)                                                                                              \
-    { &(head)->group, &(head)->index, &(head)->unit, &(head)->simd, &(head)->cycle, &(head)->op, &(head)->lanes }
+    { &(head)->group, &(head)->index, &(head)->unit, &(head)->simd, &(head)->cycle, &(head)->lanes }
 
 void track_head_append(Bytes *to, const TrackHead *head) {
     const uint64_t *fields[] = HEAD_FIELDS(head);
@@ -84,37 +84,56 @@ static bool head_read(Cursor *cursor, TrackHead *head) {
            head->cycle < LAST_CYCLE && head->lanes <= WAVE_LANES;
 }
 
-static inline uint64_t stalls_read(Cursor *cursor, unsigned parts, Streak *streak) {
-    uint64_t total = 0;
+/* `stalls` has the cycles of the head's, and gets the tail's. */
+static void tail_read(Cursor *cursor, const uint8_t *block, Streak *streak, uint64_t *stalls) {
+    const unsigned parts = byte_read(cursor);
+    if (parts & HAS_OP)
+        streak->op = number_read(cursor);
     for (unsigned left = parts / HAS_LINGER % (1 << STALL_PARTS); left; left &= left - 1) {
         const unsigned part = __builtin_ctz(left);
         streak->stall_causes[part] = value_of_code(&cause_codes, byte_read(cursor));
         const uint64_t cycles = number_read(cursor);
+        *stalls += MIN(cycles, LAST_CYCLE / STALL_PARTS) - streak->stall_cycles[part];
         streak->stall_cycles[part] = MIN(cycles, UINT32_MAX);
-        total += MIN(cycles, LAST_CYCLE / STALL_PARTS);
     }
-    return total;
-}
-
-static inline bool streak_read(Cursor *cursor, TrackHead *head, const TraceJob *job, const uint8_t *block,
-                               Streak *streak) {
-    const unsigned parts = byte_read(cursor), length = byte_read(cursor);
-    const uint64_t op = parts & HAS_JUMP ? number_read(cursor) : head->op;
-    if (length == 0 || op >= job->op_count || length > job->op_count - op)
-        return false;
-    *streak = (Streak){.op = op, .length = length, .lanes_before = head->lanes};
-    streak->cycle = head->cycle += stalls_read(cursor, parts, streak);
-    streak->awaited = parts & HAS_AWAITED ? number_read(cursor) - 1 : TRACE_NONE;
-    streak->latency = parts & HAS_RETURN ? number_read(cursor) : 0;
-    streak->lanes_after = head->lanes = parts & HAS_LANES ? byte_read(cursor) : head->lanes;
-    if (G_UNLIKELY(parts & HAS_EXTRAS)) {
+    if (parts & HAS_AWAITED)
+        streak->awaited = number_read(cursor) - 1;
+    if (parts & HAS_RETURN)
+        streak->latency = number_read(cursor);
+    if (parts & HAS_EXTRAS) {
         const Cursor extras = part_read(cursor);
         streak->extras_offset = extras.next - block;
         streak->extras_size = extras.end - extras.next;
     }
-    for (head->op = op; head->op < op + length; head->op++)
-        head->cycle += job->ops[head->op].cycles;
-    return !cursor->failed && head->cycle < LAST_CYCLE && head->lanes <= WAVE_LANES &&
+}
+
+static inline bool streak_read(Cursor *cursor, TrackHead *track, const TraceJob *job, const uint8_t *block,
+                               Streak *streak) {
+    StreakHead head;
+    if ((size_t)(cursor->end - cursor->next) < sizeof head)
+        return false;
+    memcpy(&head, cursor->next, sizeof head);
+    cursor->next += sizeof head;
+    *streak = (Streak){
+        .op = head.op,
+        .awaited = TRACE_NONE,
+        .stall_cycles = {[STALL_LINGER] = head.linger_cycles, [STALL_UNIT] = head.unit_cycles},
+        .stall_causes = {[STALL_LINGER] = value_of_code(&cause_codes, head.causes & 15),
+                         [STALL_UNIT] = value_of_code(&cause_codes, head.causes >> 4)},
+        .length = head.length,
+        .lanes_before = track->lanes,
+        .lanes_after = head.lanes & ~HAS_TAIL,
+    };
+    uint64_t stalls = head.linger_cycles + head.unit_cycles;
+    if (head.lanes & HAS_TAIL)
+        tail_read(cursor, block, streak, &stalls);
+    if (head.length == 0 || (uint64_t)streak->op + head.length > job->op_count)
+        return false;
+    const TraceOp *first = &job->ops[streak->op], *last = first + head.length - 1;
+    streak->cycle = track->cycle + stalls;
+    track->cycle = streak->cycle + (last->cycles_before - first->cycles_before) + last->cycles;
+    track->lanes = streak->lanes_after;
+    return !cursor->failed && track->cycle < LAST_CYCLE && track->lanes <= WAVE_LANES &&
            (streak->awaited < job->op_count || streak->awaited == TRACE_NONE);
 }
 

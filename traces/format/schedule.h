@@ -14,20 +14,30 @@ typedef ARRAY(uint8_t) Bytes;
 typedef struct TrackHead {
     uint64_t group, index, unit, simd;
     uint64_t cycle; /* its last instruction ended, or it started */
-    uint64_t op;    /* which follows its last one in the listing */
     uint64_t lanes;
 } TrackHead;
 
-/* A streak's first byte says which parts it has. They come in this order, after its length. */
+/* Every streak starts with this, and most need no more, so that writing one takes few instructions and no branch. */
+typedef struct StreakHead {
+    uint16_t op;
+    uint8_t length;
+    uint8_t lanes; /* after it; with HAS_TAIL */
+    uint8_t linger_cycles;
+    uint8_t causes; /* the linger's in the low four bits, and the unit's in the high */
+    uint16_t unit_cycles;
+} StreakHead;
+
+enum { HAS_TAIL = 0x80 };
+
+/* A tail's first byte says which parts it has, in this order. They stand in for what was too large for the head. */
 enum {
-    HAS_JUMP = 1 << 0,
+    HAS_OP = 1 << 0,
     HAS_LINGER = 1 << 1,
     HAS_DEPENDENCY = 1 << 2,
     HAS_CONFLICT = 1 << 3,
     HAS_UNIT_STALL = 1 << 4,
     HAS_RETURN = 1 << 5,
-    HAS_LANES = 1 << 6,
-    HAS_EXTRAS = 1 << 7,
+    HAS_EXTRAS = 1 << 6,
     HAS_AWAITED = HAS_DEPENDENCY | HAS_CONFLICT,
 };
 

@@ -67,7 +67,7 @@ static void start_wave(void *context, Wave *wave, unsigned unit, unsigned simd, 
 }
 
 /* What a hardware register or a timer read is no part of the schedule. */
-static void add_probed_result(const Issue *issue, Bytes *extras) {
+G_GNUC_NO_INLINE static void add_probed_result(const Issue *issue, Bytes *extras) {
     const Operand *result = inst_operand(issue->op->inst, ROLE_DST);
     for (Reg reg = result ? result->reg : 0; result && reg < MIN(result->reg + result->count, SCALAR_REG_COUNT); reg++)
         extra_append(extras, (Extra){EXTRA_REGISTER, 1, register_code(reg), sizeof(uint32_t),
@@ -114,6 +114,14 @@ static void end_job(void *context, const Job *job, uint64_t end_cycle) {
     g_free(recorder->residents);
 }
 
+/* The inputs are as they were stored. What is void stays in the file, which may be a pipe. */
+static void start_over(void *context, G_GNUC_UNUSED const Launch *launch) {
+    Recorder *recorder = context;
+    block_write(recorder->writer, (BlockKey){BLOCK_VOID}, "", 0);
+    g_hash_table_remove_all(recorder->listings);
+    recorder->job_number = 0;
+}
+
 typedef struct MemoryWork {
     BlockWriter *writer;
     const Region *region;
@@ -142,7 +150,8 @@ static void store_inputs(BlockWriter *writer, const Launch *launch, unsigned thr
 Recorder *recorder_create(const Launch *launch, const RecordOptions *options, Diag *diag) {
     g_autoptr(Recorder) recorder = g_new(Recorder, 1);
     *recorder = (Recorder){
-        .observer = {recorder, begin_job, start_wave, issue, end_job, .end_unit = end_unit},
+        .observer = {recorder, begin_job, start_wave, issue, end_job, .end_unit = end_unit,
+                     .start_over = options->workgroups ? NULL : start_over},
         .options = *options,
         .spare_strands = g_async_queue_new_full((GDestroyNotify)strand_destroy),
         .listings = g_hash_table_new(NULL, NULL),

@@ -11,14 +11,15 @@ typedef struct Strand Strand;
 typedef struct Resident {
     Strand *strand; /* NULL if the wave is not recorded */
     Bytes *track;   /* NULL until it has one in the strand's present block */
-    const Op *next; /* unless it jumps */
     LaneMask exec;
+    uint8_t lanes, track_number;
 } Resident;
 
 struct Strand {
     BlockWriter *writer;
     BlockKey key;
-    const Code *code;
+    const Op *ops;
+    unsigned vgpr_count;
     Bytes extras; /* of the next streak */
     unsigned track_count, streak_count, issue_count;
     size_t extra_bytes;

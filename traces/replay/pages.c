@@ -5,25 +5,30 @@
 #include "sim/memory/space_layout.h"
 #include "traces/read/store.h"
 
-enum { PAGE_SHIFT = 12, PAGE_BYTES = 1 << PAGE_SHIFT, SECTOR_BYTES = 1 << SECTOR_SHIFT };
-#define GDS_PAGE UINT64_MAX /* all of it, as one page */
+enum { SECTOR_BYTES = 1 << SECTOR_SHIFT, PAGE_SECTORS = 64, PAGE_BYTES = PAGE_SECTORS * SECTOR_BYTES };
 
+/* GDS follows the last address. */
+#define GDS_PAGE (UINT64_MAX / PAGE_BYTES + 1)
+
+typedef uint64_t SectorSet; /* of one page */
+
+/* Only the sectors that changed are kept, since a strided kernel touches every page all the time. */
 typedef struct Version {
     size_t checkpoint;
+    SectorSet sectors;
     uint8_t *bytes;
 } Version;
 
 typedef struct Page {
     uint64_t number; /* first, so that the page is its own key */
-    bool touched;
+    SectorSet touched, ever_kept;
     ARRAY(Version) versions;
 } Page;
 
 typedef ARRAY(Page *) PageList;
 
 struct PageHistory {
-    Space *space;
-    const Space *initial;
+    Space *space, *initial;
     GHashTable *pages;
     ARRAY(PageList) changed; /* for each checkpoint, since the one before */
     size_t base;             /* the last checkpoint that was passed */
@@ -39,7 +44,7 @@ static void page_free(void *data) {
     g_free(page);
 }
 
-PageHistory *pages_create(Space *space, const Space *initial) {
+PageHistory *pages_create(Space *space, Space *initial) {
     PageHistory *history = g_new(PageHistory, 1);
     *history = (PageHistory){space, initial, g_hash_table_new_full(g_int64_hash, g_int64_equal, page_free, NULL)};
     *ARRAY_PUSH(&history->changed) = (PageList){0};
@@ -57,13 +62,14 @@ void pages_destroy(PageHistory *history) {
     g_free(history);
 }
 
-static void touch(PageHistory *history, Page *page) {
+static void touch(PageHistory *history, Page *page, SectorSet sectors) {
     if (!page->touched)
         *ARRAY_PUSH(&history->touched) = page;
-    page->touched = true;
+    page->touched |= sectors;
 }
 
-static void touch_number(PageHistory *history, uint64_t number) {
+static void touch_sector(PageHistory *history, uint64_t sector) {
+    const uint64_t number = sector / PAGE_SECTORS;
     Page *page = history->latest;
     if (!page || page->number != number)
         page = g_hash_table_lookup(history->pages, &number);
@@ -72,43 +78,71 @@ static void touch_number(PageHistory *history, uint64_t number) {
         page->number = number;
         g_hash_table_add(history->pages, page);
     }
-    touch(history, history->latest = page);
+    touch(history, history->latest = page, (SectorSet)1 << sector % PAGE_SECTORS);
 }
 
 void pages_touch_sectors(PageHistory *history, const Footprint *footprint) {
     for (unsigned i = 0; i < footprint->sector_count; i++) {
         const uint64_t address = footprint->sectors[i] << SECTOR_SHIFT;
         if (history->space->open || space_find(history->space, address, 1))
-            touch_number(history, address >> PAGE_SHIFT);
+            touch_sector(history, address >> SECTOR_SHIFT);
     }
 }
 
 void pages_touch_bytes(PageHistory *history, uint64_t address, uint64_t size) {
-    for (uint64_t done = 0; done < size; done += PAGE_BYTES - (address + done) % PAGE_BYTES)
-        touch_number(history, (address + done) >> PAGE_SHIFT);
+    for (uint64_t done = 0; done < size; done += SECTOR_BYTES - (address + done) % SECTOR_BYTES)
+        touch_sector(history, (address + done) >> SECTOR_SHIFT);
 }
 
 void pages_touch_gds(PageHistory *history) {
-    touch_number(history, GDS_PAGE);
+    G_STATIC_ASSERT(sizeof(GlobalShare) % SECTOR_BYTES == 0);
+    for (size_t sector = 0; sector < sizeof(GlobalShare) / SECTOR_BYTES; sector++)
+        touch_sector(history, GDS_PAGE * PAGE_SECTORS + sector);
+}
+
+/* NULL unless the sector lies in one piece on the host. */
+static uint8_t *host_sector(Space *space, const Page *page, unsigned sector) {
+    if (page->number >= GDS_PAGE)
+        return (uint8_t *)space_share(space) + (page->number - GDS_PAGE) * PAGE_BYTES + sector * SECTOR_BYTES;
+    return space_find(space, page->number * PAGE_BYTES + sector * SECTOR_BYTES, SECTOR_BYTES);
+}
+
+static void read_sector(Space *space, const Page *page, unsigned sector, uint8_t *bytes) {
+    const uint8_t *host = host_sector(space, page, sector);
+    if (host)
+        memcpy(bytes, host, SECTOR_BYTES);
+    else
+        space_read(space, page->number * PAGE_BYTES + sector * SECTOR_BYTES, bytes, SECTOR_BYTES);
+}
+
+static void write_sector(Space *space, const Page *page, unsigned sector, const uint8_t *bytes) {
+    uint8_t *host = host_sector(space, page, sector);
+    if (host)
+        memcpy(host, bytes, SECTOR_BYTES);
+    else
+        space_write(space, page->number * PAGE_BYTES + sector * SECTOR_BYTES, bytes, SECTOR_BYTES);
+}
+
+static size_t bytes_in(SectorSet sectors) {
+    return (size_t)__builtin_popcountll(sectors) * SECTOR_BYTES;
 }
 
 static size_t keep(PageHistory *history, Page *page) {
-    const size_t size = page->number == GDS_PAGE ? sizeof(GlobalShare) : PAGE_BYTES;
-    uint8_t *bytes = g_malloc(size);
-    if (page->number == GDS_PAGE)
-        memcpy(bytes, space_share(history->space), size);
-    else
-        space_read(history->space, page->number << PAGE_SHIFT, bytes, size);
-    *ARRAY_PUSH(&page->versions) = (Version){history->base, bytes};
-    return page->versions.count > 1 ? size : 0;
+    uint8_t *bytes = g_malloc(bytes_in(page->touched));
+    *ARRAY_PUSH(&page->versions) = (Version){history->base, page->touched, bytes};
+    for (SectorSet left = page->touched; left; left &= left - 1, bytes += SECTOR_BYTES)
+        read_sector(history->space, page, __builtin_ctzll(left), bytes);
+    const size_t again = bytes_in(page->touched & page->ever_kept);
+    page->ever_kept |= page->touched;
+    return again;
 }
 
 size_t pages_advance(PageHistory *history) {
     const bool is_new = ++history->base == history->changed.count;
     size_t size = 0;
     for (size_t i = 0; i < history->touched.count; i++) {
-        history->touched.items[i]->touched = false;
         size += is_new ? keep(history, history->touched.items[i]) : 0;
+        history->touched.items[i]->touched = 0;
     }
     if (is_new) {
         *ARRAY_PUSH(&history->changed) = history->touched;
@@ -124,46 +158,52 @@ static size_t versions_up_to(const Page *page, size_t checkpoint) {
     return count;
 }
 
-/* An open space keeps only so much, so what is already right is left unwritten. */
-static void write_differences(Space *space, uint64_t address, const uint8_t *bytes) {
-    uint8_t present[PAGE_BYTES];
-    space_read(space, address, present, PAGE_BYTES);
-    for (size_t offset = 0; offset < PAGE_BYTES; offset += SECTOR_BYTES)
-        if (memcmp(present + offset, bytes + offset, SECTOR_BYTES) != 0)
-            space_write(space, address + offset, bytes + offset, SECTOR_BYTES);
+/* The sectors that were written between these checkpoints. */
+static SectorSet changed_between(const Page *page, size_t first, size_t last) {
+    SectorSet sectors = 0;
+    for (size_t i = versions_up_to(page, first); i < page->versions.count && page->versions.items[i].checkpoint <= last;
+         i++)
+        sectors |= page->versions.items[i].sectors;
+    return sectors;
 }
 
-static void put_back(PageHistory *history, const Page *page, size_t checkpoint) {
-    static const uint8_t unused_gds[sizeof(GlobalShare)];
-    const size_t count = versions_up_to(page, checkpoint);
-    const uint8_t *bytes = count ? page->versions.items[count - 1].bytes : NULL;
-    if (page->number == GDS_PAGE) {
-        memcpy(space_share(history->space), bytes ?: unused_gds, sizeof(GlobalShare));
-        return;
+static void put_back(PageHistory *history, const Page *page, SectorSet wanted, size_t checkpoint) {
+    for (size_t i = versions_up_to(page, checkpoint); wanted && i-- > 0;) {
+        const Version *version = &page->versions.items[i];
+        const uint8_t *bytes = version->bytes;
+        for (SectorSet left = version->sectors; left & wanted; left &= left - 1, bytes += SECTOR_BYTES)
+            if (left & -left & wanted)
+                write_sector(history->space, page, __builtin_ctzll(left), bytes);
+        wanted &= ~version->sectors;
     }
-    const uint64_t address = page->number << PAGE_SHIFT;
-    uint8_t initial[PAGE_BYTES], *place = space_find(history->space, address, PAGE_BYTES);
-    if (!bytes)
-        space_read(history->initial, address, place ?: initial, PAGE_BYTES);
-    if (!place)
-        write_differences(history->space, address, bytes ?: initial);
-    else if (bytes)
-        memcpy(place, bytes, PAGE_BYTES);
+    for (uint8_t bytes[SECTOR_BYTES]; wanted; wanted &= wanted - 1) {
+        read_sector(history->initial, page, __builtin_ctzll(wanted), bytes);
+        write_sector(history->space, page, __builtin_ctzll(wanted), bytes);
+    }
 }
 
 void pages_restore(PageHistory *history, size_t checkpoint) {
     for (size_t passed = MIN(history->base, checkpoint) + 1; passed <= MAX(history->base, checkpoint); passed++)
-        for (size_t i = 0; i < history->changed.items[passed].count; i++)
-            touch(history, history->changed.items[passed].items[i]);
+        for (size_t i = 0; i < history->changed.items[passed].count; i++) {
+            Page *page = history->changed.items[passed].items[i];
+            touch(history, page, changed_between(page, passed - 1, passed));
+        }
     for (size_t i = 0; i < history->touched.count; i++) {
-        put_back(history, history->touched.items[i], checkpoint);
-        history->touched.items[i]->touched = false;
+        Page *page = history->touched.items[i];
+        put_back(history, page, page->touched, checkpoint);
+        page->touched = 0;
     }
     history->touched.count = 0;
     history->base = checkpoint;
 }
 
-bool pages_may_change(const PageHistory *history, uint64_t address, size_t first, size_t last) {
-    const Page *page = g_hash_table_lookup(history->pages, &(uint64_t){address >> PAGE_SHIFT});
-    return last >= history->changed.count || (page && versions_up_to(page, last) > versions_up_to(page, first));
+bool pages_may_change(const PageHistory *history, uint64_t address, size_t size, size_t first, size_t last) {
+    if (last >= history->changed.count)
+        return true;
+    for (uint64_t done = 0; done < size; done += SECTOR_BYTES - (address + done) % SECTOR_BYTES) {
+        const Page *page = g_hash_table_lookup(history->pages, &(uint64_t){(address + done) / PAGE_BYTES});
+        if (page && changed_between(page, first, last) >> (address + done) % PAGE_BYTES / SECTOR_BYTES & 1)
+            return true;
+    }
+    return false;
 }

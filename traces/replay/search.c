@@ -101,8 +101,7 @@ static bool concerns_stretch(const Replay *replay, const Trigger *trigger, const
     if (has_location(trigger) && location->storage == IN_GLOBAL) {
         const size_t first = replay_checkpoint_at(replay, stretch->position),
                      last = replay_checkpoint_at(replay, stretch->position + stretch->issue_count - 1) + 1;
-        return pages_may_change(replay->pages, location->address, first, last) ||
-               pages_may_change(replay->pages, location->address + 4 * location->dwords - 1, first, last);
+        return pages_may_change(replay->pages, location->address, 4 * location->dwords, first, last);
     }
     const Track *tracks = &replay->trace->store->tracks.items[stretch->first_track];
     for (uint32_t i = 0; i < stretch->track_count; i++)
