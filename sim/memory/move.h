@@ -3,6 +3,9 @@
 
 #include "sim/memory/state.h"
 
+/* For a function whose callers pass constants that decide its loops. */
+#define SPECIALISED static inline __attribute__((always_inline))
+
 enum { MAX_LANE_BYTES = 16, MAX_LANE_DWORDS = MAX_LANE_BYTES / 4 };
 
 /* The last two are only said of a whole wave. */
@@ -64,6 +67,7 @@ static inline void footprint_add_bytes(Footprint *footprint, uint64_t address, u
 static const Lanes zero_lanes;
 
 static inline void lanes_add(Lanes *restrict sums, const Lanes *restrict values, uint32_t addend) {
+#pragma GCC unroll 16
     FOR_EACH_LANE (lane)
         sums->u32[lane] = values->u32[lane] + addend;
 }

@@ -5,8 +5,6 @@
 
 #include "sim/exec/lane_mask.h"
 
-#define SPECIALISED static inline __attribute__((always_inline))
-
 /* Makes `size` a constant in `call`. */
 #define FOR_SIZE(size, call, ...)                                                                                      \
     switch (size) {                                                                                                    \
@@ -18,24 +16,65 @@
     default: call(__VA_ARGS__, 16); break;                                                                             \
     }
 
-/* The lanes where `test` holds. */
-#define RETURN_LANES_WHERE(test)                                                                                       \
-    Lanes holds;                                                                                                       \
-    _Pragma("GCC unroll 8") FOR_EACH_LANE (lane) holds.i32[lane] = -(test);                                            \
-    return lanes_signs(&holds)
+#define UNROLLED_LANES(lane) _Pragma("GCC unroll 8") FOR_EACH_LANE (lane)
 
 enum { FEW_LANES = 12 }; /* fewer are quicker one by one */
 
+/* As many lanes as the host compares at once. */
+#ifdef __AVX2__
+typedef uint32_t Block __attribute__((vector_size(32)));
+static const Block lane_numbers = {0, 1, 2, 3, 4, 5, 6, 7};
+#else
+typedef uint32_t Block __attribute__((vector_size(16)));
+static const Block lane_numbers = {0, 1, 2, 3};
+#endif
+
+enum { BLOCK_LANES = sizeof(Block) / sizeof(uint32_t), BLOCKS = WAVE_LANES / BLOCK_LANES };
+
+#define FOR_EACH_BLOCK(block) _Pragma("GCC unroll 16") for (int block = 0; block < BLOCKS; block++)
+
+SPECIALISED Block block_of(const uint32_t *values, int block) {
+    Block lanes;
+    memcpy(&lanes, values + block * BLOCK_LANES, sizeof lanes);
+    return lanes;
+}
+
+/* The lanes that passed a comparison. Usually all have, and that is quicker to find out. */
+SPECIALISED LaneMask lanes_passing(const Block results[BLOCKS]) {
+#ifdef __AVX2__
+    Block all = results[0];
+    FOR_EACH_BLOCK (block)
+        all &= results[block];
+    if (_mm256_movemask_ps((__m256)all) == UINT8_MAX)
+        return ALL_LANES;
+#endif
+    Lanes signs;
+    FOR_EACH_BLOCK (block)
+        ((Block *)&signs)[block] = results[block];
+    return lanes_signs(&signs);
+}
+
 static LaneMask stepping(const Lanes *values, uint32_t start, uint32_t step) {
-    RETURN_LANES_WHERE(values->u32[lane] == start + lane * step);
+    Block results[BLOCKS], expected = start + lane_numbers * step;
+    FOR_EACH_BLOCK (block) {
+        results[block] = (Block)(block_of(values->u32, block) == expected);
+        expected += BLOCK_LANES * step;
+    }
+    return lanes_passing(results);
 }
 
 static LaneMask following(const Lanes *values, uint32_t start, const Lanes *offsets) {
-    RETURN_LANES_WHERE(values->u32[lane] == start + offsets->u32[lane]);
+    Block results[BLOCKS];
+    FOR_EACH_BLOCK (block)
+        results[block] = (Block)(block_of(values->u32, block) == start + block_of(offsets->u32, block));
+    return lanes_passing(results);
 }
 
 static LaneMask at_most(const Lanes *values, uint32_t limit) {
-    RETURN_LANES_WHERE(values->u32[lane] <= limit);
+    Block results[BLOCKS];
+    FOR_EACH_BLOCK (block)
+        results[block] = (Block)(block_of(values->u32, block) <= limit);
+    return lanes_passing(results);
 }
 
 static void merge(Lanes *to, const Lanes *from, LaneMask lanes) {
@@ -124,8 +163,7 @@ SPECIALISED void load_wave(Lanes *restrict values, const uint8_t *restrict host,
         return;
     }
 #endif
-#pragma GCC unroll 8
-    FOR_EACH_LANE (lane)
+    UNROLLED_LANES (lane)
         load_lane(values, lane, host + place(offsets, lane, size), size);
 }
 
@@ -160,8 +198,7 @@ SPECIALISED void load_sized(Lanes *values, const Reach *reach, unsigned size) {
     } else if (reach->spread == SPREAD_SAME) {
         for (unsigned i = 0; 4 * i < size; i++) {
             const uint32_t value = read_dword(host + offsets->u32[0] + 4 * i, size);
-#pragma GCC unroll 8
-            FOR_EACH_LANE (lane)
+            UNROLLED_LANES (lane)
                 values[i].u32[lane] = value;
         }
     } else if (reach->lanes != ALL_LANES && __builtin_popcountll(reach->lanes) < FEW_LANES) {
@@ -188,37 +225,57 @@ SPECIALISED void store_sized(const Lanes *values, const Reach *reach, unsigned s
             store_lane(values, lane, host + offsets->u32[lane], size);
 }
 
-__attribute__((nonnull)) static void load(Lanes *values, const Reach *reach, unsigned size) {
+static void load(Lanes *values, const Reach *reach, unsigned size) {
     FOR_SIZE(size, load_sized, values, reach)
 }
 
-__attribute__((nonnull)) static void store(const Lanes *values, const Reach *reach, unsigned size) {
-    FOR_SIZE(size, store_sized, values, reach)
+static void store(const Lanes *values, const Reach *reach, unsigned size){FOR_SIZE(size, store_sized, values, reach)}
+
+/* Fills `sectors` with the first of each lane, and says whether that is the only one in every lane. */
+SPECIALISED bool find_sectors(uint32_t *restrict sectors, const Lanes *offsets, uint32_t skew, unsigned size) {
+    uint32_t crossing = 0;
+    UNROLLED_LANES (lane) {
+        const uint32_t start = offsets->u32[lane] + skew;
+        sectors[lane] = start >> SECTOR_SHIFT;
+        crossing |= start ^ (start + size - 1);
+    }
+    return crossing >> SECTOR_SHIFT == 0;
 }
 
-/* The lanes that touch a sector other than the one in which the lane before them ends. */
-static LaneMask changing_sector(const Lanes *offsets, uint32_t skew, unsigned size) {
-    uint32_t last[1 + WAVE_LANES];
-    last[0] = 0;
-    FOR_EACH_LANE (lane)
-        last[1 + lane] = (offsets->u32[lane] + skew + size - 1) >> SECTOR_SHIFT;
-    RETURN_LANES_WHERE(((offsets->u32[lane] + skew) >> SECTOR_SHIFT != last[lane]) | (last[1 + lane] != last[lane]));
+SPECIALISED LaneMask repeating(const uint32_t *values) {
+    Block results[BLOCKS];
+    FOR_EACH_BLOCK (block)
+        results[block] = (Block)(block_of(values, block) == block_of(values - 1, block));
+    return lanes_passing(results);
 }
 
 static void add_sectors(Footprint *footprint, uint64_t address, const Reach *reach, unsigned size) {
-    const LaneMask lanes = reach->lanes;
-    unsigned count = MIN(footprint->sector_count, MAX_SECTORS - 2 * WAVE_LANES);
-    uint64_t previous = count ? footprint->sectors[count - 1] : UINT64_MAX;
-    const LaneMask changing = changing_sector(reach->offsets, address % (1 << SECTOR_SHIFT), size) | ~(lanes << 1);
-    FOR_EACH_ACTIVE_LANE (lane, lanes & changing) {
-        const uint64_t start = address + reach->offsets->u32[lane];
-        const uint64_t first = start >> SECTOR_SHIFT, last = (start + size - 1) >> SECTOR_SHIFT;
-        footprint->sectors[count] = first;
-        count += first != previous;
-        footprint->sectors[count] = previous = last;
-        count += last != first;
+    uint64_t *next = footprint->sectors + MIN(footprint->sector_count, MAX_SECTORS - 2 * WAVE_LANES);
+    uint64_t previous = UINT64_MAX;
+    uint32_t padded[1 + WAVE_LANES], *sectors = padded + 1;
+    padded[0] = UINT32_MAX;
+    const uint64_t base = address >> SECTOR_SHIFT;
+    const bool simple = find_sectors(sectors, reach->offsets, address % (1 << SECTOR_SHIFT), size);
+    const LaneMask fresh = reach->lanes & ~(simple ? repeating(sectors) & reach->lanes << 1 : 0);
+    if (simple && fresh == ALL_LANES) {
+        FOR_EACH_LANE (lane)
+            next[lane] = base + sectors[lane];
+        next += WAVE_LANES;
+    } else if (simple) {
+        FOR_EACH_ACTIVE_LANE (lane, fresh) {
+            const uint64_t sector = *next = base + sectors[lane];
+            next += sector != previous;
+            previous = sector;
+        }
+    } else {
+        FOR_EACH_ACTIVE_LANE (lane, fresh) {
+            const uint64_t start = address + reach->offsets->u32[lane], first = *next = start >> SECTOR_SHIFT;
+            next += first != previous;
+            previous = *next = (start + size - 1) >> SECTOR_SHIFT;
+            next += previous != first;
+        }
     }
-    footprint->sector_count = count;
+    footprint->sector_count = next - footprint->sectors;
 }
 
 const Mover PER_PATH(mover) = {stepping, following, at_most, measure, merge, load, store, add_sectors};

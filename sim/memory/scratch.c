@@ -30,7 +30,7 @@ static void add_rows(Wave *wave, uint32_t rows) {
 }
 
 /* Makes room for a work-item's bytes below `end`. */
-static WaveStorage *grow_to(Wave *wave, uint32_t end) {
+static inline WaveStorage *grow_to(Wave *wave, uint32_t end) {
     if ((end + 3) / 4 > wave->memory.storage->scratch_rows)
         add_rows(wave, (end + 3) / 4);
     return wave->memory.storage;
@@ -52,20 +52,31 @@ static void move_rows(Wave *wave, const Payload *payload, uint32_t offset, LaneM
     }
 }
 
-/* The same where each lane has its own row, as in an indexed array. `start` and `distances` are multiples of 4. */
-static void move_dwords(Wave *wave, const Payload *payload, uint32_t start, const Lanes *distances, LaneMask lanes) {
+/* The lanes that may be unset in some of the rows. Past a point it is quicker to look at each lane. */
+static LaneMask marked_lanes(const LaneMask *marks, uint32_t rows) {
+    if (rows > 2 * WAVE_LANES)
+        return ALL_LANES;
+    LaneMask marked = 0;
+#pragma GCC unroll 4
+    for (uint32_t row = 0; row < rows; row++)
+        marked |= marks[row];
+    return marked;
+}
+
+/* Whole dwords where each lane has its own row, as in an indexed array. */
+static void move_dwords(Wave *wave, const Payload *payload, Bounds bounds, const Lanes *distances, LaneMask lanes) {
     const WaveStorage *storage = wave->memory.storage;
     Lanes places;
     FOR_EACH_LANE (lane)
         places.u32[lane] = distances->u32[lane] * WAVE_LANES + 4 * lane;
     for (unsigned i = 0; i < payload_dwords(payload); i++) {
         const Payload part = payload_dword(payload, i);
-        const uint32_t row = start / 4 + i;
+        const uint32_t row = bounds.low / 4 + i;
         const Reach reach = {(uint8_t *)&storage->scratch[row], &places, lanes};
         LaneMask *marks = &storage->scratch_unset[row], unset = 0;
         payload_move(wave, &part, &reach, false);
         if (part.motion == MOTION_LOAD) {
-            FOR_EACH_LANE (lane)
+            FOR_EACH_ACTIVE_LANE (lane, lanes & marked_lanes(marks, (bounds.high - bounds.low) / 4 + 1))
                 unset |= marks[distances->u32[lane] / 4] & lane_bit(lane);
             set_marks(part.result.unset, lanes, unset);
         } else {
@@ -112,7 +123,7 @@ static void move_inside(Wave *wave, const Payload *payload, const Lanes *offsets
     FOR_EACH_LANE (lane)
         bits |= distances.u32[lane];
     if (moves_whole_dwords(payload, bits))
-        move_dwords(wave, payload, bounds.low, &distances, lanes);
+        move_dwords(wave, payload, bounds, &distances, lanes);
     else
         FOR_EACH_ACTIVE_LANE (lane, lanes)
             move_bytes(wave, payload, lane, offsets->u32[lane]);

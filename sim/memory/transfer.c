@@ -123,17 +123,22 @@ void transfer_write(Wave *wave, const Transfer *transfer, unsigned index, const 
     set_marks(&wave->vector_unset[transfer->result.index + index], lanes, unset);
 }
 
+static void pack_halves(Lanes *restrict packed, const Lanes *half, unsigned shift, const Lanes *other,
+                        unsigned other_shift, uint32_t other_mask) {
+#pragma GCC unroll 4
+    FOR_EACH_LANE (lane)
+        packed->u32[lane] = (half->u32[lane] & 0xffff) << shift | (other->u32[lane] << other_shift & other_mask);
+}
+
 /* A register is unset only if both of its halves are. */
 static void write_halves(Wave *wave, const Transfer *transfer, unsigned index, Registers halves, bool both,
                          LaneMask lanes) {
     const unsigned target = transfer->result.index + index;
     const unsigned shift = transfer->access.flags & ACCESS_HIGH_HALF ? 16 : 0;
     const uint32_t kept = transfer->clears_other_half ? 0 : 0xffff0000u >> shift;
+    const Lanes *other = both ? &halves.values[1] : &wave->vector[target];
     Lanes packed;
-    FOR_EACH_LANE (lane)
-        packed.u32[lane] = both ? halves.values[1].u32[lane] << 16 : wave->vector[target].u32[lane] & kept;
-    FOR_EACH_LANE (lane)
-        packed.u32[lane] |= (halves.values[0].u32[lane] & 0xffff) << shift;
+    pack_halves(&packed, halves.values, shift, other, both ? 16 : 0, both ? UINT32_MAX : kept);
     const LaneMask other_unset = both ? halves.unset[1] : kept ? wave->vector_unset[target] : ALL_LANES;
     transfer_write(wave, transfer, index, &packed, halves.unset[0] & other_unset, lanes);
 }

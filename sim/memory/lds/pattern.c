@@ -22,30 +22,49 @@ static Pattern **slot_for(PatternCache *cache, const Lanes *addresses, LaneMask 
 }
 
 /* The banks serve as many lanes together as their width allows, half a wave at most, and such a turn lasts as long as
- * its busiest bank takes. Lanes with one address are served as one. */
+ * its busiest bank takes. Lanes with one address are served as one if the access `shares`. */
 static void count_bank_cycles(GroupMemory *memory, Pattern *pattern, unsigned skew, bool shares) {
     const unsigned banks = MIN(memory->lds_banks ? memory->lds_banks : USUAL_BANKS, MOST_BANKS);
     const unsigned shift = pattern->size > 8 ? 4 : pattern->size > 4 ? 3 : 2, columns = MAX(4 * banks >> shift, 1);
-    const unsigned together = MIN(columns, HALF_WAVE), turns = WAVE_LANES / together;
-    pattern->bank_cycles = turns;
+    const unsigned together = MIN(columns, HALF_WAVE);
+    pattern->bank_cycles = WAVE_LANES / together;
     pattern->conflict_cycles = 0;
-    if (pattern->spread == SPREAD_RUN && pattern->size != 12 && shares)
+    if (pattern->spread == SPREAD_RUN && pattern->size != 12)
         return;
     PatternCache *cache = &memory->storage->patterns;
-    const size_t units = ((pattern->extent + skew) >> shift) + 1;
-    ARRAY_RESERVE(&cache->seen, units);
-    uint8_t *seen = memset(cache->seen.items, UINT8_MAX, units);
-    for (unsigned turn = 0; turn < turns; turn++) {
+    ARRAY_RESERVE(&cache->servers, ((pattern->extent + skew) >> shift) + 1);
+    uint8_t *servers = cache->servers.items;
+    Lanes units, column;
+    FOR_EACH_LANE (lane) {
+        units.u32[lane] = (pattern->offsets.u32[lane] + skew) >> shift;
+        column.u32[lane] = units.u32[lane] & (columns - 1);
+    }
+    for (unsigned first = 0; first < WAVE_LANES; first += together) {
+        const LaneMask turn = pattern->lanes & (lane_bit(together) - 1) << first;
         uint8_t load[MOST_BANKS] = {0}, busiest = 1;
-        FOR_EACH_ACTIVE_LANE (lane, pattern->lanes & (lane_bit(together) - 1) << turn * together) {
-            const uint32_t unit = (pattern->offsets.u32[lane] + skew) >> shift;
-            const uint8_t queued = load[unit & (columns - 1)] += !shares | (seen[unit] != turn);
-            seen[unit] = turn;
-            busiest = MAX(busiest, queued);
+        if (shares) {
+            FOR_EACH_ACTIVE_LANE (lane, turn)
+                servers[units.u32[lane]] = lane;
+            FOR_EACH_ACTIVE_LANE (lane, turn)
+                load[column.u32[lane]] += servers[units.u32[lane]] == lane;
+        } else {
+            FOR_EACH_ACTIVE_LANE (lane, turn)
+                load[column.u32[lane]]++;
         }
+        for (unsigned bank = 0; bank < MOST_BANKS; bank++)
+            busiest = MAX(busiest, load[bank]);
         pattern->conflict_cycles += busiest - 1;
     }
     pattern->bank_cycles += pattern->conflict_cycles;
+}
+
+/* Sets the bit of the dword that holds this byte of each lane. One that takes no part repeats the lowest. */
+static void cover_byte(uint32_t *restrict cover, const Lanes *restrict offsets, unsigned byte) {
+#pragma GCC unroll 8
+    FOR_EACH_LANE (lane) {
+        const uint32_t dword = (offsets->u32[lane] + byte) / 4;
+        cover[dword / 32] |= 1u << dword % 32;
+    }
 }
 
 /* The last word stays empty, to take what a shift carries out of the one before. */
@@ -53,14 +72,13 @@ static void find_cover(Pattern *pattern, unsigned skew) {
     const size_t words = (pattern->extent + skew - 1) / 4 / 64 + 2;
     ARRAY_RESERVE(&pattern->cover, words);
     pattern->cover.count = words;
-    uint64_t *cover = memset(pattern->cover.items, 0, words * sizeof *cover);
-    FOR_EACH_ACTIVE_LANE (lane, pattern->lanes) {
-        const uint32_t start = pattern->offsets.u32[lane] + skew, dword = start / 4;
-        const uint64_t bits = (UINT64_C(2) << (start % 4 + pattern->size - 1) / 4) - 1;
-        cover[dword / 64] |= bits << dword % 64;
-        if (G_UNLIKELY(dword % 64 && bits >> (64 - dword % 64)))
-            cover[dword / 64 + 1] |= bits >> (64 - dword % 64);
-    }
+    uint32_t *cover = memset(pattern->cover.items, 0, words * sizeof(uint64_t)), low_bits = skew;
+    for (unsigned byte = 0; byte < pattern->size; byte += 4)
+        cover_byte(cover, &pattern->offsets, skew + byte);
+    FOR_EACH_LANE (lane)
+        low_bits |= pattern->offsets.u32[lane];
+    if (low_bits % MIN(pattern->size, 4))
+        cover_byte(cover, &pattern->offsets, skew + pattern->size - 1);
 }
 
 static Pattern *take_free(PatternCache *cache) {
@@ -125,7 +143,7 @@ void pattern_cache_clear(PatternCache *cache) {
         ARRAY_FREE(&pattern->cover);
         g_aligned_free(pattern);
     }
-    ARRAY_FREE(&cache->seen);
+    ARRAY_FREE(&cache->servers);
 }
 
 static bool covers(Placement placement, uint32_t address) {

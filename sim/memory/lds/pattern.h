@@ -29,7 +29,7 @@ enum { PATTERN_SLOT_BITS = 7 };
 typedef struct PatternCache {
     Pattern *slots[1 << PATTERN_SLOT_BITS];
     Pattern *free;
-    ARRAY(uint8_t) seen; /* working room: for each dword, the last turn of the banks that served it */
+    ARRAY(uint8_t) servers; /* working room: for each address, the lane that the banks serve for all that share it */
 } PatternCache;
 
 void pattern_cache_clear(PatternCache *cache); /* after every other user has released its patterns */

@@ -16,7 +16,7 @@ typedef struct BufferAccess {
     bool checks_index, checks_offset;
 } BufferAccess;
 
-static inline BufferAccess access_of(const Wave *wave, const Transfer *transfer) {
+SPECIALISED BufferAccess access_of(const Wave *wave, const Transfer *transfer) {
     const Inst *inst = transfer->inst;
     const Lanes *address = &wave->vector[transfer->address.index];
     const bool indexed = inst->flags & INST_IDXEN;
@@ -114,8 +114,17 @@ static LaneMask move_in_range(Wave *wave, const Payload *payload, const BufferAc
     return inside;
 }
 
+/* The usual case: plain byte offsets, and every lane in range. */
+static inline bool is_raw_and_inside(const BufferAccess *access, const Payload *payload, LaneMask lanes) {
+    const Descriptor *buffer = &access->buffer;
+    const uint64_t before = (uint64_t)access->scalar_offset + access->immediate;
+    return access->checks_offset && access->offsets && !access->indices && !buffer->swizzles &&
+           before < buffer->records &&
+           !(lanes & ~payload_lanes_within(payload, access->offsets, buffer->records - before));
+}
+
 /* Returns the lanes that reach memory. */
-static inline LaneMask move_in_buffer(Wave *wave, const Payload *payload, const BufferAccess *access, LaneMask lanes) {
+SPECIALISED LaneMask move_in_buffer(Wave *wave, const Payload *payload, const BufferAccess *access, LaneMask lanes) {
     const Transfer *transfer = payload->transfer;
     const Descriptor *buffer = &access->buffer;
     uint32_t start;
@@ -127,6 +136,8 @@ static inline LaneMask move_in_buffer(Wave *wave, const Payload *payload, const 
     } else if (transfer->inst->flags & INST_ADDR64) {
         move_by_pointers(wave, payload, buffer->base + access->scalar_offset + access->immediate,
                          &wave->vector[transfer->address.index], lanes);
+    } else if (is_raw_and_inside(access, payload, lanes)) {
+        global_move(wave, payload, buffer->base + access->scalar_offset + access->immediate, access->offsets, lanes);
     } else {
         return move_in_range(wave, payload, access, lanes);
     }

@@ -1,5 +1,4 @@
 /* DS instructions that reach LDS or GDS. */
-#include "sim/exec/observe.h"
 #include "sim/memory/lds/lds.h"
 #include "sim/memory/ops/ops.h"
 
@@ -31,8 +30,10 @@ static void move_pair(Wave *wave, const Payload *payload, LaneMask exec) {
     const unsigned first_offset = transfer->inst->immediate & 0xff, second_offset = transfer->inst->immediate >> 8;
     const Lanes *addresses = &wave->vector[transfer->address.index];
     Lanes kept;
-    if ((unsigned)(transfer->address.index - transfer->result.index) < transfer->result.count)
-        addresses = (kept = *addresses, &kept);
+    if ((unsigned)(transfer->address.index - transfer->result.index) < transfer->result.count) {
+        transfer->mover->merge(&kept, addresses, ALL_LANES); /* the first result may overwrite them */
+        addresses = &kept;
+    }
     Payload half = {transfer, payload->motion, payload->size, payload->result, payload->data};
     move_shared(wave, &half, first_offset * scale, addresses, exec);
     half.result = registers_from(payload->result, payload_dwords(payload));
@@ -103,40 +104,4 @@ void run_append(Wave *wave, const Op *op) {
     const uint32_t count = __builtin_popcountll(exec);
     transfer_add_once(wave, op->memory.transfer, base_from_m0(wave, op->inst, exec),
                       op->inst->opcode == OP_DS_APPEND ? count : -count, exec);
-}
-
-static unsigned transposed_bits(Opcode opcode) {
-    return opcode == OP_DS_READ_B64_TR_B16  ? 16
-           : opcode == OP_DS_READ_B64_TR_B8 ? 8
-           : opcode == OP_DS_READ_B96_TR_B6 ? 6
-                                            : 4;
-}
-
-static uint32_t element_at(const Lanes *values, unsigned lane, unsigned start, unsigned bits) {
-    const uint64_t next = start % 32 + bits > 32 ? values[start / 32 + 1].u32[lane] : 0;
-    return (values[start / 32].u32[lane] | next << 32) >> start % 32 & ((1u << bits) - 1);
-}
-
-/* What 16 lanes read is a matrix of 16 columns, row after row, and each of those lanes gets one column. */
-void run_transposing_read(Wave *wave, const Op *op) {
-    enum { COLUMNS = 16 };
-    const Transfer *transfer = op->memory.transfer;
-    const LaneMask exec = transfer_begin(wave, transfer);
-    const unsigned bits = transposed_bits(op->inst->opcode), rows = 8 * transfer->size / bits;
-    Staging read = {0}, turned = {0};
-    lds_move(wave, &(Payload){transfer, MOTION_LOAD, transfer->size, .result = staging_registers(&read)},
-             op->inst->immediate, &wave->vector[transfer->address.index], exec);
-    FOR_EACH_LANE (lane)
-        for (unsigned row = 0; row < rows; row++) {
-            const unsigned element = row * COLUMNS + lane % COLUMNS, source = lane - lane % COLUMNS + element / rows;
-            const unsigned from = element % rows * bits, to = row * bits;
-            const uint64_t value = (uint64_t)element_at(read.values, source, from, bits) << to % 32;
-            turned.values[to / 32].u32[lane] |= value;
-            turned.values[to / 32 + 1].u32[lane] |= value >> 32;
-            turned.unset[to / 32] |= (~read.unset[from / 32] >> source & 1) << lane; /* inverted until all are in */
-        }
-    for (unsigned i = 0; i < transfer->result.count; i++)
-        transfer_write(wave, transfer, i, &turned.values[i], ~turned.unset[i], exec);
-    if (bits == 6)
-        observe_approximation(wave, op->inst, "no source gives the lanes of this transposition");
 }

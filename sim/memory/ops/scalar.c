@@ -27,7 +27,7 @@ static Stretch stretch_in_buffer(const Wave *wave, const Transfer *transfer, uin
                      transfer->motion == MOTION_ATOMIC && inside < transfer->size ? 0 : inside};
 }
 
-static inline Stretch begin(Wave *wave, const Transfer *transfer) {
+SPECIALISED Stretch begin(Wave *wave, const Transfer *transfer) {
     if (G_UNLIKELY(scalars_unset(wave, transfer->base) | scalars_unset(wave, transfer->offset)))
         report_unset_address(wave, transfer->inst, 0);
     uint64_t offset = transfer_scalar_offset(wave, transfer);
