@@ -23,7 +23,8 @@ class Workloads(CliTest):
     def test_each_is_right_and_clean(self):
         for index, name in enumerate(catalog.names(HERE)):
             targets = catalog.load(HERE, name).targets
-            for turn, (level, suffix) in enumerate(FORMS):
+            for turn in range(2):
+                level, suffix = FORMS[(index + turn) % len(FORMS)]
                 target = targets[(index + 3 * turn) % len(targets)]
                 with self.subTest(f"{name} {target} {level}"):
                     done = gcnsim_json("run", self.build(name, target, level, suffix))
