@@ -61,12 +61,29 @@ CONVERTER bool unpack_through_f16(SmallFloat format, const Lanes *restrict from,
         }
     return true;
 }
+
+/* The eight magnitudes fit one of the host's registers. */
+static void look_up_fp4(const Lanes *restrict from, unsigned count, Lanes *restrict to) {
+    const __m256 magnitudes = {0, 0.5f, 1, 1.5f, 2, 3, 4, 6};
+    for (unsigned item = 0; item < count; item++)
+#pragma GCC unroll 8
+        for (int lane = 0; lane < WAVE_LANES; lane += 8) {
+            const __m256i packed = _mm256_load_si256((const __m256i *)&from[item / 8].u32[lane]);
+            const __m256i codes = _mm256_srlv_epi32(packed, _mm256_set1_epi32(item % 8 * 4));
+            const __m256 signs = _mm256_and_ps((__m256)_mm256_slli_epi32(codes, 28), _mm256_set1_ps(-0.0f));
+            _mm256_store_ps(&to[item].f32[lane], _mm256_or_ps(_mm256_permutevar8x32_ps(magnitudes, codes), signs));
+        }
+}
 #endif
 
 CONVERTER void unpack_as(SmallFloat format, const Lanes *restrict from, unsigned count, Lanes *restrict to) {
 #ifdef __F16C__
     if (unpack_through_f16(format, from, count, to))
         return;
+    if (format == FLOAT_FP4) {
+        look_up_fp4(from, count, to);
+        return;
+    }
 #endif
     const unsigned bits = float_layouts[format].bits;
     for (unsigned item = 0; item < count; item++) {

@@ -91,7 +91,8 @@ class BenchTest(CliTest):
                 lines += [f"global_store_dword v201, v{index}, s[2:3]", "v_add_u32 v201, 256, v201"]
         return "\n".join([*lines, "s_endpgm", ""])
 
-    def check(self, target):
+    def run_on_each_path(self, target):
+        """Yields each path's name, and the registers that the cases left, one after another."""
         self.write("bench.s", self.source())
         numpy.concatenate([numpy.asarray(registers, "u4") for case in self.cases
                            for registers in case[1].values()]).tofile(self.folder / "in.bin")
@@ -103,7 +104,10 @@ class BenchTest(CliTest):
             "registers": {"s[0:1]": {"buffer": "in"}, "s[2:3]": {"buffer": "out"}, "v200": "workitem_id_x"}})
         for path in ("baseline", "avx2", "avx512"):
             self.assert_status(gcnsim_json("run", launch, env={"GCNSIM_VECTORS": path}), 0)
-            got = numpy.fromfile(self.folder / "out.bin", "u4").reshape(-1, LANES)
+            yield path, numpy.fromfile(self.folder / "out.bin", "u4").reshape(-1, LANES)
+
+    def check(self, target):
+        for path, got in self.run_on_each_path(target):
             wrong = []
             for text, _, wanted, _ in self.cases:
                 if not numpy.array_equal(got[:len(wanted)], wanted):

@@ -147,6 +147,27 @@ class MatrixProducts(BenchTest):
                 self.add_every_form(shape, target, turn)
             self.check(target)
 
+    def test_the_paths_agree_on_any_bits(self):
+        for target in ("gfx942", "gfx950"):
+            for turn, shape in enumerate(shapes(target)):
+                self.add_every_form(shape, target, turn)
+            for turn, (_, inputs, _, _) in enumerate(self.cases):
+                finite = 0xbbbbbbbb if turn % 3 else 0xffffffff
+                for first, registers in inputs.items():
+                    inputs[first] = self.random.integers(2**32, size=numpy.shape(registers)) & finite
+            self.assertEqual(len({got.tobytes() for _, got in self.run_on_each_path(target)}), 1, target)
+            self.cases = []
+
+    def test_what_is_not_defined_is_listed(self):
+        for text, listed, status in (
+                ("v_mfma_f32_16x16x4_f32 v[4:7], v1, v2, 0 cbsz:1", "approximations", 0),
+                ("s_set_gpr_idx_on 0, gpr_idx(SRC0)\ns_nop 4\nv_mfma_f32_16x16x4_f32 v[4:7], v1, v2, 0",
+                 "approximations", 0),
+                ("v_cvt_scalef32_pk_fp8_f16 v0, -v1, v2", "skipped", 2)):
+            done = gcnsim_json("run", self.write("k.s", f"{text}\ns_endpgm\n"), "--mcpu", "gfx950")
+            self.assert_status(done, status)
+            self.assertEqual(len(done.report[listed]), 1, text)
+
     def add_uniform(self, name, a, b, c, d, mode=0x3f0):
         """A 4-register product whose every lane has the same bits."""
         wide = 1 if name.endswith("f32") and "xf32" not in name else 2
