@@ -208,16 +208,20 @@ static bool ends_operands(char next) {
     return next == '\0' || next == ';' || next == ':' || next == '{';
 }
 
-static void take_operands(Slice *text, bool are_results, bool with_implicit, MirOperands *operands) {
+typedef enum Stretch { RESULTS, LISTED, IMPLICIT } Stretch;
+
+/* An implicit operand ends the listed ones. Among the results, where old tests put some, it is passed over. */
+static void take_operands(Slice *text, Stretch stretch, MirOperands *operands) {
     Slice rest = *text;
     do {
         skip_common_flags(&rest);
         slice_skip_spaces(&rest);
-        if (!with_implicit && slice_starts_with(rest, "implicit"))
+        const bool is_unwanted = stretch != IMPLICIT && slice_starts_with(rest, "implicit");
+        if (is_unwanted && stretch == LISTED)
             break;
         MirOperand *operand = ARRAY_PUSH(operands);
-        *operand = (MirOperand){.kind = MIR_UNKNOWN, .defines = are_results};
-        if (take_flags(&rest, operand) && !ends_operands(peek(rest)))
+        *operand = (MirOperand){.kind = MIR_UNKNOWN, .defines = stretch == RESULTS};
+        if (!is_unwanted && take_flags(&rest, operand) && !ends_operands(peek(rest)))
             take_value(&rest, operand);
         else
             operands->count--;
@@ -241,17 +245,17 @@ bool mir_line_parse(Slice text, MirLine *line) {
     line->rest = text;
     if (!take_opcode(&line->rest, &line->opcode)) {
         line->rest = text;
-        take_operands(&line->rest, true, true, &line->operands);
+        take_operands(&line->rest, RESULTS, &line->operands);
         if (!slice_take(&line->rest, "=") || !take_opcode(&line->rest, &line->opcode))
             return false;
     }
-    take_operands(&line->rest, false, false, &line->operands);
+    take_operands(&line->rest, LISTED, &line->operands);
     line->listed = line->operands.count;
     return true;
 }
 
 void mir_line_add_implicit(MirLine *line) {
-    take_operands(&line->rest, false, true, &line->operands);
+    take_operands(&line->rest, IMPLICIT, &line->operands);
 }
 
 void mir_line_clear(MirLine *line) {

@@ -193,7 +193,10 @@ static void judge_output(const Program *output, const Subject *subject, const Ju
     g_autofree Docket *dockets = g_new0(Docket, output->functions.count);
     const Hearing hearing = {input, output, subject, options, dockets};
     g_auto(Report) found = {0};
-    check_program(output, &(CheckOptions){options->function, .needless = true}, &found);
+    check_program(
+        output,
+        &(CheckOptions){options->function, .needless = true, .left_out = passes_leave_out(subject->line.passes)},
+        &found);
     open_dockets(&hearing, &found);
     file_findings(&hearing, &found.findings);
     for (size_t i = 0; i < output->functions.count; i++) {

@@ -28,6 +28,10 @@ bool passes_are_judged(const char *passes) {
     return false;
 }
 
+unsigned passes_leave_out(const char *passes) {
+    return includes(passes, WAIT_PASS) ? 0 : 1 << KIND_WAITCNT;
+}
+
 bool passes_answer_for(const char *passes, const Finding *finding) {
     for (size_t i = 0; i < G_N_ELEMENTS(pass_by_rule); i++)
         if (strcmp(finding->rule, pass_by_rule[i].rule) == 0)

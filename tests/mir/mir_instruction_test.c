@@ -26,6 +26,7 @@ static const Case machine_cases[] = {
      "s_add_u32 s0, s0, -17"},
     {"gfx906", "$vgpr0 = V_MAC_F32_e32 1065353216, $vgpr1, $vgpr0(tied-def 0), implicit $exec",
      "v_mac_f32 v0, 1.0, v1"},
+    {"gfx906", "implicit $exec, implicit $vcc = V_CMPX_EQ_I32_e32 $vgpr0, $vgpr1", "v_cmpx_eq_i32 vcc, v0, v1"},
     {"gfx906", "$exec = S_MOV_B64_term $vcc", "s_mov_b64 exec, vcc"},
     {"gfx906", "S_WAITCNT_soft 3952", "s_waitcnt vmcnt(0)"},
     {"gfx906", "S_SETREG_B32_mode $sgpr0, 2177, implicit-def $mode", "s_setreg_b32 hwreg(1, 2, 2), s0"},

@@ -105,7 +105,7 @@ static char *key_of(const Template *template) {
 static void add_instruction(Pool *pool, const Program *seed, const Inst *inst, Kin *kin) {
     g_autofree char *text = standalone_text(seed, inst);
     g_auto(MirLine) line = {0};
-    Template template = {text};
+    Template template = {text, inst_info(inst)};
     if (strpbrk(text, "{!") || !mir_line_parse(slice_of(text), &line) ||
         !find_mentions(&template, &seed->target, &line))
         return;

@@ -24,6 +24,7 @@ typedef struct Mention {
 /* A line of MIR whose registers can be changed. */
 typedef struct Template {
     char *text;
+    const OpInfo *info;
     Mention mentions[MOST_MENTIONS]; /* in the order of the text */
     Cluster clusters[MOST_CLUSTERS];
     unsigned mention_count, cluster_count;

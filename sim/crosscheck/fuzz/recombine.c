@@ -30,12 +30,13 @@ enum {
     NOP_STATES = 8,   /* what one nop gives on every target */
     MOST_FILLERS = 2, /* in a gap, besides nops */
     LONGEST_RUN = 7,  /* more than LLVM remembers of a clause */
-    PLACING_ATTEMPTS = 20,
+    MOST_ATTEMPTS = 20,
 };
 
 typedef struct Actor {
     const Template *template;
     Reg firsts[MOST_CLUSTERS];
+    const Cluster *shared; /* with an actor that was placed before it, or NULL */
 } Actor;
 
 typedef struct Maker {
@@ -67,6 +68,15 @@ static const Template *any_template(const Maker *maker) {
     return &maker->pool->templates.items[below(maker, maker->pool->templates.count)];
 }
 
+static const Template *template_like(const Maker *maker, const Template *model) {
+    for (unsigned attempt = 0; attempt < MOST_ATTEMPTS; attempt++) {
+        const Template *template = any_template(maker);
+        if (template->info->unit == model->info->unit && template->info->flags == model->info->flags)
+            return template;
+    }
+    return model;
+}
+
 static bool try_to_place(Actor *actor, unsigned index, int first) {
     const Template *template = actor->template;
     const Cluster *cluster = &template->clusters[index];
@@ -88,24 +98,32 @@ static Actor cast(const Maker *maker, const Template *template) {
     for (unsigned i = 0; i < template->cluster_count; i++)
         actor.firsts[i] = template->clusters[i].first;
     for (unsigned i = 0; i < template->cluster_count; i++)
-        for (unsigned attempt = 0; attempt < PLACING_ATTEMPTS; attempt++)
+        for (unsigned attempt = 0; attempt < MOST_ATTEMPTS; attempt++)
             if (try_to_place(&actor, i, register_file(actor.firsts[i]) + below(maker, VECTOR_ROOM)))
                 break;
     return actor;
 }
 
-/* Moves a cluster of `actor` onto one of `other`, exactly or in part. Two that are only read are seldom of interest. */
+/* Results are likelier than sources. */
+static unsigned any_cluster(const Maker *maker, const Template *template) {
+    const unsigned first = below(maker, template->cluster_count), second = below(maker, template->cluster_count);
+    return template->clusters[first].written ? first : second;
+}
+
+/* Moves a cluster of `actor` onto one of `other`, exactly or in part: onto the one that `other` shares already, if any.
+ * Two that are only read are seldom of interest. */
 static void connect_to(const Maker *maker, Actor *actor, const Actor *other) {
-    for (unsigned attempt = 0;
-         attempt < PLACING_ATTEMPTS && actor->template->cluster_count && other->template->cluster_count; attempt++) {
-        const unsigned own = below(maker, actor->template->cluster_count);
-        const unsigned theirs = below(maker, other->template->cluster_count);
-        const Cluster *mover = &actor->template->clusters[own], *goal = &other->template->clusters[theirs];
+    if (!actor->template->cluster_count || !other->template->cluster_count)
+        return;
+    for (unsigned attempt = 0; attempt < MOST_ATTEMPTS && !actor->shared; attempt++) {
+        const unsigned own = any_cluster(maker, actor->template);
+        const Cluster *mover = &actor->template->clusters[own];
+        const Cluster *goal = other->shared ?: &other->template->clusters[any_cluster(maker, other->template)];
         if (register_file(mover->first) != register_file(goal->first) || !(mover->written || goal->written))
             continue;
         const int shift = chance(maker, 50) ? 0 : (int)below(maker, mover->count + goal->count - 1) - mover->count + 1;
-        if (try_to_place(actor, own, other->firsts[theirs] + shift))
-            return;
+        if (try_to_place(actor, own, other->firsts[goal - other->template->clusters] + shift))
+            actor->shared = mover;
     }
 }
 
@@ -134,7 +152,8 @@ static void add_gap(const Maker *maker) {
 /* One instruction that competes with the producer, or a run of unrelated ones of its kind. */
 static void add_bystanders(const Maker *maker) {
     if (chance(maker, 45)) {
-        Actor rival = cast(maker, any_template(maker));
+        Actor rival =
+            cast(maker, chance(maker, 70) ? template_like(maker, maker->producer.template) : any_template(maker));
         connect_to(maker, &rival, chance(maker, 70) ? &maker->consumer : &maker->producer);
         add_actor(maker, &rival);
     } else if (chance(maker, 15)) {

@@ -26,7 +26,7 @@ static void add_symptom(Trial *trial, Symptom symptom) {
 
 void misses_find(const Program *output, const RunLine *line, const Filter *filter, Report *misses) {
     g_auto(Report) found = {0};
-    check_program(output, &(CheckOptions){0}, &found);
+    check_program(output, &(CheckOptions){.left_out = passes_leave_out(line->passes)}, &found);
     for (size_t i = 0; i < found.findings.count; i++)
         if (passes_answer_for(line->passes, &found.findings.items[i]))
             report_add(misses, &found.findings.items[i]);
