@@ -53,26 +53,33 @@ bool derived_is_unset(const Wave *wave, Reg reg) {
     return unset && !(wave_pair(wave, tested_pair(reg)) & ~unset);
 }
 
-/* Without a descriptor, the whole file counts as declared. */
-static unsigned declared_count(const Wave *wave, bool is_vector) {
-    const Kernel *kernel = wave->group->dispatch->entry->kernel;
-    if (is_vector)
-        return MIN(kernel ? kernel->vgpr_count : REG_A0 - REG_V0, wave->vector_count);
+typedef struct RegisterFile {
+    Reg first;
+    unsigned declared; /* without a descriptor, all of it */
+    char letter;
+} RegisterFile;
+
+static RegisterFile file_of(const Dispatch *dispatch, Reg reg) {
+    const Kernel *kernel = dispatch->entry->kernel;
+    if (reg >= REG_A0)
+        return (RegisterFile){REG_A0, kernel ? kernel->agpr_count : REG_COUNT - REG_A0, 'a'};
+    if (reg >= REG_V0)
+        return (RegisterFile){REG_V0, kernel ? kernel->vgpr_count : REG_A0 - REG_V0, 'v'};
     /* Descriptors from gfx9 on need not count the SGPRs in full. */
-    const bool counts_sgprs = kernel && target_in(&wave->group->dispatch->program->target, BETWEEN(GFX6, GFX8));
-    return counts_sgprs ? MIN(kernel->sgpr_count, SGPR_LIMIT) : SGPR_LIMIT;
+    const bool counts_sgprs = kernel && target_in(&dispatch->program->target, BETWEEN(GFX6, GFX8));
+    return (RegisterFile){REG_S0, counts_sgprs ? kernel->sgpr_count : SGPR_LIMIT, 's'};
 }
 
-bool indexed_in_bounds(Wave *wave, const Inst *inst, Reg first, uint32_t offset, unsigned count) {
-    const bool is_vector = first >= REG_V0;
-    const uint32_t reached = first - (is_vector ? REG_V0 : REG_S0) + offset;
-    const unsigned declared = declared_count(wave, is_vector);
+bool indexed_in_bounds(Wave *wave, const Inst *inst, Reg first, uint32_t offset, unsigned count, unsigned room) {
+    const RegisterFile file = file_of(wave->group->dispatch, first);
+    const uint32_t reached = first - file.first + offset;
+    const unsigned declared = MIN(file.declared, room);
     if ((uint64_t)reached + count <= declared)
         return true;
     Finding *finding =
         wave->group->dispatch->bare ? NULL : observe_finding(wave, KIND_OUT_OF_BOUNDS, "register-bounds", NULL, inst);
     if (finding)
         finding->message = g_strdup_printf("the index %d in M0 reaches %c%d, but the kernel has %u %cGPRs", (int)offset,
-                                           is_vector ? 'v' : 's', (int)reached, declared, is_vector ? 'V' : 'S');
+                                           file.letter, (int)reached, declared, g_ascii_toupper(file.letter));
     return false;
 }

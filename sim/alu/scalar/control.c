@@ -34,14 +34,15 @@ static void write_indexed(Wave *wave, Reg reg, unsigned count, Marked from) {
 static void move_from_indexed(Wave *wave, const Op *op) {
     const Operand *to = inst_operand(op->inst, ROLE_DST), *from = inst_operand(op->inst, ROLE_SRC0);
     const uint32_t offset = wave->scalar[REG_M0];
-    const Reg reg = indexed_in_bounds(wave, op->inst, from->reg, offset, to->count) ? from->reg + offset : REG_S0;
+    const Reg reg =
+        indexed_in_bounds(wave, op->inst, from->reg, offset, to->count, SGPR_LIMIT) ? from->reg + offset : REG_S0;
     write_indexed(wave, to->reg, to->count, read_registers(wave, reg, to->count));
 }
 
 static void move_to_indexed(Wave *wave, const Op *op) {
     const Operand *to = inst_operand(op->inst, ROLE_DST);
     const uint32_t offset = wave->scalar[REG_M0];
-    if (indexed_in_bounds(wave, op->inst, to->reg, offset, to->count))
+    if (indexed_in_bounds(wave, op->inst, to->reg, offset, to->count, SGPR_LIMIT))
         write_indexed(wave, to->reg + offset, to->count, read_operand(wave, op->inst, ROLE_SRC0));
 }
 
