@@ -169,6 +169,13 @@ char *program_inst_text(const Program *program, const Inst *inst) {
     return g_string_free(text, FALSE);
 }
 
+void padding_print(GString *out, ProgramKind kind, const Target *target, Opcode opcode, uint16_t immediate) {
+    if (kind == PROGRAM_MIR)
+        g_string_append_printf(out, "%s %u", op_table[opcode].name, immediate);
+    else
+        inst_print(out, target, &(Inst){.opcode = opcode, .format = FORMAT_SOPP, .immediate = immediate}, NULL);
+}
+
 bool word_is_padding(uint32_t word) {
     const uint32_t s_nop_0 = 0xbf800000, s_code_end = 0xbf9f0000;
     return word == 0 || word == s_nop_0 || word == s_code_end;

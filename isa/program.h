@@ -145,6 +145,9 @@ char *program_line_text(const Program *program, uint32_t line);
 /* The instruction as reports show it: llvm-objdump's spelling, or its line for MIR. The caller frees it. */
 char *program_inst_text(const Program *program, const Inst *inst);
 
+/* Appends an s_nop or s_waitcnt as a program of this kind spells it. */
+void padding_print(GString *out, ProgramKind kind, const Target *target, Opcode opcode, uint16_t immediate);
+
 /* Whether `glob` matches the function's name, as written or demangled. */
 bool function_matches(const Function *function, const char *glob);
 

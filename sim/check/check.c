@@ -4,7 +4,7 @@
 
 #include "base/interrupt.h"
 #include "base/parallel.h"
-#include "sim/check/region.h"
+#include "sim/needless/needless.h"
 
 typedef struct Standing {
     bool is_queued, is_put_off;
@@ -21,6 +21,12 @@ typedef struct Survey {
     Region *regions; /* these two for each thread */
     Report *reports;
 } Survey;
+
+static void check_and_note(Region *region, Report *report) {
+    region_check(region, report);
+    if (region->options->needless && region->insts.count)
+        needless_report(region, report);
+}
 
 static void read_function(size_t place, unsigned thread, void *context) {
     const Survey *survey = context;
@@ -48,7 +54,7 @@ static void read_function(size_t place, unsigned thread, void *context) {
     standing->is_put_off =
         standing->targets.count || (!function->kernel && program->kind != PROGRAM_MIR && program->functions.count > 1);
     if (!standing->is_put_off)
-        region_check(region, report);
+        check_and_note(region, report);
 }
 
 static void check_region(size_t place, unsigned thread, void *context) {
@@ -57,7 +63,7 @@ static void check_region(size_t place, unsigned thread, void *context) {
     if (interrupt_requested())
         return;
     region_read(&survey->regions[thread], members->items, members->count);
-    region_check(&survey->regions[thread], &survey->reports[thread]);
+    check_and_note(&survey->regions[thread], &survey->reports[thread]);
 }
 
 static void enqueue(Survey *survey, uint32_t function) {

@@ -192,19 +192,29 @@ static bool can_pass(const Flow *flow, uint32_t from, uint32_t to) {
            flow->all_marks & FLOW_LOST || flow->program->kind == PROGRAM_MIR;
 }
 
+static void save_join(Dataflow *dataflow, Join *join) {
+    if (join->is_saved)
+        return;
+    const size_t count = join->arrivals.count;
+    *ARRAY_PUSH(&dataflow->saved) =
+        (Join){join->index, .arrivals = {g_memdup2(join->arrivals.items, count * sizeof(Arrival)), count, count}};
+    join->is_saved = true;
+}
+
+static Join *join_at(const Dataflow *dataflow, uint32_t index) {
+    return &dataflow->joins.items[dataflow->join_of.items[index]];
+}
+
 /* `jump` is NULL where control falls through. */
 static void deliver(Dataflow *dataflow, uint32_t from, uint32_t to, const Jump *jump) {
     Tracker *tracker = &dataflow->tracker;
     if (tracker_is_idle(tracker) || !can_pass(&dataflow->flow, from, to))
         return;
+    if (dataflow->is_trying)
+        save_join(dataflow, join_at(dataflow, to));
     tracker_settle(tracker);
     deliver_facts(dataflow, &tracker->pending, dataflow->join_of.items[to], jump);
     deliver_facts(dataflow, &tracker->recent, dataflow->join_of.items[to], jump);
-}
-
-static inline Event event_at(const Dataflow *dataflow, uint32_t index) {
-    const Profile *profile = &dataflow->profiles.items[index];
-    return (Event){profile, UINT64_MAX, INDEX_UNKNOWN, profile->indexed};
 }
 
 static void resume_at(Dataflow *dataflow, Join *join) {
@@ -224,7 +234,8 @@ static inline uint32_t walk(Dataflow *dataflow, uint32_t index, bool produces) {
     const Flow *flow = &dataflow->flow;
     const uint8_t *marks = flow->marks.items;
     Tracker *tracker = &dataflow->tracker;
-    while (produces || !tracker_is_idle(tracker)) {
+    while (produces || (!tracker_is_idle(tracker) && dataflow->steps_left)) {
+        dataflow->steps_left -= !produces;
         const Event event = event_at(dataflow, index);
         tracker_step(tracker, &event, produces);
         if (marks[index] & FLOW_JUMPS && !tracker_is_idle(tracker))
@@ -256,11 +267,12 @@ bool dataflow_solve(Dataflow *dataflow, FlatModel model, void (*found)(const Vio
     *ARRAY_PUSH(&dataflow->trails) = (Link){0};
     *ARRAY_PUSH(&dataflow->calls) = (Link){0};
     dataflow->budget = BASE_ARRIVALS + (size_t)flow->count * ARRIVALS_PER_INSTRUCTION;
+    dataflow->steps_left = SIZE_MAX;
     find_joins(dataflow);
 
     for (uint32_t index = 0; index < flow->count && dataflow->budget;) {
         if (flow->marks.items[index] & FLOW_JOINS)
-            resume_at(dataflow, &dataflow->joins.items[dataflow->join_of.items[index]]);
+            resume_at(dataflow, join_at(dataflow, index));
         index = walk(dataflow, index, true);
     }
     while (dataflow->first_waiting < dataflow->join_count && dataflow->budget) {
@@ -274,6 +286,55 @@ bool dataflow_solve(Dataflow *dataflow, FlatModel model, void (*found)(const Vio
         }
     }
     return dataflow->budget;
+}
+
+void dataflow_enter(Dataflow *dataflow, uint32_t index) {
+    tracker_forget(&dataflow->tracker);
+    if (!(dataflow->flow.marks.items[index] & FLOW_JOINS))
+        return;
+    Join *join = join_at(dataflow, index);
+    for (size_t i = 0; i < join->arrivals.count; i++)
+        join->arrivals.items[i].is_fresh = true;
+    resume_at(dataflow, join);
+}
+
+static void end_trial(Dataflow *dataflow, bool keeps) {
+    for (size_t i = 0; i < dataflow->saved.count; i++) {
+        Join *saved = &dataflow->saved.items[i], *join = join_at(dataflow, saved->index);
+        ARRAY_FREE(keeps ? &saved->arrivals : &join->arrivals);
+        *join = keeps ? *join : *saved;
+        join->is_saved = false;
+    }
+    dataflow->saved.count = 0;
+    dataflow->is_trying = false;
+}
+
+bool dataflow_try(Dataflow *dataflow, uint32_t index) {
+    const uint8_t *marks = dataflow->flow.marks.items;
+    const size_t budget = dataflow->budget, trails = dataflow->trails.count;
+    dataflow->is_trying = true;
+    if (marks[index] & FLOW_STOPS)
+        tracker_forget(&dataflow->tracker);
+    else if (marks[index + 1] & FLOW_JOINS)
+        deliver(dataflow, index, index + 1, NULL);
+    else
+        walk(dataflow, index + 1, false);
+    for (bool has_moved = true; has_moved && dataflow->steps_left;) {
+        has_moved = false;
+        for (size_t i = 0; i < dataflow->saved.count; i++) {
+            Join *join = join_at(dataflow, dataflow->saved.items[i].index);
+            if (!join->is_waiting)
+                continue;
+            has_moved = true;
+            resume_at(dataflow, join);
+            walk(dataflow, join->index, false);
+        }
+    }
+    const bool keeps = dataflow->steps_left && dataflow->budget;
+    end_trial(dataflow, keeps);
+    dataflow->budget = keeps ? dataflow->budget : budget;
+    dataflow->trails.count = keeps ? dataflow->trails.count : trails;
+    return keeps;
 }
 
 void dataflow_path(const Dataflow *dataflow, const Fact *fact, JumpList *taken) {
@@ -297,4 +358,5 @@ void dataflow_clear(Dataflow *dataflow) {
     ARRAY_FREE(&dataflow->joins);
     ARRAY_FREE(&dataflow->trails);
     ARRAY_FREE(&dataflow->calls);
+    ARRAY_FREE(&dataflow->saved);
 }

@@ -7,7 +7,7 @@
 /* The facts that reach an instruction where a jump lands. */
 typedef struct Join {
     uint32_t index;
-    bool is_waiting;
+    bool is_waiting, is_saved;
     ARRAY(struct Arrival) arrivals; /* sorted by producer */
 } Join;
 
@@ -29,6 +29,10 @@ typedef struct Dataflow {
     uint32_t join_count, first_waiting;
     ARRAY(Link) trails, calls;
     size_t budget;
+
+    size_t steps_left; /* for facts that are only being carried on */
+    bool is_trying;
+    ARRAY(Join) saved; /* what the joins that a trial has reached held before it */
 } Dataflow;
 
 /* Profiles the instructions of `dataflow->flow`, which flow_build has filled. */
@@ -43,5 +47,17 @@ bool dataflow_solve(Dataflow *dataflow, FlatModel model, void (*found)(const Vio
 
 /* Replaces the contents of `taken` with the jumps that the fact of a violation has come along, in order. */
 void dataflow_path(const Dataflow *dataflow, const Fact *fact, JumpList *taken);
+
+static inline Event event_at(const Dataflow *dataflow, uint32_t index) {
+    const Profile *profile = &dataflow->profiles.items[index];
+    return (Event){profile, UINT64_MAX, INDEX_UNKNOWN, profile->indexed};
+}
+
+/* After a solve: makes the tracker hold all that reaches the start of a block. */
+void dataflow_enter(Dataflow *dataflow, uint32_t index);
+
+/* After a solve: adds the tracker's facts to those that leave an instruction which does not jump, and follows them to
+ * their ends. If `steps_left` runs out, or `found` sets it to 0, all is as it was and the result is false. */
+bool dataflow_try(Dataflow *dataflow, uint32_t index);
 
 void dataflow_clear(Dataflow *dataflow);

@@ -2,7 +2,6 @@
 
 #include <string.h>
 
-#include "isa/encoding/print.h"
 #include "isa/readers/assembly/statement.h"
 
 #define NUMBER "(?:0x[0-9a-f]+|[0-9]+)"
@@ -34,8 +33,8 @@ static void find_lines(Manuscript *manuscript) {
     for (uint32_t start = cursor - text; next_line(&cursor, buffer); start = cursor - text) {
         const bool starts_in_comment = in_comment;
         const Statement statement = statement_parse(buffer->str, &in_comment);
-        in_comment &= !manuscript->is_mir;
-        const char *word = manuscript->is_mir ? skip_blanks(buffer->str) : statement.start;
+        in_comment &= manuscript->kind != PROGRAM_MIR;
+        const char *word = manuscript->kind == PROGRAM_MIR ? skip_blanks(buffer->str) : statement.start;
         *ARRAY_PUSH(&manuscript->lines) = (ManuscriptLine){start, start + (word - buffer->str), start + buffer->len,
                                                            cursor - text, starts_in_comment};
     }
@@ -44,7 +43,7 @@ static void find_lines(Manuscript *manuscript) {
 void manuscript_open(Manuscript *manuscript, GBytes *bytes, const Program *program) {
     *manuscript = (Manuscript){
         .target = program->target,
-        .is_mir = program->kind == PROGRAM_MIR,
+        .kind = program->kind,
         .plain_operands = g_regex_new(PLAIN_OPERANDS, G_REGEX_CASELESS | G_REGEX_RAW, 0, NULL),
     };
     decode(manuscript, bytes);
@@ -92,11 +91,7 @@ static void splice(Reviser *reviser, Extent old, const char *text) {
 }
 
 static void append_instruction(GString *out, const Manuscript *manuscript, const Edit *edit) {
-    const Inst inst = {.opcode = edit->opcode, .format = FORMAT_SOPP, .immediate = edit->immediate};
-    if (manuscript->is_mir)
-        g_string_append_printf(out, "%s %u", inst_info(&inst)->name, edit->immediate);
-    else
-        inst_print(out, &manuscript->target, &inst, NULL);
+    padding_print(out, manuscript->kind, &manuscript->target, edit->opcode, edit->immediate);
 }
 
 /* Blanks as wide as what stands before the mnemonic. */

@@ -14,7 +14,7 @@ typedef struct Manuscript {
     char *text;           /* the file's own bytes, valid UTF-8 or not, unless it has an `encoding` */
     const char *encoding; /* that of a UTF-16 file, whose text is held as UTF-8; else NULL */
     Target target;
-    bool is_mir;
+    ProgramKind kind;
     ARRAY(ManuscriptLine) lines; /* from line 1 */
     GRegex *plain_operands;
 } Manuscript;

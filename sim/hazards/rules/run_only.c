@@ -1,4 +1,4 @@
-/* What only `run` can find, since it depends on values. The engine and the memory model apply these. */
+/* What the tracker does not find. The engine and the memory model apply these, and the last two are notes. */
 #include "sim/hazards/rules/tables.h"
 
 // clang-format off
@@ -26,6 +26,9 @@ static const Rule rows[] = {
     RUN_RULE("endless", KIND_HANG, "a wave is still running at --max-cycles", NULL),
     RUN_RULE("halted", KIND_HANG, "a wave halts, and no debugger is there to resume it", NULL),
     RUN_RULE("barrier-incomplete", KIND_HANG, "a wave waits at a barrier that another can never reach", NULL),
+    RUN_RULE("needless-nop", KIND_NEEDLESS, "an s_nop could be shorter or absent", "Only with --needless, in `check` too."),
+    RUN_RULE("needless-wait", KIND_NEEDLESS, "an s_waitcnt could be weaker or absent",
+             "Only with --needless, in `check` too. Never a wait that may order memory for other waves."),
 };
 // clang-format on
 

@@ -1,0 +1,9 @@
+/* The waits that order memory for other waves. No rule can show that such a wait is needed: a fence leaves no trace in
+ * machine code but the wait itself. */
+#pragma once
+
+#include "isa/flow/flow.h"
+
+/* For each instruction, a bit for each Counter whose count must stay as it is if that is an s_waitcnt. The caller frees
+ * the result. */
+uint8_t *ordering_counters(const Flow *flow);
