@@ -190,9 +190,13 @@ static const Field profile_fields[] = {
 
 #define OWNER Reproducer
 static const Field reproducer_fields[] = {
-    {"group", FIELD_NAME, REQUIRED(group)},   {"file", FIELD_NAME, REQUIRED(file)},
-    {"count", FIELD_NUMBER, REQUIRED(count)}, {"number", FIELD_NUMBER, REQUIRED(number)},
-    {"lines", FIELD_NUMBER, REQUIRED(lines)}, {0},
+    {"group", FIELD_NAME, REQUIRED(group)},
+    {"file", FIELD_NAME, REQUIRED(file)},
+    {"count", FIELD_NUMBER, REQUIRED(count)},
+    {"number", FIELD_NUMBER, REQUIRED(number)},
+    {"lines", FIELD_NUMBER, REQUIRED(lines)},
+    {"bytes", FIELD_NUMBER, REQUIRED(bytes)},
+    {0},
 };
 #undef OWNER
 

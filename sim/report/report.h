@@ -119,9 +119,9 @@ typedef struct Profile Profile;
 /* The shortest test that a fuzzer made for one group of misses. The findings and results in `file` belong to it. */
 typedef struct Reproducer {
     const char *group, *file;
-    uint64_t count;  /* the misses in the group */
-    uint64_t number; /* of the program that was shrunk */
-    uint32_t lines;
+    uint64_t count;        /* the misses in the group */
+    uint64_t number;       /* of the program that was shrunk */
+    uint32_t lines, bytes; /* of its function */
 } Reproducer;
 
 /* All zero is the empty report. */

@@ -88,7 +88,7 @@ static int result_order(const void *left, const void *right, G_GNUC_UNUSED void 
 }
 
 int reproducer_order(const Reproducer *a, const Reproducer *b) {
-    return text_order(a->group, b->group) ?: NUMBER_ORDER(a->lines, b->lines) ?: NUMBER_ORDER(a->number, b->number);
+    return text_order(a->group, b->group) ?: NUMBER_ORDER(a->lines, b->lines) ?: NUMBER_ORDER(a->bytes, b->bytes) ?: NUMBER_ORDER(a->number, b->number);
 }
 
 static int group_order(const void *left, const void *right, G_GNUC_UNUSED void *unused) {

@@ -78,7 +78,10 @@ static const char *group_of(const Miss *miss) {
 }
 
 static void record(Fuzzer *fuzzer, const Pool *pool, const Miss *miss) {
-    Reproducer reproducer = {group_of(miss), .count = 1, .number = miss->number, .lines = miss->sample.count};
+    g_autoptr(GString) text = g_string_new(NULL);
+    sample_print(text, &miss->sample, "");
+    Reproducer reproducer = {group_of(miss), .count = 1, .number = miss->number, .lines = miss->sample.count,
+                             .bytes = text->len};
     Group *group = fuzzer->groups.items, *end = group + fuzzer->groups.count;
     while (group < end && group->reproducer.group != reproducer.group)
         group++;
