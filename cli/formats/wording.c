@@ -29,13 +29,6 @@ static const char *const doubt_reasons[] = {
     [DOUBT_INLINE_ASSEMBLY] = "MIR does not say which instructions the inline assembly holds",
 };
 
-void append_position(GString *text, const Place *place) {
-    if (place->line)
-        g_string_append_printf(text, "line %u", place->line);
-    else
-        g_string_append_printf(text, "0x%" PRIx64, place->address);
-}
-
 void append_function(GString *text, const char *function, const char *mcpu) {
     g_autofree char *name = function && *function ? name_demangle(function) : NULL;
     if (name && mcpu)

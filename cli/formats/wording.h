@@ -19,8 +19,5 @@ char **finding_remarks(const Finding *finding);
 char *buffer_sentence(const BufferResult *buffer);
 char *skipped_sentence(const Skipped *skipped);
 
-/* "line 12", or "0x1a40" in a binary */
-void append_position(GString *text, const Place *place);
-
 /* "saxpy (gfx906)". Either may be NULL. */
 void append_function(GString *text, const char *function, const char *mcpu);

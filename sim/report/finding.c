@@ -1,3 +1,4 @@
+#include <inttypes.h>
 #include <string.h>
 
 #include "sim/report/report.h"
@@ -30,6 +31,13 @@ void place_clear(Place *place) {
     g_free(place->source);
     g_free(place->note);
     *place = (Place){0};
+}
+
+void append_position(GString *text, const Place *place) {
+    if (place->line)
+        g_string_append_printf(text, "line %u", place->line);
+    else
+        g_string_append_printf(text, "0x%" PRIx64, place->address);
 }
 
 unsigned place_column(const Place *place) {

@@ -37,6 +37,9 @@ typedef struct Place {
 Place place_of(const Program *program, const Inst *inst);
 void place_clear(Place *place);
 
+/* "line 12", or "0x1a40" in a binary */
+void append_position(GString *text, const Place *place);
+
 /* Where the instruction starts on its line, from 1. */
 unsigned place_column(const Place *place);
 

@@ -169,30 +169,31 @@ static void write_issue(Exporter *exporter, const TraceIssue *issue) {
         write_flight(exporter, issue, op);
 }
 
-typedef struct FlowEnd {
-    uint32_t wave;
-    uint64_t cycle;
-} FlowEnd;
+static bool is_exported(const Exporter *exporter, const TraceIssue *issue) {
+    return excerpt_meets(exporter->excerpt, issue->cycle, issue->cycle) &&
+           excerpt_has_wave(exporter->excerpt, exporter->trace, issue->wave);
+}
 
-/* Each end lies a cycle into its instruction, where no other slice can claim it. `members` gives `cat` and `name`. */
-static void write_flow(Exporter *exporter, FlowEnd from, FlowEnd to, const char *members) {
+/* From the earlier issue to the later, since a flow cannot run backwards as a race between waves may. Each end lies a
+ * cycle into its instruction, where no other slice can claim it. `members` gives `cat` and `name`. */
+static void write_flow(Exporter *exporter, const TraceIssue *one, const TraceIssue *other, const char *members) {
+    if (one->position == other->position || !is_exported(exporter, one) || !is_exported(exporter, other))
+        return;
     const uint64_t id = exporter->next_id++;
     for (int is_end = 0; is_end < 2; is_end++) {
-        const FlowEnd end = is_end ? to : from;
-        GString *out = begin_event(exporter, is_end ? 'f' : 's', end.wave, end.cycle + 1);
+        const TraceIssue *end = is_end == (one->cycle > other->cycle) ? one : other;
+        GString *out = begin_event(exporter, is_end ? 'f' : 's', end->wave, end->cycle + 1);
         append_number(out, is_end ? ",\"bp\":\"e\",\"id\":" : ",\"id\":", id);
         g_string_append(out, members);
         g_string_append_c(out, '}');
     }
 }
 
-static void write_link(void *context, const Link *link) {
+static void write_link(void *context, const TraceIssue *producer, const TraceIssue *consumer) {
     const WaveWriter *writer = context;
-    const Excerpt *excerpt = writer->exporter->excerpt;
-    if (excerpt_meets(excerpt, link->issued, link->issued) && excerpt_meets(excerpt, link->used, link->used))
-        write_flow(writer->exporter, (FlowEnd){writer->wave, link->issued}, (FlowEnd){writer->wave, link->used},
-                   link->pipe == PIPE_VALU ? ",\"cat\":\"wait\",\"name\":\"scalar result\""
-                                           : ",\"cat\":\"wait\",\"name\":\"retired by\"");
+    write_flow(writer->exporter, producer, consumer,
+               producer->returns ? ",\"cat\":\"wait\",\"name\":\"retired by\""
+                                 : ",\"cat\":\"wait\",\"name\":\"scalar result\"");
 }
 
 static void write_counter(const WaveWriter *writer, unsigned track, uint64_t cycle, unsigned level) {
@@ -250,13 +251,11 @@ static void write_issues(const TraceIssue *issues, size_t count, void *context) 
 
 static void write_finding(Exporter *exporter, const PlacedFinding *placed) {
     const Finding *finding = placed->finding;
-    const FlowEnd producer = {placed->producer.wave, placed->producer.cycle};
-    const FlowEnd consumer = {placed->consumer.wave, placed->consumer.cycle};
     g_autofree char *label = finding_label(finding);
     g_autoptr(GString) members = g_string_new(NULL);
     append_text(members, ",\"cat\":\"finding\",\"name\":", label);
 
-    GString *out = begin_event(exporter, 'i', consumer.wave, consumer.cycle + 2);
+    GString *out = begin_event(exporter, 'i', placed->consumer.wave, placed->consumer.cycle + 2);
     g_string_append(out, members->str);
     append_text(out, ",\"s\":\"t\",\"args\":{\"rule\":", finding->rule);
     append_text(out, ",\"severity\":", severity_names[finding->severity]);
@@ -265,13 +264,7 @@ static void write_finding(Exporter *exporter, const PlacedFinding *placed) {
     if (finding->fix)
         append_text(out, ",\"fix\":", finding->fix);
     g_string_append(out, "}}");
-
-    /* A flow cannot run backwards, as a race between two waves may. */
-    const bool is_backwards = producer.cycle > consumer.cycle;
-    if (placed->producer.position != placed->consumer.position &&
-        excerpt_has_wave(exporter->excerpt, exporter->trace, producer.wave) &&
-        excerpt_meets(exporter->excerpt, producer.cycle, producer.cycle))
-        write_flow(exporter, is_backwards ? consumer : producer, is_backwards ? producer : consumer, members->str);
+    write_flow(exporter, &placed->producer, &placed->consumer, members->str);
 }
 
 static void write_preamble(GString *out, const Trace *trace) {

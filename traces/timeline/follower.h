@@ -8,19 +8,13 @@ enum { TRACK_LANES = COUNTER_COUNT, TRACK_COUNT };
 
 const char *track_name(unsigned track);
 
-/* A memory operation and the wait that retires it, or a VALU's scalar result and the instruction that it held up. */
-typedef struct Link {
-    uint64_t producer, consumer;  /* among the wave's issues */
-    uint64_t issued, ready, used; /* cycles: the producer issues; its result is there; the consumer issues */
-    uint64_t awaited;             /* the cycle from which the consumer stalls, or else issues */
-    Pipe pipe;                    /* the producer's */
-} Link;
-
 typedef struct Listener {
     void *context;
     /* A track starts at 0, and has `level` from `cycle` on. Cycles never fall. */
     void (*level)(void *context, unsigned track, uint64_t cycle, unsigned level);
-    void (*link)(void *context, const Link *link); /* in the order of their consumers */
+    /* A memory operation and the wait that retires it, or a VALU instruction and the one that stalls for its scalar
+     * result. They come in the order of their consumers. */
+    void (*link)(void *context, const TraceIssue *producer, const TraceIssue *consumer);
 } Listener;
 
 typedef struct Follower Follower;

@@ -1,10 +1,23 @@
 #include "traces/timeline/names.h"
 
+#include <inttypes.h>
+
 #include "base/phrases.h"
+#include "isa/encoding/print.h"
 
 char *job_name(const Trace *trace, const TraceJob *job) {
     const Function *entry = job->dispatch->entry;
     return entry->kernel ? name_demangle(entry->name) : g_path_get_basename(trace->program->file);
+}
+
+char *op_text(const Trace *trace, const TraceOp *op) {
+    const Program *program = trace->program;
+    if (program->kind == PROGRAM_MIR || inst_info(op->inst)->immediate != IMMEDIATE_BRANCH)
+        return program_inst_text(program, op->inst);
+    g_autofree char *address = g_strdup_printf("0x%" PRIx64, op->inst->target);
+    GString *text = g_string_new(NULL);
+    inst_print(text, &program->target, op->inst, program_label_at(program, op->inst->target) ?: address);
+    return g_string_free(text, FALSE);
 }
 
 char *finding_label(const Finding *finding) {

@@ -82,5 +82,7 @@ char *characters_to_text(const Canvas *canvas, bool coloured) {
     GString *text = g_string_new(NULL);
     for (int y = 0; y < canvas->height; y++)
         append_line(text, &((const Characters *)canvas)->cells[y * canvas->width], canvas->width, coloured);
+    while (g_str_has_suffix(text->str, "\n\n"))
+        g_string_truncate(text, text->len - 1);
     return g_string_free(text, FALSE);
 }

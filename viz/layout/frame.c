@@ -68,6 +68,21 @@ static void draw_wrapped(Canvas *canvas, Rect area, Point corner, const char *te
     }
 }
 
+static char *finding_remark(const Finding *finding) {
+    GString *remark = g_string_new("at ");
+    append_position(remark, &finding->consumer);
+    if (finding->first.count > 1) {
+        g_string_append(remark, ", the first of ");
+        append_count(remark, finding->first.count, "time");
+    }
+    if (finding->fix)
+        g_string_append_printf(remark, "; fix: insert `%s` before it", finding->fix);
+    else if (finding->advice)
+        g_string_append_printf(remark, "; fix: %s", finding->advice);
+    g_string_replace(remark, "\n", "`, `", 0);
+    return g_string_free(remark, FALSE);
+}
+
 void draw_banner(const View *view) {
     Canvas *canvas = view->canvas;
     const Rect pane = view->panes.banner;
@@ -82,15 +97,8 @@ void draw_banner(const View *view) {
     g_autofree char *message = g_strdup_printf("%s [%s]", finding->message, finding->rule);
     draw_wrapped(canvas, area, (Point){x, area.y}, message);
 
-    g_autoptr(GString) remark = g_string_new(NULL);
-    if (finding->fix)
-        g_string_append_printf(remark, "fix: insert `%s` before it; ", finding->fix);
-    else if (finding->advice)
-        g_string_append_printf(remark, "fix: %s; ", finding->advice);
-    g_string_replace(remark, "\n", "`, `", 0);
-    append_count(remark, finding->first.count, "time");
-    g_string_append(remark, finding->first.count > 1 ? " in all, and this is the first" : " in all");
-    canvas_text(canvas, (Point){area.x, rect_bottom(area)}, rect_right(area), &palette.text, remark->str);
+    g_autofree char *remark = finding_remark(finding);
+    canvas_text(canvas, (Point){area.x, rect_bottom(area)}, rect_right(area), &palette.text, remark);
 }
 
 /* Returns the swatch, which is the caller's to draw, and moves on to the next entry. */

@@ -1,4 +1,6 @@
 /* A row for each instruction of the open wave, with the arrows between them. */
+#include <inttypes.h>
+
 #include "traces/timeline/names.h"
 #include "viz/layout/parts.h"
 
@@ -37,7 +39,7 @@ static void draw_name(const View *view, const TraceIssue *issue) {
                                        : &palette.faint;
     if (op->cycles)
         draw_chip(canvas, (Point){view->panes.margin + 2 * canvas->column, y}, op->pipe);
-    g_autofree char *text = program_inst_text(view->trace->program, op->inst);
+    g_autofree char *text = op_text(view->trace, op);
     canvas_text(canvas, (Point){view->panes.margin + ISSUE_INDENT_COLUMNS * canvas->column, y},
                 view->panes.plot_x - canvas->column, style, text);
 }
@@ -59,25 +61,22 @@ static void draw_stalls(const View *view, const TraceIssue *issue) {
     }
 }
 
-static void draw_flight(const View *view, uint64_t index, uint64_t issued, uint64_t ready, Pipe pipe) {
-    const Rect bar = bar_rect(view, issue_y(view, index), issued, ready);
+/* The line from an issue until its result is there. Returns its end. */
+static Point draw_flight(const View *view, const TraceIssue *issue, uint64_t ready) {
+    const Rect bar = bar_rect(view, issue_y(view, issue->index), issue->cycle, ready);
     const int weight = MAX(canvas_pixels(view->canvas, FLIGHT_WEIGHT), 1);
     view->canvas->fill(view->canvas, (Rect){bar.x, bar.y + (bar.height - weight) / 2, bar.width, weight},
-                       &palette.results[pipe]);
-}
-
-static bool link_is_selected(const View *view, const Link *link) {
-    return link->producer == view->selected || link->consumer == view->selected;
+                       &palette.results[trace_op(view->trace, issue)->pipe]);
+    return (Point){rect_right(bar), bar.y + bar.height / 2};
 }
 
 static void draw_link(const View *view, const Link *link) {
-    Canvas *canvas = view->canvas;
-    const Rect flight = bar_rect(view, issue_y(view, link->producer), link->issued, link->ready);
-    const Rect wait = bar_rect(view, issue_y(view, link->consumer), link->awaited, link->used + TURN);
-    if (link->pipe == PIPE_VALU)
-        draw_flight(view, link->producer, link->issued, link->ready, link->pipe);
-    draw_arrow(canvas, (Point){rect_right(flight), flight.y + flight.height / 2}, wait,
-               link_is_selected(view, link) ? 2 : 1, &palette.results[link->pipe]);
+    const TraceIssue producer = view_issue(view, link->producer), consumer = view_issue(view, link->consumer);
+    const Point end = draw_flight(view, &producer, producer.returns ?: issue_stall_start(&consumer, STALL_CONFLICT));
+    const Rect wait = bar_rect(view, issue_y(view, consumer.index), issue_stall_start(&consumer, STALL_DEPENDENCY),
+                               issue_end(view->trace, &consumer));
+    const bool is_selected = link->producer == view->selected || link->consumer == view->selected;
+    draw_arrow(view->canvas, end, wait, is_selected ? 2 : 1, &palette.results[trace_op(view->trace, &producer)->pipe]);
 }
 
 static void draw_links(const View *view) {
@@ -87,6 +86,21 @@ static void draw_links(const View *view) {
     for (size_t i = focus_first_link(focus, view->first_issue); i < last; i++)
         if (focus->links.items[i].producer < end)
             draw_link(view, &focus->links.items[i]);
+}
+
+/* After the instruction, where the stall itself has no room for it and nothing else is drawn there. */
+static void name_stall(const View *view, const TraceIssue *issue) {
+    const Point corner = {rect_right(issue_rect(view, issue)) + view->canvas->column, issue_y(view, issue->index)};
+    const uint64_t cycles = issue->stall_cycles[STALL_DEPENDENCY];
+    if (!cycles || issue->returns || timeline_finding_at(&view->timeline, issue))
+        return;
+    const uint64_t start = issue_stall_start(issue, STALL_DEPENDENCY);
+    const Rect stall = rect_overlap(bar_rect(view, corner.y, start, start + cycles), view->canvas->clip);
+    const char *cause = cause_name(issue->stall_causes[STALL_DEPENDENCY]);
+    g_autofree char *label = g_strdup_printf("waited %" PRIu64 " for %s", cycles, cause);
+    const int right = rect_right(view->canvas->clip), width = canvas_text_width(view->canvas, label);
+    if (stall.width && (!canvas_has_pixels(view->canvas) || stall.width < width) && corner.x + width <= right)
+        canvas_text(view->canvas, corner, right, &palette.faint, label);
 }
 
 /* An instruction that is out of sight gets a pointer to where it lies. */
@@ -164,9 +178,10 @@ void draw_issues(const View *view) {
     draw_grid(view, pane);
     view->canvas->clip.height = view->panes.issue_rows * view->canvas->row;
     for (const TraceIssue *issue = issues; issue < issues + count; issue++) {
+        name_stall(view, issue);
         draw_stalls(view, issue);
         if (issue->returns)
-            draw_flight(view, issue->index, issue->cycle, issue->returns, trace_op(view->trace, issue)->pipe);
+            draw_flight(view, issue, issue->returns);
     }
     draw_links(view);
     for (size_t i = 0; i < count; i++)

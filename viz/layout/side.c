@@ -2,6 +2,7 @@
 #include <inttypes.h>
 
 #include "base/phrases.h"
+#include "traces/timeline/names.h"
 #include "viz/layout/parts.h"
 
 enum { HEAT_COLUMNS = 3, PLACE_COLUMNS = 6, NAME_COLUMNS = 11, LANES_IN_GROUP = 16, HEAT_HEIGHT = 8 /* pixels */ };
@@ -43,7 +44,7 @@ static void draw_listed(const View *view, uint32_t op, Point corner, bool is_sel
                          : is_selected ? &palette.strong
                          : use->issues ? &palette.text
                                        : &palette.faint;
-    g_autofree char *text = program_inst_text(program, inst);
+    g_autofree char *text = op_text(view->trace, &view->focus.job->ops[op]);
     canvas_text(canvas, (Point){corner.x + 3 * canvas->column, corner.y}, right, style, text);
 }
 
@@ -87,7 +88,7 @@ static int draw_exec(const View *view, Point corner, int right) {
 
 static void draw_fact(const View *view, const Fact *fact, Point corner, int right) {
     Canvas *canvas = view->canvas;
-    const bool is_written = fact->kind == FACT_WRITTEN;
+    const bool is_written = fact->kind == FACT_AFTER;
     const Style *style = is_written                 ? &palette.written
                          : fact->kind == FACT_DOUBT ? &palette.severities[SEVERITY_WARNING]
                                                     : &palette.text;

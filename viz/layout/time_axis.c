@@ -50,18 +50,17 @@ void draw_ruler(const View *view) {
     }
 }
 
-/* The mean of the stretches that column `x` of `width` meets. */
-static Tally overview_column(const Timeline *timeline, int x, int width) {
-    const double cycles = (double)timeline->end / width;
+/* `fullest` is the most that any stretch holds. */
+static void draw_overview_column(const View *view, Rect column, uint64_t fullest) {
+    const Timeline *timeline = &view->timeline;
+    const double cycles = (double)timeline->end / view->panes.plot_width, x = column.x - view->panes.plot_x;
     const size_t first = (uint64_t)(x * cycles) >> timeline->overview_shift;
     const size_t end = MAX((uint64_t)((x + 1) * cycles) >> timeline->overview_shift, first + 1);
     Tally tally = {0};
-    for (unsigned activity = 0; activity < ACTIVITY_COUNT; activity++) {
-        for (size_t i = first; i < end; i++)
+    for (size_t i = first; i < end; i++)
+        for (unsigned activity = 0; activity < ACTIVITY_COUNT; activity++)
             tally.cycles[activity] += timeline->overview.items[i].cycles[activity];
-        tally.cycles[activity] /= end - first;
-    }
-    return tally;
+    draw_stack(view->canvas, column, &tally, fullest * (end - first));
 }
 
 static int overview_x(const View *view, double cycle) {
@@ -81,10 +80,8 @@ void draw_overview(const View *view) {
     uint64_t fullest = 1;
     for (size_t i = 0; i < timeline->overview.count; i++)
         fullest = MAX(fullest, tally_sum(&timeline->overview.items[i]));
-    for (int x = 0; x < plot.width; x++) {
-        const Tally tally = overview_column(timeline, x, plot.width);
-        draw_stack(canvas, (Rect){plot.x + x, plot.y, 1, plot.height}, &tally, fullest);
-    }
+    for (int x = plot.x; x < rect_right(plot); x++)
+        draw_overview_column(view, (Rect){x, plot.y, 1, plot.height}, fullest);
 
     const int left = overview_x(view, view->start);
     const int right = MAX(overview_x(view, view->start + view_span(view)), left + 1);

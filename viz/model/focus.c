@@ -8,8 +8,8 @@ static void take_level(void *context, unsigned number, uint64_t cycle, unsigned 
     track->peak = MAX(track->peak, level);
 }
 
-static void take_link(void *context, const Link *link) {
-    *ARRAY_PUSH(&((Focus *)context)->links) = *link;
+static void take_link(void *context, const TraceIssue *producer, const TraceIssue *consumer) {
+    *ARRAY_PUSH(&((Focus *)context)->links) = (Link){producer->index, consumer->index};
 }
 
 static void follow_wave(Focus *focus, const Trace *trace) {

@@ -9,6 +9,11 @@ typedef struct Track {
     unsigned level, peak;
 } Track;
 
+/* As a Listener is told of it, by the wave's issues. */
+typedef struct Link {
+    uint64_t producer, consumer;
+} Link;
+
 /* A label, or else an instruction. */
 typedef struct ListingRow {
     const char *label;

@@ -4,6 +4,7 @@
 
 #include "base/phrases.h"
 #include "isa/encoding/print.h"
+#include "traces/timeline/names.h"
 
 enum { MOST_VALUES_OF_OPERAND = 4, MOST_LANES = 16, LARGEST_DECIMAL = 1 << 24 };
 
@@ -119,10 +120,17 @@ static void add_value(Inspection *inspection, Replay *replay, FactKind kind, Reg
     add_fact(inspection, kind, name->str, text);
 }
 
+/* What a result of one register overwrites is shown too. EXEC has a place of its own. */
+static bool is_shown(const Operand *operand, FactKind kind) {
+    if (kind == FACT_AFTER)
+        return operand->flags & OPERAND_WRITE;
+    return operand->reg != REG_EXEC &&
+           (operand->flags & OPERAND_READ || (operand->role == ROLE_DST && operand->count == 1));
+}
+
 static void add_operands(Inspection *inspection, Replay *replay, const Inst *inst, FactKind kind) {
     FOR_EACH_OPERAND (operand, inst) {
-        const bool is_read = kind == FACT_READ;
-        if (!(operand->flags & (is_read ? OPERAND_READ : OPERAND_WRITE)) || (is_read && operand->reg == REG_EXEC))
+        if (!is_shown(operand, kind))
             continue;
         const bool is_wide = operand->type == TYPE_U64 || operand->type == TYPE_I64 || operand->type == TYPE_F64 ||
                              operand->role == ROLE_ADDRESS || operand->role == ROLE_BASE;
@@ -142,17 +150,17 @@ static void add_registers(Inspection *inspection, const Trace *trace, Replay *re
     uint64_t diverged;
     if (replay_diverged(replay, &diverged) && diverged <= issue->cycle)
         add_fact(inspection, FACT_DOUBT, "warning", g_string_new("these values may differ from the recorded run's"));
-    add_operands(inspection, replay, inst, FACT_READ);
+    add_operands(inspection, replay, inst, FACT_BEFORE);
     if (issue->index + 1 == trace->waves.items[issue->wave].issue_count)
         return;
     replay_seek(replay, issue->position + 1);
-    add_operands(inspection, replay, inst, FACT_WRITTEN);
+    add_operands(inspection, replay, inst, FACT_AFTER);
 }
 
 Inspection inspect(const Trace *trace, Replay *replay, TraceSpot spot) {
     const TraceIssue issue = trace_issue(trace, spot);
     const TraceOp *op = trace_op(trace, &issue);
-    Inspection inspection = {spot, program_inst_text(trace->program, op->inst)};
+    Inspection inspection = {spot, op_text(trace, op)};
     add_place(&inspection, trace->program, op->inst);
     add_timing(&inspection, &issue, op);
     if (replay)

@@ -3,7 +3,7 @@
 
 #include "traces/replay/replay.h"
 
-typedef enum FactKind { FACT_TIMING, FACT_READ, FACT_WRITTEN, FACT_DOUBT } FactKind;
+typedef enum FactKind { FACT_TIMING, FACT_BEFORE, FACT_AFTER, FACT_DOUBT } FactKind;
 
 typedef struct Fact {
     FactKind kind;

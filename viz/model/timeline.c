@@ -1,5 +1,7 @@
 #include "viz/model/timeline.h"
 
+#include "traces/timeline/names.h"
+
 enum { OVERVIEW_MOST = 4096 };
 
 G_STATIC_ASSERT((int)ACTIVITY_COUNT <= SERIES_MAX_BINS);
@@ -56,7 +58,7 @@ static void add_issues(const TraceIssue *issues, size_t count, void *context) {
         const TraceOp *op = trace_op(timeline->trace, issue);
         add_activity(timeline, series, op->pipe, op->cycles);
         if (!timeline->runners[job][issue->op]) {
-            g_autofree char *text = program_inst_text(timeline->trace->program, op->inst);
+            g_autofree char *text = op_text(timeline->trace, op);
             timeline->longest_text = MAX(timeline->longest_text, (int)g_utf8_strlen(text, -1));
             timeline->runners[job][issue->op] = issue->wave + 1;
         }

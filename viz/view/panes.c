@@ -50,8 +50,9 @@ static void share_rows(Panes *panes, const Canvas *canvas, Rect rest, const Time
     const int heading_height = canvas->row + canvas_pixels(canvas, 8);
     const int tracks_height = track_count(focus) * panes->track_height + canvas_pixels(canvas, 4);
     const int64_t rows = MAX(rest.height - heading_height - tracks_height, 0) / canvas->row;
-    const int64_t for_waves = MAX(MAX(rows / 4, WAVE_LEAST_ROWS), rows - (int64_t)focus->wave->issue_count);
-    panes->waves = cut_top(&rest, MIN(MIN(for_waves, rows / 2 + 1), (int64_t)timeline->rows.count) * canvas->row);
+    const int64_t share = MIN(MAX(rows / 4, WAVE_LEAST_ROWS), (rows + 1) / 2);
+    const int64_t for_waves = MAX(share, rows - (int64_t)focus->wave->issue_count);
+    panes->waves = cut_top(&rest, MIN(for_waves, (int64_t)timeline->rows.count) * canvas->row);
     panes->heading = cut_top(&rest, heading_height);
     panes->tracks = cut_top(&rest, tracks_height);
     panes->issues = rest;
@@ -69,7 +70,7 @@ Panes panes_arrange(const Canvas *canvas, const Timeline *timeline, const Focus 
     panes.header = cut_top(&rest, row + padding);
     panes.banner = cut_top(&rest, timeline->findings.count ? (is_wide ? 2 : 3) * row + padding : 0);
     if (!is_wide && is_open)
-        panes.details = cut_bottom(&rest, MIN(DETAIL_ROWS_BELOW * row, rest.height / 3));
+        panes.details = cut_bottom(&rest, MIN(DETAIL_ROWS_BELOW * row, rest.height / 2));
     panes.legend = cut_bottom(&rest, legend_rows(timeline, columns - 2) * row + MAX(padding, row - padding));
     if (is_wide) {
         panes.listing = cut_right(&rest, SIDE_COLUMNS * canvas->column);

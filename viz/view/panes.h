@@ -5,7 +5,7 @@
 #include "viz/model/focus.h"
 #include "viz/model/timeline.h"
 
-enum { LEGEND_ENTRY_COLUMNS = 17, LEGEND_FIXED_ENTRIES = 2, ISSUE_INDENT_COLUMNS = 4 };
+enum { LEGEND_ENTRY_COLUMNS = 18, LEGEND_FIXED_ENTRIES = 2, ISSUE_INDENT_COLUMNS = 4 };
 
 /* A pane that is not shown has no height. From `overview` to `issues` each has names at the left, and then the plot. */
 typedef struct Panes {

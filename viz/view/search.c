@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "traces/timeline/names.h"
+
 /* `wanted` says of each operation of the selected wave's job whether it will do. The wave must issue one that does. */
 static void select_next(View *view, const bool *wanted, int direction) {
     const uint64_t count = view->focus.wave->issue_count;
@@ -28,9 +30,9 @@ static bool seek_in_job(View *view, uint32_t job, const bool *wanted, int direct
     return runner != 0;
 }
 
-static bool matches(const Program *program, const Inst *inst, const char *sought) {
-    g_autofree char *text = program_inst_text(program, inst);
-    const char *label = program_label_at(program, inst->address);
+static bool matches(const Trace *trace, const TraceOp *op, const char *sought) {
+    g_autofree char *text = op_text(trace, op);
+    const char *label = program_label_at(trace->program, op->inst->address);
     return strcasestr(text, sought) || (label && strcasestr(label, sought));
 }
 
@@ -41,7 +43,7 @@ bool view_search(View *view, int direction) {
         const TraceJob *job = &trace->jobs.items[number];
         g_autofree bool *wanted = g_new(bool, job->op_count);
         for (uint32_t op = 0; op < job->op_count; op++)
-            wanted[op] = view->timeline.runners[number][op] && matches(trace->program, job->ops[op].inst, view->sought);
+            wanted[op] = view->timeline.runners[number][op] && matches(trace, &job->ops[op], view->sought);
         if (seek_in_job(view, number, wanted, direction))
             return true;
     }
