@@ -29,8 +29,7 @@ static Settings settings_of(const GcnsimOptions *given) {
                   .threads = options.threads},
         .run = {.machine = g_intern_string(options.machine),
                 .threads = options.threads,
-                .max_cycles = options.max_cycles,
-                .needless = options.needless},
+                .max_cycles = options.max_cycles},
     };
 }
 

@@ -36,7 +36,7 @@ static void append_traffic(GString *text, const ProfileRow *row) {
                                (double)traffic->bank_cycles /
                                    (double)(traffic->bank_cycles - traffic->conflict_cycles));
     else if (traffic->lines)
-        g_string_append_printf(text, "%s%.3g lines each, %.0f%% from beyond L2", gap,
+        g_string_append_printf(text, "%s%.3g lines each, %.0f%% miss L2", gap,
                                (double)traffic->lines / (double)row->issues,
                                percent(traffic->l2_requests - traffic->l2_hits, traffic->lines));
 }

@@ -90,13 +90,12 @@ INLINE bool issue_single(ComputeUnit *unit, Seat *seat, uint64_t cycle, Passage 
     Wave *wave = seat->wave;
     Simd *simd = seat->simd;
     const Step *step = seat->step;
-    const Op *op = wave->next;
     const Footprint *footprint = &unit->footprint;
     wave->cycle = cycle;
     if (G_UNLIKELY(step->flags & STEP_PROBES))
         refresh_probes(unit, seat, cycle);
     if (G_UNLIKELY(unit->options->choose_branch) &&
-        (inst_info(op->inst)->flags & OPF_CONDITIONAL || op->inst->opcode == OP_EDGE))
+        (inst_info(wave->next->inst)->flags & OPF_CONDITIONAL || wave->next->inst->opcode == OP_EDGE))
         force_branch(unit->options, wave);
     else
         wave_step(wave);
@@ -104,12 +103,13 @@ INLINE bool issue_single(ComputeUnit *unit, Seat *seat, uint64_t cycle, Passage 
         simd->internal_count = (simd->internal_turn == cycle ? simd->internal_count : 0) + (step->cycles != 0);
         simd->internal_turn = cycle;
         if (simd->internal_count < unit->job->machine->internal_per_turn)
-            simd->pipe_free[PIPE_NONE] = 0;
+            simd->pipe_free[PIPE_NONE] = cycle << BID_SHIFT;
     }
 
     switch ((StepKind)step->kind) {
     case STEP_BRANCH:
-        if (wave->next != op + 1) {
+        if (wave->jumped) {
+            wave->jumped = false;
             seat->resumes = first_turn(simd, cycle + unit->job->machine->taken_branch_cycles);
             seat->linger_cause = CAUSE_BRANCH;
         }

@@ -43,4 +43,5 @@ static inline void wave_step(Wave *wave) {
 static inline void wave_jump(Wave *wave, const Op *from, const Op *to) {
     wave->clock_bias += (uint64_t)from[1].position - to->position;
     wave->next = to;
+    wave->jumped = true;
 }

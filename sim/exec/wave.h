@@ -52,6 +52,7 @@ struct Wave {
     unsigned vector_count;
 
     const Op *next; /* a jump's handler sets this; other handlers neither read nor set it */
+    bool jumped;    /* set by a jump, even to the next operation, and cleared by whoever cares */
     WaveState state;
     uint64_t cycle; /* at which the instruction issues; true only for an operation that is not `is_private` */
 

@@ -81,8 +81,8 @@ static uint64_t queue_lines(uint64_t *free, uint64_t cycle, unsigned count, uint
     return (*free - line_time) / FINE;
 }
 
-/* `extra` is what this kind of access takes beyond the machine's figure for the level that serves it. */
-static void serve(MemoryPaths *paths, const Demand *demand, int extra, Passage *passage) {
+/* `l2_latency` is what a hit there takes for this kind of access. */
+static void serve(MemoryPaths *paths, const Demand *demand, unsigned l2_latency, Passage *passage) {
     passage->l2_requests = demand->requests;
     passage->l2_hits = demand->requests - demand->misses;
     if (!demand->requests)
@@ -93,7 +93,7 @@ static void serve(MemoryPaths *paths, const Demand *demand, int extra, Passage *
             queue_lines(&paths->memory_free, passage->starts, demand->transfers, paths->memory_line_time);
         start = MAX(start, at_memory);
     }
-    const uint64_t returns = wait_may_issue(start, MAX(demand->far_latency, paths->machine->l2_latency) + extra);
+    const uint64_t returns = wait_may_issue(start, MAX(demand->far_latency, l2_latency));
     passage->returns = MAX(passage->returns, returns);
 }
 
@@ -124,7 +124,8 @@ void pass_vmem(MemoryPaths *paths, const Step *step, const Footprint *footprint,
         .lines = lines,
         .l1_hits = lines - demand.requests,
     };
-    serve(paths, &demand, step->flags & STEP_BYPASSES_L1 ? paths->machine->l1_bypass_cycles : 0, passage);
+    const unsigned bypass = step->flags & STEP_BYPASSES_L1 ? paths->machine->l1_bypass_cycles : 0;
+    serve(paths, &demand, paths->machine->l2_latency + bypass, passage);
 }
 
 void pass_smem(MemoryPaths *paths, const Step *step, const Footprint *footprint, uint64_t cycle, Passage *passage) {
@@ -140,7 +141,7 @@ void pass_smem(MemoryPaths *paths, const Step *step, const Footprint *footprint,
         .lines = footprint->sector_count,
         .l1_hits = footprint->sector_count - demand.requests,
     };
-    serve(paths, &demand, (int)(machine->scalar_latency + machine->scalar_miss_cycles - machine->l2_latency), passage);
+    serve(paths, &demand, machine->scalar_latency + machine->scalar_miss_cycles, passage);
 }
 
 void pass_lds(MemoryPaths *paths, unsigned port_cycles, const Footprint *footprint, uint64_t cycle, Passage *passage) {
