@@ -22,7 +22,7 @@ if(Python3_FOUND)
     string(REGEX REPLACE ".*/(.*)_test\\.py" "\\1" name ${script})
     add_test(NAME ${name}.py COMMAND Python3::Interpreter -B ${script})
     set_tests_properties(${name}.py PROPERTIES
-      ENVIRONMENT "PYTHONPATH=${CMAKE_CURRENT_SOURCE_DIR}/support;GCNSIM_BUILD=${PROJECT_BINARY_DIR};${test_environment}")
+      ENVIRONMENT "PYTHONPATH=${CMAKE_CURRENT_SOURCE_DIR}/support:${CMAKE_CURRENT_SOURCE_DIR}/workloads;GCNSIM_BUILD=${PROJECT_BINARY_DIR};${test_environment}")
   endforeach()
 endif()
 
