@@ -5,6 +5,7 @@
 #include "base/parallel.h"
 #include "cli/commands.h"
 #include "cli/terminal.h"
+#include "traces/record/path.h"
 
 /* A smaller file is one piece of work. A larger one may be a library, and each of its programs is a piece. */
 enum { LARGE_FILE_BYTES = 4 << 20 };
@@ -22,6 +23,7 @@ typedef struct Survey {
     const Options *options;
     Report *reports; /* one for each thread */
     Progress progress;
+    GAsyncQueue *suspects; /* for --trace, the programs that have findings; else NULL */
 } Survey;
 
 /* Pieces that are worked on side by side. */
@@ -32,7 +34,8 @@ typedef struct Batch {
 } Batch;
 
 /* Filtering each program alone keeps memory low, and makes a baseline silence the same findings in any shard. */
-static void check_one(const Options *options, const Input *input, Piece piece, unsigned threads, Report *into) {
+static void check_one(const Survey *survey, const Input *input, Piece piece, unsigned threads, Report *into) {
+    const Options *options = survey->options;
     Diag diag;
     g_autoptr(Program) program = input_read(input, piece.program, &diag);
     if (!program) {
@@ -43,6 +46,8 @@ static void check_one(const Options *options, const Input *input, Piece piece, u
     check_program(program, &(CheckOptions){options->function, options->needless, threads, ~options->filter.kinds},
                   &report);
     report_filter(&report, &options->filter);
+    if (survey->suspects && report.findings.count)
+        g_async_queue_push(survey->suspects, g_steal_pointer(&program));
     report_absorb(into, &report);
 }
 
@@ -56,10 +61,10 @@ static Input *open_file(const Options *options, const char *file, Report *report
     return input;
 }
 
-static void check_file(const Options *options, const char *file, unsigned threads, Report *report) {
-    g_autoptr(Input) input = open_file(options, file, report);
+static void check_file(const Survey *survey, const char *file, unsigned threads, Report *report) {
+    g_autoptr(Input) input = open_file(survey->options, file, report);
     for (size_t i = 0; input && i < input_count(input) && !interrupt_requested(); i++)
-        check_one(options, input, (Piece){file, i}, threads, report);
+        check_one(survey, input, (Piece){file, i}, threads, report);
 }
 
 static void check_piece(size_t index, unsigned thread, void *context) {
@@ -70,9 +75,9 @@ static void check_piece(size_t index, unsigned thread, void *context) {
     if (interrupt_requested())
         return;
     if (batch->input)
-        check_one(survey->options, batch->input, piece, spare_threads, &survey->reports[thread]);
+        check_one(survey, batch->input, piece, spare_threads, &survey->reports[thread]);
     else
-        check_file(survey->options, piece.file, spare_threads, &survey->reports[thread]);
+        check_file(survey, piece.file, spare_threads, &survey->reports[thread]);
     progress_advance(&survey->progress, piece.bytes);
 }
 
@@ -124,8 +129,8 @@ static void sort_files_by_size(char **files, PieceList *small, PieceList *large)
     }
 }
 
-static void check_files(const Options *options, Report *report) {
-    Survey survey = {options, g_new0(Report, options->threads)};
+static void check_files(const Options *options, GAsyncQueue *suspects, Report *report) {
+    Survey survey = {options, g_new0(Report, options->threads), .suspects = suspects};
     Batch small = {&survey};
     PieceList large = {0};
     sort_files_by_size(options->files, &small.pieces, &large);
@@ -141,12 +146,36 @@ static void check_files(const Options *options, Report *report) {
     ARRAY_FREE(&large);
 }
 
+static bool is_program_of(const Program *program, const Finding *finding) {
+    const Function *function = program_function_at(program, finding->consumer.address);
+    return strcmp(program->file, finding->file) == 0 && target_name(&program->target) == finding->mcpu && function &&
+           g_strcmp0(function->name, finding->function) == 0;
+}
+
+/* The first of the gravest, which is the first that the text report shows. */
+static bool trace_first_finding(const Options *options, GAsyncQueue *suspects, const Report *report, Diag *diag) {
+    const Finding *first = NULL;
+    for (size_t i = 0; i < report->findings.count; i++)
+        if (!first || report->findings.items[i].severity < first->severity)
+            first = &report->findings.items[i];
+    for (Program *next; first && (next = g_async_queue_try_pop(suspects));) {
+        g_autoptr(Program) program = next;
+        if (is_program_of(program, first))
+            return record_path(program, first, options->trace, diag);
+    }
+    fflush(stdout);
+    fprintf(stderr, "gcnsim: note: there is no finding to trace, so %s was not written\n", options->trace);
+    return true;
+}
+
 ExitStatus command_check(const Options *options) {
     g_auto(Report) report = {0};
-    check_files(options, &report);
+    g_autoptr(GAsyncQueue) suspects = options->trace ? g_async_queue_new_full((GDestroyNotify)program_free) : NULL;
+    check_files(options, suspects, &report);
     Diag diag;
     const bool saw_everything = !options->sharded && !interrupt_requested();
     if (saw_everything && !report_require_match(&report, options->function, &diag))
         return fail_with(&diag);
-    return finish_filtered(&report, options);
+    const ExitStatus status = finish_filtered(&report, options);
+    return !suspects || trace_first_finding(options, suspects, &report, &diag) ? status : fail_with(&diag);
 }

@@ -29,6 +29,7 @@ ExitStatus command_run(const Options *options) {
         .machine = options->machine,
         .threads = options->threads,
         .max_cycles = options->max_cycles,
+        .stale = options->stale,
         .observer = options->profile ? &profiler.observer : recording,
     };
     if (!run_launch(launch, &run, &report, &diag))

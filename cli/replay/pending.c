@@ -1,24 +1,43 @@
-/* info pending: what the wave has started and must still wait for. */
+/* info pending. */
+#include "traces/replay/pending.h"
+
 #include <inttypes.h>
 
 #include "cli/replay/session.h"
+#include "sim/hazards/describe.h"
 
-enum { FARTHEST_BACK = 1 << 16 }; /* issues */
+static void print_operation(const Session *session, const Unproved *unproved) {
+    const TraceIssue *issue = &unproved->issue;
+    g_autofree char *sentence = inst_sentence(session, trace_op(session->trace, issue)->inst);
+    g_autofree char *wait = waitcnt_text(&session->trace->program->target, unproved->wait);
+    const bool has_returned = issue->returns <= session->shown.cycle;
+    print_line(session, INK_BOLD, "%s", sentence);
+    print_line(session, INK_PLAIN, "  in flight since cycle %" PRIu64 "; %s at %" PRIu64 "%s; `%s` waits for it",
+               issue->cycle, has_returned ? "returned" : "returns", issue->returns,
+               has_returned ? " in this run, which proves nothing" : "", wait);
+}
+
+static void print_debt(const Session *session, const Debt *debt, bool is_first) {
+    g_autofree char *sentence = inst_sentence(session, session_job(session)->ops[debt->op].inst);
+    g_autoptr(GString) owed = g_string_new(NULL);
+    append_count(owed, debt->wait_states, "wait state");
+    if (is_first)
+        print_line(session, INK_BOLD, "%s", sentence);
+    print_line(session, INK_PLAIN, "  %s owed before %s [%s%s]", owed->str, debt->rule->then.text, debt->rule->id,
+               debt->is_contested ? ", contested" : "");
+}
 
 bool info_pending(Session *session, G_GNUC_UNUSED const Request *request) {
-    const Trace *trace = session->trace;
-    const TraceIssue *shown = &session->shown;
-    size_t count = 0;
-    for (uint64_t index = shown->index - MIN(shown->index, FARTHEST_BACK); index < shown->index; index++) {
-        const TraceIssue issue = trace_issue(trace, (TraceSpot){shown->wave, index});
-        if (issue.returns <= shown->cycle)
-            continue;
-        g_autofree char *sentence = inst_sentence(session, trace_op(trace, &issue)->inst);
-        print_line(session, INK_PLAIN, "in flight from cycle %" PRIu64 " to %" PRIu64 ", %s", issue.cycle,
-                   issue.returns, sentence);
-        count++;
-    }
-    if (count == 0)
+    Pending pending = pending_at(session->trace, (TraceSpot){session->shown.wave, session->shown.index});
+    for (size_t i = 0; i < pending.operations.count; i++)
+        print_operation(session, &pending.operations.items[i]);
+    if (pending.operations.count == 0)
         print_line(session, INK_PLAIN, "No operation is in flight.");
+    const Debt *debts = pending.debts.items;
+    for (size_t i = 0; i < pending.debts.count; i++)
+        print_debt(session, &debts[i], i == 0 || debts[i].op != debts[i - 1].op);
+    if (pending.debts.count == 0)
+        print_line(session, INK_PLAIN, "No wait state is owed.");
+    pending_clear(&pending);
     return true;
 }

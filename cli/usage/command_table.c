@@ -18,7 +18,7 @@ const Command command_table[] = {
      command_check,
      "FILE...",
      "Look for hazards on every path of every function, with no inputs",
-     READING REPORTING "function needless threads shard",
+     READING REPORTING "function needless threads shard trace",
      {{"kernel.s", "Check compiler output or hand-written assembly"},
       {"librocrand.so --mcpu gfx90a --function '*philox*'", "Check some kernels of a library"},
       {"*.hsaco --baseline known.json --format sarif", "Report only what is new, for a CI service"}},

@@ -8,6 +8,7 @@
 #include "sim/engine/unit.h"
 #include "sim/exec/group.h"
 #include "sim/memory/claims.h"
+#include "sim/stale/stale.h"
 
 enum {
     LONG_QUANTUM = 1 << 16, /* cycles between looks at the limits */
@@ -190,6 +191,8 @@ static Ending run_dispatches(const Launch *launch, const Machine *machine, const
     for (size_t i = 0; i < launch->dispatches.count && ending == ENDING_FINISHED; i++) {
         const Dispatch *dispatch = &launch->dispatches.items[i];
         Code *code = code_create(dispatch, vector_path_best(), options->exhaustive);
+        if (options->stale)
+            stale_install(code);
         g_autofree Step *steps = steps_create(code, machine);
         Job job = {code, steps, machine, .unit_count = MIN(machine->compute_units, dispatch_group_count(dispatch)),
                    .start = (own.cycles + TURN - 1) / TURN * TURN};

@@ -13,6 +13,7 @@ typedef struct RunOptions {
     unsigned threads;             /* 0 is 1 */
     uint64_t max_cycles;          /* 0 for the default */
     bool exhaustive;              /* apply every rule to every instruction, without ruling any out at load time */
+    bool stale;                   /* see sim/stale/stale.h */
     BranchChooser *choose_branch; /* or NULL */
     void *chooser_context;
     const Observer *observer; /* or NULL */

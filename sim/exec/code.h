@@ -15,7 +15,8 @@ struct Code {
     const Op *entry;
     unsigned sgpr_count, vgpr_count, agpr_count; /* what the hardware allocates for a wave */
     WatchPlan *plan;
-    GPtrArray *blocks; /* behind op_allocate */
+    Handler **plain_handlers; /* for each operation, where stale_install has replaced them; or NULL */
+    GPtrArray *blocks;        /* behind op_allocate */
     size_t block_used;
 };
 

@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "sim/stale/stale.h"
+
 unsigned dispatch_most_waves(const Dispatch *dispatch) {
     return dispatch_group_waves(dispatch, (uint32_t[3]){0});
 }
@@ -54,6 +56,7 @@ void group_destroy(Workgroup *group) {
         return;
     for (unsigned i = 0; i < MAX_GROUP_WAVES && group->waves[i]; i++) {
         watch_clear(group->waves[i]);
+        stale_clear(group->waves[i]);
         wave_memory_clear(group->waves[i]);
         g_aligned_free(group->waves[i]);
     }
@@ -74,6 +77,8 @@ static void wave_start(Wave *wave, const Code *code) {
     wave->priority = 0;
     wave->trap_status = 0;
     watch_start(wave, code->plan);
+    if (code->plain_handlers)
+        stale_start(wave, code);
     wave_memory_start(wave);
     dispatch_start_wave(code->dispatch, wave, code->context.vgpr_count);
 }

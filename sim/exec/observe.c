@@ -94,6 +94,21 @@ Export *observe_export(Wave *wave, const Inst *inst) {
     return export;
 }
 
+void observe_amended_export(Wave *wave, const Observations *again) {
+    if (again->gathered.exports.count == 0)
+        return;
+    const Export *amended = &again->gathered.exports.items[again->gathered.exports.count - 1];
+    for (size_t i = wave->observations->gathered.exports.count; i-- > 0;) {
+        Export *export = &wave->observations->gathered.exports.items[i];
+        if (export->place.address == amended->place.address && export->wave == amended->wave &&
+            memcmp(export->workgroup, amended->workgroup, sizeof export->workgroup) == 0) {
+            memcpy(export->values, amended->values, sizeof export->values);
+            export->lanes = amended->lanes;
+            return;
+        }
+    }
+}
+
 void observations_forget_exports(Observations *observations) {
     Report *gathered = &observations->gathered;
     while (gathered->exports.count)

@@ -23,6 +23,9 @@ void observe_approximation(Wave *wave, const Inst *inst, const char *reason);
 /* A new export with its place and wave filled in, for the caller to finish. */
 Export *observe_export(Wave *wave, const Inst *inst);
 
+/* The wave has made an export again: the latest of `again` takes the place of its last one of that instruction. */
+void observe_amended_export(Wave *wave, const Observations *again);
+
 /* For a replay, in which they would pile up unread. */
 void observations_forget_exports(Observations *observations);
 

@@ -66,6 +66,7 @@ struct Wave {
     unsigned slot;  /* in its compute unit */
     Ledger ledger;
     Watch *watch;
+    struct Stale *stale; /* NULL without --stale */
     WaveMemory memory;
     Observations *observations; /* shared by the waves of one compute unit */
 };

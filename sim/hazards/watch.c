@@ -6,6 +6,7 @@
 #include "sim/exec/guards.h"
 #include "sim/exec/observe.h"
 #include "sim/hazards/describe.h"
+#include "sim/stale/stale.h"
 
 enum { INDEX_VALUE_BITS = 0xff, INDEX_MODE_SHIFT = 12, ALL_INDEX_MODES = 15, INDEX_OUT_OF_RANGE = REG_COUNT };
 
@@ -122,6 +123,8 @@ static void observe(const Violation *violation, void *context) {
     Wave *wave = context;
     const WatchPlan *plan = wave->watch->plan;
     const Inst *producer = violation_producer(violation), *consumer = violation->consumer.profile->inst;
+    if (wave->stale && !violation->doubt)
+        stale_note_violation(wave, violation);
     Finding *finding = observe_graded_finding(wave, violation->rule->kind, violation->rule->id, producer, consumer,
                                               violation_gravity(violation));
     if (!finding)

@@ -8,6 +8,7 @@
 #include "sim/memory/scratch.h"
 #include "sim/memory/space_layout.h"
 #include "sim/memory/storage.h"
+#include "sim/stale/stale.h"
 
 static const char *region_prefix(const Region *region) {
     return region->kind == REGION_BUFFER ? "buffer " : "";
@@ -39,6 +40,8 @@ static void check_scalar_load(Wave *wave, const Payload *payload, const ScalarLo
             overwriting |= lane_bit(lane);
     }
     const Inst *inst = payload->transfer->inst;
+    if (overwriting && wave->stale)
+        stale_note_late_read(wave, load->inst);
     Finding *finding = overwriting ? observe_finding(wave, KIND_WAITCNT, "smem-store-war", load->inst, inst) : NULL;
     if (!finding)
         return;

@@ -164,7 +164,8 @@ static Trace *record(Sampler *sampler) {
     ck_assert_msg(recorder, "%s", diag.text);
     sampler->launch = launch;
     const Observer observer = {sampler, count_job, .issue = sample_issue, .next = recorder_observer(recorder)};
-    const RunOptions run = {write_machine(&launch->program->target, 8), .observer = &observer};
+    const RunOptions run = {write_machine(&launch->program->target, 8), .stale = workload->stale,
+                            .observer = &observer};
     g_auto(Report) report = {0};
     ck_assert_msg(run_launch(launch, &run, &report, &diag), "%s", diag.text);
     ck_assert_msg(report.skipped.count == 0, "%s", report.skipped.count ? report.skipped.items->reason : "");

@@ -63,6 +63,10 @@ typedef struct Extra {
     const uint8_t *bytes;
 } Extra;
 
+static inline bool reaches_gds(const Inst *inst) {
+    return inst->flags & INST_GDS || inst_info(inst)->flags & OPF_GWS;
+}
+
 /* Seven bits a byte, low bits first. */
 static inline uint8_t *number_put(uint8_t *out, uint64_t number) {
     for (; number >= 0x80; number >>= 7)

@@ -36,18 +36,14 @@ void outsiders_destroy(Outsiders *outsiders) {
     g_free(outsiders);
 }
 
-static unsigned sectors_touched(const Issue *issue) {
-    const bool reaches_memory = issue->step->kind == STEP_SMEM || issue->step->kind == STEP_VMEM;
-    return reaches_memory ? issue->wave->memory.footprint->sector_count : 0;
-}
-
-void outsiders_note(Outsiders *outsiders, const Issue *issue) {
-    if (issue->step->queue == QUEUE_GDS && outsiders->space->gds) {
+void outsiders_note(Outsiders *outsiders, const Reached *reached) {
+    const OpInfo *info = inst_info(reached->inst);
+    if (reaches_gds(reached->inst) && outsiders->space->gds) {
         g_free(outsiders->gds);
         outsiders->gds = g_memdup2(outsiders->space->gds, sizeof(GlobalShare));
     }
-    for (unsigned i = 0; issue->step->flags & STEP_WRITES && i < sectors_touched(issue); i++) {
-        const uint64_t sector = issue->wave->memory.footprint->sectors[i], number = sector / PAGE_SECTORS;
+    for (size_t i = 0; info->flags & (OPF_STORE | OPF_ATOMIC) && i < reached->sector_count; i++) {
+        const uint64_t sector = reached->sectors[i], number = sector / PAGE_SECTORS;
         if (!outsiders->space->open && !space_find(outsiders->space, sector << SECTOR_SHIFT, 1))
             continue;
         Page *page = g_hash_table_lookup(outsiders->pages, &number);
@@ -61,18 +57,18 @@ void outsiders_note(Outsiders *outsiders, const Issue *issue) {
     }
 }
 
-void outsiders_reveal(Outsiders *outsiders, const Issue *issue, Bytes *extras) {
-    if (issue->step->queue == QUEUE_GDS && outsiders->gds) {
-        extra_append(extras, (Extra){EXTRA_GDS, .size = sizeof(GlobalShare), .bytes = outsiders->gds});
+void outsiders_reveal(Outsiders *outsiders, const Reached *reached, uint64_t moment, Bytes *extras) {
+    if (reaches_gds(reached->inst) && outsiders->gds) {
+        extra_append(extras, (Extra){EXTRA_GDS, moment, 0, sizeof(GlobalShare), outsiders->gds});
         g_clear_pointer(&outsiders->gds, g_free);
     }
-    for (unsigned i = 0; i < sectors_touched(issue); i++) {
-        const uint64_t sector = issue->wave->memory.footprint->sectors[i], bit = UINT64_C(1) << sector % PAGE_SECTORS;
+    for (size_t i = 0; i < reached->sector_count; i++) {
+        const uint64_t sector = reached->sectors[i], bit = UINT64_C(1) << sector % PAGE_SECTORS;
         Page *page = g_hash_table_lookup(outsiders->pages, &(uint64_t){sector / PAGE_SECTORS});
         if (!page || !(page->unrevealed & bit))
             continue;
         page->unrevealed &= ~bit;
-        extra_append(extras, (Extra){EXTRA_MEMORY, 0, sector << SECTOR_SHIFT, SECTOR_BYTES,
+        extra_append(extras, (Extra){EXTRA_MEMORY, moment, sector << SECTOR_SHIFT, SECTOR_BYTES,
                                      page->sectors[sector % PAGE_SECTORS]});
     }
 }

@@ -3,9 +3,11 @@
 #include <string.h>
 
 #include "base/parallel.h"
+#include "sim/crosscheck/confirm.h"
 #include "sim/exec/observe.h"
+#include "sim/stale/stale.h"
 #include "traces/format/description.h"
-#include "traces/record/outsiders.h"
+#include "traces/record/extras.h"
 #include "traces/record/selection.h"
 #include "traces/record/strand.h"
 
@@ -18,6 +20,7 @@ struct Recorder {
     GAsyncQueue *spare_strands;
     GHashTable *listings; /* from an entry to the job that stored its listing */
     Machine machine;
+    bool has_extras; /* any issue may */
 
     const Job *job;
     uint32_t job_number;
@@ -59,6 +62,8 @@ static void start_wave(void *context, Wave *wave, unsigned unit, unsigned simd, 
     Recorder *recorder = context;
     Resident *resident = &recorder->residents[unit * UNIT_SLOTS + wave->slot];
     resident->strand = NULL;
+    if (wave->stale)
+        stale_keep_log(wave);
     if (recorder->selection && !selection_has(recorder->selection, wave->group))
         return;
     if (recorder->selection)
@@ -66,26 +71,15 @@ static void start_wave(void *context, Wave *wave, unsigned unit, unsigned simd, 
     strand_start_wave(strand_of(recorder, unit), resident, wave, unit, simd, cycle);
 }
 
-/* What a hardware register or a timer read is no part of the schedule. */
-G_GNUC_NO_INLINE static void add_probed_result(const Issue *issue, Bytes *extras) {
-    const Operand *result = inst_operand(issue->op->inst, ROLE_DST);
-    for (Reg reg = result ? result->reg : 0; result && reg < MIN(result->reg + result->count, SCALAR_REG_COUNT); reg++)
-        extra_append(extras, (Extra){EXTRA_REGISTER, 1, register_code(reg), sizeof(uint32_t),
-                                     (const uint8_t *)&issue->wave->scalar[reg]});
-}
-
 static void issue(void *context, const Issue *issue) {
     const Recorder *recorder = context;
     Resident *resident = &recorder->residents[issue->unit * UNIT_SLOTS + issue->wave->slot];
-    if (G_UNLIKELY(recorder->outsiders)) {
-        if (!resident->strand) {
-            outsiders_note(recorder->outsiders, issue);
+    if (G_UNLIKELY(recorder->has_extras || issue->step->flags & STEP_PROBES)) {
+        extras_gather(issue, recorder->job->code, recorder->outsiders,
+                      resident->strand ? &resident->strand->extras : NULL);
+        if (!resident->strand)
             return;
-        }
-        outsiders_reveal(recorder->outsiders, issue, &resident->strand->extras);
     }
-    if (G_UNLIKELY(issue->step->flags & STEP_PROBES))
-        add_probed_result(issue, &resident->strand->extras);
     strand_add(resident, issue);
 }
 
@@ -153,6 +147,7 @@ Recorder *recorder_create(const Launch *launch, const RecordOptions *options, Di
         .observer = {recorder, begin_job, start_wave, issue, end_job, .end_unit = end_unit,
                      .start_over = options->workgroups ? NULL : start_over},
         .options = *options,
+        .has_extras = options->stale || options->workgroups,
         .spare_strands = g_async_queue_new_full((GDestroyNotify)strand_destroy),
         .listings = g_hash_table_new(NULL, NULL),
     };
@@ -185,46 +180,44 @@ const Observer *recorder_observer(const Recorder *recorder) {
     return &recorder->observer;
 }
 
-static bool same_finding(const Finding *a, const Finding *b) {
-    return a->rule == b->rule && a->producer.address == b->producer.address &&
-           a->consumer.address == b->consumer.address;
-}
-
-/* The findings that the filter keeps, each as the recorded workgroups first had it. */
-static GVariant *store_own_findings(Report *own, Report *report, const Filter *filter) {
-    FindingList seen = {0}, kept = {0};
-    report_settle(own);
-    for (size_t i = 0; i < own->findings.count; i++) {
-        Finding *copy = ARRAY_PUSH(&seen);
-        *copy = own->findings.items[i];
-        copy->message = g_strdup(copy->message);
-    }
-    report_absorb(report, own);
-    report_filter(report, filter);
-    for (size_t i = 0; i < report->findings.count; i++)
-        for (size_t k = 0; k < seen.count; k++)
-            if (same_finding(&report->findings.items[i], &seen.items[k])) {
-                Finding *copy = ARRAY_PUSH(&kept);
-                *copy = report->findings.items[i];
-                copy->first = seen.items[k].first;
-                copy->message = seen.items[k].message;
-            }
-    GVariant *stored = findings_store(kept.items, kept.count);
-    for (size_t i = 0; i < seen.count; i++)
-        g_free(seen.items[i].message);
-    ARRAY_FREE(&seen);
-    ARRAY_FREE(&kept);
-    return stored;
-}
-
-bool recorder_finish(Recorder *recorder, Report *report, const Filter *filter, Diag *diag) {
-    if (!recorder->selection)
-        report_filter(report, filter);
-    block_write_variant(recorder->writer, (BlockKey){BLOCK_FINDINGS},
-                        recorder->selection ? store_own_findings(&recorder->report, report, filter)
-                                            : findings_store(report->findings.items, report->findings.count));
+bool recorder_commit(Recorder *recorder, const Finding *findings, size_t count, Diag *diag) {
+    block_write_variant(recorder->writer, (BlockKey){BLOCK_FINDINGS}, findings_store(findings, count));
     block_write_variant(recorder->writer, (BlockKey){BLOCK_END},
                         g_variant_new("(^ayubbb)", recorder->machine.name ?: "", recorder->machine.clock_mhz,
                                       recorder->options.stale, recorder->options.steered, recorder->selection != NULL));
     return block_writer_commit(g_steal_pointer(&recorder->writer), diag);
+}
+
+/* Shallow copies of the report's findings that are among `seen`, each as it happened there. */
+static FindingList findings_as_seen(const Report *report, const FindingList *seen) {
+    FindingList kept = {0};
+    for (size_t i = 0; i < report->findings.count; i++)
+        for (size_t k = 0; k < seen->count; k++)
+            if (findings_coincide(&report->findings.items[i], &seen->items[k])) {
+                Finding *copy = ARRAY_PUSH(&kept);
+                *copy = report->findings.items[i];
+                copy->first = seen->items[k].first;
+                copy->message = seen->items[k].message;
+            }
+    return kept;
+}
+
+bool recorder_finish(Recorder *recorder, Report *report, const Filter *filter, Diag *diag) {
+    FindingList seen = {0};
+    report_settle(&recorder->report);
+    for (size_t i = 0; i < recorder->report.findings.count; i++) {
+        Finding *copy = ARRAY_PUSH(&seen);
+        *copy = recorder->report.findings.items[i];
+        copy->message = g_strdup(copy->message); /* the only string of it that is read */
+    }
+    report_absorb(report, &recorder->report);
+    report_filter(report, filter);
+    FindingList kept = findings_as_seen(report, &seen);
+    const FindingList *stored = recorder->selection ? &kept : &report->findings;
+    const bool committed = recorder_commit(recorder, stored->items, stored->count, diag);
+    for (size_t i = 0; i < seen.count; i++)
+        g_free(seen.items[i].message);
+    ARRAY_FREE(&seen);
+    ARRAY_FREE(&kept);
+    return committed;
 }

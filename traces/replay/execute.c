@@ -18,7 +18,7 @@ static inline void run_op(Replay *replay, Wave *wave, const Op *op) {
     if (op->is_private)
         return;
     const OpInfo *info = inst_info(op->inst);
-    if (op->inst->flags & INST_GDS || info->flags & OPF_GWS)
+    if (reaches_gds(op->inst))
         pages_touch_gds(replay->pages);
     else if (info->flags & (OPF_STORE | OPF_ATOMIC) && info->unit != UNIT_LDS)
         pages_touch_sectors(replay->pages, &replay->stage.footprint);

@@ -6,6 +6,7 @@
 #include "sim/exec/observe.h"
 #include "sim/launch/launch.h"
 #include "sim/memory/storage.h"
+#include "sim/stale/stale.h"
 
 enum { LEAST_ROOM = 256 };
 
@@ -19,6 +20,10 @@ static void report_overtaking(Wave *wave, const Touch *pending, Queue queue, con
     const LaneMask lanes = placements_overlap(touch->place, pending->place, &address);
     const bool after_load = queue == QUEUE_VMEM;
     const char *rule = after_load ? "lds-dma" : "lds-dma-war";
+    if (lanes && wave->stale && after_load)
+        stale_note_late_lds(wave, pending->inst, pending->ticket);
+    else if (lanes && wave->stale)
+        stale_note_late_read(wave, pending->inst);
     Finding *finding = lanes ? observe_finding(wave, KIND_WAITCNT, rule, pending->inst, touch->inst) : NULL;
     if (!finding)
         return;
