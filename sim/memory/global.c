@@ -16,12 +16,12 @@ static const char *region_prefix(const Region *region) {
 
 void report_global_bounds(Wave *wave, const Payload *payload, LaneMask lanes, uint64_t address) {
     const Region *region = space_region_near(wave->group->dispatch->space, address);
+    const Overrun overrun = {"global-bounds", lanes, address};
     if (region)
-        report_bounds(wave, payload, "global-bounds", lanes, address,
-                      "at offset %" PRId64 " of %s%s, which has %" PRIu64 " bytes",
+        report_bounds(wave, payload, overrun, "at offset %" PRId64 " of %s%s, which has %" PRIu64 " bytes",
                       (int64_t)(address - region->address), region_prefix(region), region->name, region->size);
     else
-        report_bounds(wave, payload, "global-bounds", lanes, address, "outside every buffer");
+        report_bounds(wave, payload, overrun, "outside every buffer");
 }
 
 void report_unset_store(Wave *wave, const Inst *inst, const Region *region, LaneMask lanes) {

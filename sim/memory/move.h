@@ -50,14 +50,14 @@ extern const Mover EVERY_PATH(mover);
 
 static inline void footprint_add_sector(Footprint *footprint, uint64_t sector) {
     const unsigned count = footprint->sector_count;
-    if (count < MAX_SECTORS && (count == 0 || footprint->sectors[count - 1] != sector))
+    if (count == 0 || footprint->sectors[count - 1] != sector)
         footprint->sectors[footprint->sector_count++] = sector;
 }
 
 /* `size` is at most what a wave moves. */
 static inline void footprint_add_bytes(Footprint *footprint, uint64_t address, unsigned size) {
     const uint64_t first = address >> SECTOR_SHIFT;
-    const unsigned start = footprint->sector_count < MAX_SECTORS / 2 ? footprint->sector_count : MAX_SECTORS / 2;
+    const unsigned start = footprint->sector_count;
     const unsigned count = ((address % (1 << SECTOR_SHIFT) + size - 1) >> SECTOR_SHIFT) + 1;
     for (unsigned i = 0; i < count; i++)
         footprint->sectors[start + i] = first + i;

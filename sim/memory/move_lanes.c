@@ -250,7 +250,7 @@ SPECIALISED LaneMask repeating(const uint32_t *values) {
 }
 
 static void add_sectors(Footprint *footprint, uint64_t address, const Reach *reach, unsigned size) {
-    uint64_t *next = footprint->sectors + MIN(footprint->sector_count, MAX_SECTORS - 2 * WAVE_LANES);
+    uint64_t *next = footprint->sectors + footprint->sector_count;
     uint64_t previous = UINT64_MAX;
     uint32_t padded[1 + WAVE_LANES], *sectors = padded + 1;
     padded[0] = UINT32_MAX;

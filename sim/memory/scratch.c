@@ -147,7 +147,7 @@ void scratch_move(Wave *wave, const Payload *payload, uint32_t base, const Lanes
         return;
     const uint32_t stray = sums.u32[first_lane(outside)];
     payload_miss(payload, outside);
-    report_bounds(wave, payload, "scratch-bounds", outside, stray,
+    report_bounds(wave, payload, (Overrun){"scratch-bounds", outside, stray},
                   "at offset %d of scratch, and a work-item has %u bytes", (int32_t)stray, size);
 }
 

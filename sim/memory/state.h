@@ -7,7 +7,8 @@
 
 #include "sim/exec/lanes.h"
 
-enum { SECTOR_SHIFT = 6, MAX_SECTORS = 4 * WAVE_LANES };
+/* At worst each of a lane's four dwords straddles two sectors of its own. The rest is room to write ahead. */
+enum { SECTOR_SHIFT = 6, MAX_SECTORS = 9 * WAVE_LANES };
 
 /* What a memory instruction touched. Its handler sets all of it. */
 typedef struct Footprint {

@@ -250,12 +250,11 @@ void finding_locate(Finding *finding, LaneMask lanes, uint64_t address) {
     finding->first.address = address;
 }
 
-void report_bounds(Wave *wave, const Payload *payload, const char *rule, LaneMask lanes, uint64_t address,
-                   const char *format, ...) {
+void report_bounds(Wave *wave, const Payload *payload, Overrun overrun, const char *format, ...) {
     if (wave->group->dispatch->bare)
         return;
     const Inst *inst = payload->transfer->inst;
-    Finding *finding = observe_finding(wave, KIND_OUT_OF_BOUNDS, rule, NULL, inst);
+    Finding *finding = observe_graded_finding(wave, KIND_OUT_OF_BOUNDS, overrun.rule, NULL, inst, !overrun.deliberate);
     if (!finding)
         return;
     va_list arguments;
@@ -264,5 +263,9 @@ void report_bounds(Wave *wave, const Payload *payload, const char *rule, LaneMas
     va_end(arguments);
     finding->message = g_strdup_printf("%s %s %u byte%s %s", inst_name(wave, inst), motion_verb(payload->motion),
                                        payload->size, payload->size == 1 ? "" : "s", where);
-    finding_locate(finding, lanes, address);
+    finding_locate(finding, overrun.lanes, overrun.address);
+    if (overrun.deliberate) {
+        finding->severity = SEVERITY_WARNING;
+        finding->doubt = DOUBT_CONTESTED;
+    }
 }

@@ -177,6 +177,13 @@ const char *motion_verb(Motion motion);
 /* `address` is that of the first of the lanes. */
 void finding_locate(Finding *finding, LaneMask lanes, uint64_t address);
 
-/* Counts an access outside its memory. The first time, the message says what `lanes` do and ends in `format`. */
-void report_bounds(Wave *wave, const Payload *payload, const char *rule, LaneMask lanes, uint64_t address,
-                   const char *format, ...) G_GNUC_PRINTF(6, 7);
+/* Lanes that reach outside their memory. */
+typedef struct Overrun {
+    const char *rule;
+    LaneMask lanes;
+    uint64_t address; /* of the first of them */
+    bool deliberate;  /* it looks like an idiom that working code uses, and is only a warning */
+} Overrun;
+
+/* Counts it. The first time, the message says what the lanes do and ends in `format`. */
+void report_bounds(Wave *wave, const Payload *payload, Overrun overrun, const char *format, ...) G_GNUC_PRINTF(4, 5);

@@ -65,11 +65,15 @@ def descriptor(case: str, mcpu: str) -> str:
     return DESCRIPTOR.format(accumulators=accumulators, **sizes) if "; kernel:" in case else ""
 
 
-def expected_findings(program: str) -> Iterator[tuple[int, str, dict[str, int]]]:
+def plain(value: object) -> int | str:
+    return int(str(value), 0) if str(value)[0].isdigit() else str(value)
+
+
+def expected_findings(program: str) -> Iterator[tuple[int, str, dict[str, Any]]]:
     for number, line in enumerate(program.splitlines(), 1):
         for mark in line.split("; expect: ")[1:]:
             rule, *fields = mark.split()
-            yield number, rule, {key: int(value, 0) for key, value in (field.split("=") for field in fields)}
+            yield number, rule, {key: plain(value) for key, value in (field.split("=") for field in fields)}
 
 
 class MemoryCases(CliTest):
@@ -87,7 +91,7 @@ class MemoryCases(CliTest):
         self.assertEqual([(f["consumer"]["line"], f["rule"]) for f in findings], [mark[:2] for mark in expected],
                          [f["message"] for f in findings])
         for finding, (_, _, fields) in zip(findings, expected):
-            self.assertEqual({key: int(str(finding[key]), 0) for key in fields}, fields)
+            self.assertEqual({key: plain(finding[key]) for key in fields}, fields)
 
     def run_case(self, case: str, mcpu: str) -> None:
         claims = re.findall(r"^\s*; (\w+) == (.*)$", case, re.MULTILINE)

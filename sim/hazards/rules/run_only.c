@@ -12,7 +12,9 @@ static const Rule rows[] = {
              "Two atomics do not race. The verdict does not depend on which wave ran first."),
     RUN_RULE("global-bounds", KIND_OUT_OF_BOUNDS, "an access lies outside every buffer",
              "An access that a buffer instruction's range check drops is not one."),
-    RUN_RULE("lds-bounds", KIND_OUT_OF_BOUNDS, "an access lies outside the workgroup's LDS", "Before gfx9, M0 is a limit too."),
+    RUN_RULE("lds-bounds", KIND_OUT_OF_BOUNDS, "an access lies outside the workgroup's LDS",
+             "Before gfx9, M0 is a limit too. The manuals have such a read give 0 and such a write do nothing, and "
+             "Tensile's kernels rely on that, so lanes that share one address of 8 MiB or more get only a warning."),
     RUN_RULE("scratch-bounds", KIND_OUT_OF_BOUNDS, "an access lies outside the work-item's scratch", NULL),
     RUN_RULE("gds-bounds", KIND_OUT_OF_BOUNDS, "an access lies outside the GDS range in M0", NULL),
     RUN_RULE("register-bounds", KIND_OUT_OF_BOUNDS, "an operand lies beyond the registers that the kernel declares", NULL),

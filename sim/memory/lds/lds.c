@@ -31,6 +31,13 @@ static uint32_t limit_of(const Wave *wave, const Transfer *transfer) {
     return MIN(wave->group->memory.lds_size, bounded ? wave->scalar[REG_M0] : UINT32_MAX);
 }
 
+/* Tensile's kernels give lanes one address far beyond any LDS, to read zeros or to drop a write. */
+static bool is_sent_away(const Payload *payload, const Lanes *addresses, LaneMask lanes) {
+    enum { FAR_AWAY = 8 << 20 };
+    const int32_t address = addresses->i32[first_lane(lanes)];
+    return address >= FAR_AWAY && !(lanes & ~payload->transfer->mover->stepping(addresses, address, 0));
+}
+
 __attribute__((noinline)) static void move_partly_outside(Wave *wave, const Payload *payload, uint32_t base,
                                                           const Lanes *addresses, LaneMask lanes) {
     const uint32_t limit = limit_of(wave, payload->transfer);
@@ -38,7 +45,8 @@ __attribute__((noinline)) static void move_partly_outside(Wave *wave, const Payl
     lanes_add(&sums, addresses, base);
     const LaneMask outside = lanes & ~payload_lanes_within(payload, &sums, limit);
     const uint32_t stray = sums.u32[first_lane(outside)];
-    report_bounds(wave, payload, "lds-bounds", outside, stray, "at offset %d of LDS, and %s %u bytes", (int32_t)stray,
+    const Overrun overrun = {"lds-bounds", outside, stray, is_sent_away(payload, &sums, outside)};
+    report_bounds(wave, payload, overrun, "at offset %d of LDS, and %s %u bytes", (int32_t)stray,
                   limit < wave->group->memory.lds_size ? "M0 allows" : "the workgroup has", limit);
     payload_miss(payload, outside);
     lds_move(wave, payload, 0, &sums, lanes & ~outside);

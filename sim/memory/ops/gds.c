@@ -20,7 +20,7 @@ void gds_move(Wave *wave, const Payload *payload, uint32_t base, const Lanes *ad
         return;
     const uint32_t stray = sums.u32[first_lane(outside)];
     payload_miss(payload, outside);
-    report_bounds(wave, payload, "gds-bounds", outside, stray, "at offset %d of GDS, and M0 allows %u bytes",
+    report_bounds(wave, payload, (Overrun){"gds-bounds", outside, stray}, "at offset %d of GDS, and M0 allows %u bytes",
                   (int32_t)stray, size);
 }
 

@@ -93,6 +93,14 @@
     ds_read_b64 v[2:3], v1                  ; expect: lds-bounds lanes=0x8000000000000000
 ; v2 == [0, 1][lane] if lane < 2 else lane - 2 if lane < 63 else 0
 
+;;; one address far away is an idiom, and only a warning
+; kernel: lds=256
+    v_mov_b32 v2, 0xf00000
+    v_add_u32 v3, v2, v1
+    ds_read_b32 v4, v2                      ; expect: lds-bounds severity=warning
+    ds_read_b32 v5, v3                      ; expect: lds-bounds severity=error
+; v4 == 0
+
 ;;; M0 bounds LDS before gfx9
 ; mcpu: gfx803
 ; kernel: lds=512
