@@ -4,7 +4,7 @@
 #include "tests/support/suite.h"
 
 #ifndef TRIALS /* for each opcode; raise it for a longer search */
-#define TRIALS 24
+#define TRIALS 25
 #endif
 
 /* One for each instruction set. */
@@ -99,12 +99,16 @@ static Inst modified_inst(const Target *target, Opcode opcode, GRand *random) {
     return inst;
 }
 
-static void run_copy(Bench *bench, const Bench *start, const Inst *inst, LaneMask unset) {
+static void copy_registers(Bench *bench, const Bench *start, LaneMask unset) {
     bench_reset(bench);
     memcpy(bench->vector, start->vector, sizeof bench->vector);
     memcpy(bench->wave.scalar, start->wave.scalar, sizeof bench->wave.scalar);
     for (unsigned i = 0; i < BENCH_VECTORS; i++)
         bench->vector_unset[i] = unset;
+}
+
+static void run_copy(Bench *bench, const Bench *start, const Inst *inst, LaneMask unset) {
+    copy_registers(bench, start, unset);
     bench_run(bench, inst);
 }
 
@@ -112,15 +116,16 @@ static void require_same_bits(const Bench *got, const Bench *wanted, const Bench
     const char *name = inst_info(inst)->name;
     if (memcmp(got->wave.scalar, wanted->wave.scalar, sizeof got->wave.scalar) != 0)
         ck_abort_msg("%s gives other SGPRs on path %d", name, got->code.context.path);
-    if (memcmp(got->vector, wanted->vector, sizeof got->vector) == 0)
-        return;
-    for (unsigned i = 0; i < BENCH_VECTORS; i++)
+    for (unsigned i = 0; i < BENCH_VECTORS; i++) {
+        if (memcmp(got->vector[i].u32, wanted->vector[i].u32, sizeof(Lanes)) == 0)
+            continue;
         FOR_EACH_LANE (lane)
             ck_assert_msg(got->vector[i].u32[lane] == wanted->vector[i].u32[lane],
                           "%s(%x, %x, %x) with MODE %x gives %x in v%u on path %d, not %x", name,
                           start->vector[16].u32[lane], start->vector[24].u32[lane], start->vector[32].u32[lane],
                           start->wave.scalar[REG_MODE], got->vector[i].u32[lane], i, got->code.context.path,
                           wanted->vector[i].u32[lane]);
+    }
 }
 
 /* Unset sources take an operation off its quick route, so the routes are compared too. */
@@ -149,7 +154,48 @@ START_TEST(every_path_gives_the_same_bits) {
     }
 }
 
+/* Moderate numbers as f32 and as f64 with a few of the less so, or selectors of v_perm_b32. */
+static void fill_tamely(Bench *bench, GRand *random, int trial) {
+    static const uint32_t masks[] = {0x81ffffff, 0x81000000, 0x07070707, 0x0c0c0c0c, 0x8fffffff};
+    const uint32_t mask = masks[trial % G_N_ELEMENTS(masks)], base = mask >> 31 ? 0x3f000000 & ~mask : 0;
+    for (unsigned i = 0; i < BENCH_VGPRS; i++)
+        FOR_EACH_LANE (lane) {
+            const uint32_t bits = g_rand_int(random) & mask;
+            bench->vector[i].u32[lane] = mask == 0x0c0c0c0c ? bits | (bits >> 1 & mask) : bits | base;
+        }
+}
+
+/* Some kernels take a shortcut unless a lane, even an idle one, holds something odd. */
+START_TEST(an_idle_lane_changes_nothing) {
+    enum { IDLE = WAVE_LANES - 1, FIRST_SOURCE = 16 };
+    g_autoptr(GRand) random = g_rand_new_with_seed(1);
+    g_autoptr(Bench) start = bench_create("gfx950", PATH_BASELINE), wanted = bench_create("gfx950", vector_path_best()),
+                     got = bench_create("gfx950", vector_path_best());
+    start->wave.scalar[REG_EXEC + 1] = INT32_MAX;
+    for (int trial = 0; trial < TRIALS; trial++) {
+        fill_tamely(start, random, trial);
+        for (Opcode opcode = 0; opcode < OPCODE_COUNT; opcode++) {
+            if (op_table[opcode].unit != UNIT_VALU || op_table[opcode].traits & SWAPS)
+                continue;
+            const Inst inst = plain_inst(&start->program.target, opcode);
+            if (!alu_prepare(&(Op){.inst = &inst}, &start->code.context))
+                continue;
+            run_copy(wanted, start, &inst, 0);
+            copy_registers(got, start, 0);
+            got->wave.scalar[REG_VCC + 1] = 1u << 31;
+            for (unsigned i = FIRST_SOURCE; i < BENCH_VGPRS; i++)
+                got->vector[i].u32[IDLE] = UINT32_MAX;
+            bench_run(got, &inst);
+            got->wave.scalar[REG_VCC + 1] = 0;
+            for (unsigned i = FIRST_SOURCE; i < BENCH_VGPRS; i++)
+                got->vector[i].u32[IDLE] = start->vector[i].u32[IDLE];
+            require_same_bits(got, wanted, start, &inst);
+        }
+    }
+}
+
 TEST_SUITE(alu_opcodes) {
     tcase_add_loop_test(tests, every_opcode_has_a_semantic, 0, G_N_ELEMENTS(targets));
     tcase_add_loop_test(tests, every_path_gives_the_same_bits, 0, G_N_ELEMENTS(unlike_targets));
+    tcase_add_test(tests, an_idle_lane_changes_nothing);
 }

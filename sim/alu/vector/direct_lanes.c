@@ -2,10 +2,10 @@
  * Each checks for that, and otherwise hands the operation to plan_run. */
 #include "sim/alu/vector/stages.h"
 
-/* Dwords of the result and of each source, and whether lane flags come in and go out. */
+/* Dwords of the result and of each source, and whether lane flags come in, go out, or come from the plan. */
 typedef struct DirectShape {
     uint8_t result, sources[MAX_SOURCES];
-    bool flags_in, flags_out;
+    bool flags_in, flags_out, fixed_flags;
 } DirectShape;
 
 ALU_INLINE int source_count(DirectShape shape) {
@@ -47,7 +47,9 @@ ALU_INLINE void run_on(Wave *wave, const Op *operation, DirectShape shape, const
         run_general(wave, operation);
         return;
     }
-    const LaneMask exec = wave_exec(wave), flags_in = shape.flags_in ? pair_at(wave->scalar, op->flags_in) : 0;
+    const LaneMask exec = wave_exec(wave), flags_in = shape.flags_in      ? pair_at(wave->scalar, op->flags_in)
+                                                      : shape.fixed_flags ? op->plan->fixed_flags
+                                                                          : 0;
     const uint32_t mode = wave->scalar[REG_MODE];
     Lanes *result = &wave->vector[op->result];
     LaneMask *result_unset = &wave->vector_unset[op->result];
@@ -120,27 +122,28 @@ static void run_pair(Wave *wave, const Op *operation) {
 }
 
 /* clang-format off */
-#define DIRECT_SHAPES(X)                      \
-    X(unary,          1, {1}) \
-    X(binary,         1, {1, 1}) \
-    X(ternary,        1, {1, 1, 1}) \
-    X(select,         1, {1, 1}, true) \
-    X(compare,        0, {1, 1}, false, true) \
-    X(carry_out,      1, {1, 1}, false, true) \
-    X(carry_through,  1, {1, 1}, true, true) \
-    X(wide_unary,     2, {2}) \
-    X(wide_binary,    2, {2, 2}) \
-    X(wide_ternary,   2, {2, 2, 2}) \
-    X(wide_compare,   0, {2, 2}, false, true) \
-    X(wide_div_fmas,  2, {2, 2, 2}, true) \
-    X(div_scale,      1, {1, 1, 1}, false, true) \
-    X(div_fmas,       1, {1, 1, 1}, true) \
-    X(wide_div_scale, 2, {2, 2, 2}, false, true) \
-    X(widen,          2, {1}) \
-    X(narrow,         1, {2}) \
-    X(wide_shift,     2, {2, 1}) \
-    X(wide_shift_rev, 2, {1, 2}) \
-    X(wide_shift_add, 2, {2, 1, 2}) \
+#define DIRECT_SHAPES(X)                                 \
+    X(unary,          1, {1})                            \
+    X(binary,         1, {1, 1})                         \
+    X(ternary,        1, {1, 1, 1})                      \
+    X(fixed_ternary,  1, {1, 1, 1}, .fixed_flags = true) \
+    X(select,         1, {1, 1}, true)                   \
+    X(compare,        0, {1, 1}, false, true)            \
+    X(carry_out,      1, {1, 1}, false, true)            \
+    X(carry_through,  1, {1, 1}, true, true)             \
+    X(wide_unary,     2, {2})                            \
+    X(wide_binary,    2, {2, 2})                         \
+    X(wide_ternary,   2, {2, 2, 2})                      \
+    X(wide_compare,   0, {2, 2}, false, true)            \
+    X(wide_div_fmas,  2, {2, 2, 2}, true)                \
+    X(div_scale,      1, {1, 1, 1}, false, true)         \
+    X(div_fmas,       1, {1, 1, 1}, true)                \
+    X(wide_div_scale, 2, {2, 2, 2}, false, true)         \
+    X(widen,          2, {1})                            \
+    X(narrow,         1, {2})                            \
+    X(wide_shift,     2, {2, 1})                         \
+    X(wide_shift_rev, 2, {1, 2})                         \
+    X(wide_shift_add, 2, {2, 1, 2})                      \
     X(wide_mad,       2, {1, 1, 2}, false, true)
 /* clang-format on */
 
@@ -161,7 +164,7 @@ static const struct {
     DIRECT_SHAPES(LIST_HANDLERS)};
 
 static bool needs_general(const Plan *plan) {
-    const bool has_odd_flags = plan->fixed_flags || (plan->flags_in >= REG_SCC && plan->flags_in != NO_FLAGS);
+    const bool has_odd_flags = plan->flags_in >= REG_SCC && plan->flags_in != NO_FLAGS;
     return plan->dpp || plan->omod || plan->clamp || plan->is_placed || plan->writes_exec || plan->mode_clear ||
            has_odd_flags;
 }
@@ -170,8 +173,9 @@ Handler *PER_PATH(plan_handler)(const Plan *plan) {
     if (needs_general(plan))
         return run_general;
     if (plan->pass_count > 1)
-        return run_pair;
-    DirectShape shape = {plan->result_dwords, {0}, plan->flags_in != NO_FLAGS, plan->flags_out != NO_FLAGS};
+        return plan->fixed_flags ? run_general : run_pair;
+    DirectShape shape = {
+        plan->result_dwords, {0}, plan->flags_in != NO_FLAGS, plan->flags_out != NO_FLAGS, plan->fixed_flags};
     bool in_place = true;
     for (unsigned slot = 0; slot < plan->source_count; slot++) {
         shape.sources[slot] = plan->sources[0][slot].dwords;

@@ -84,15 +84,16 @@ typedef int64_t Count_F64;
         return lanes_signs(&new_flags);                                                                                \
     }
 #define USUALLY(opcode, T, traits, usual, quick_value, value, new_flag)                                                \
-    __attribute__((noinline)) FLAGGED(careful_##opcode, T, T, T, T, traits, value, new_flag)                           \
-        LANE_KERNEL(kernel_##opcode) {                                                                                 \
+    static __attribute__((noinline)) LaneKernel kernel_careful_##opcode;                                               \
+    LANE_KERNEL(kernel_##opcode) {                                                                                     \
         Count_##T usual_lanes = 0;                                                                                     \
         COUNT_##T(usual_lanes, usual);                                                                                 \
         if (G_UNLIKELY(usual_lanes != WAVE_LANES))                                                                     \
             return kernel_careful_##opcode(out, in_a, in_b, in_c, flags, mode);                                        \
         STORE_##T(quick_value);                                                                                        \
         return 0;                                                                                                      \
-    }
+    }                                                                                                                  \
+    FLAGGED(careful_##opcode, T, T, T, T, traits, value, new_flag)
 #define SAME(opcode, other, traits)
 #include TABLE
 #undef TERNARY
