@@ -36,9 +36,10 @@ ALU_INLINE int32_t item_of(uint32_t dword, unsigned item, unsigned bits, bool is
 }
 
 ALU_INLINE int64_t exact_dot(uint32_t a, uint32_t b, uint32_t c, unsigned bits, bool is_signed) {
+    const unsigned items = 32 / bits;
     int64_t sum = is_signed ? (int64_t)(int32_t)c : (int64_t)c;
 #pragma GCC unroll 8
-    for (unsigned item = 0; item < 32 / bits; item++)
+    for (unsigned item = 0; item < items; item++)
         sum += (int64_t)item_of(a, item, bits, is_signed) * item_of(b, item, bits, is_signed);
     return sum;
 }
