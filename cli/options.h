@@ -39,6 +39,7 @@ typedef struct Options {
     Excerpt excerpt; /* view, export: --waves, --cycles */
 
     gboolean plain, list; /* disasm */
+    gboolean markdown;    /* rules */
 
     gboolean help, version;
 } Options;

@@ -87,6 +87,14 @@ const Command command_table[] = {
      {{"saxpy.hsaco -o launch.json", "Start a launch file, then fill in its sizes and values"},
       {"librocrand.so --mcpu gfx90a --function '*philox*'", "Print one for a kernel of a library"}}},
 
+    {"rules",
+     command_rules,
+     "[ID]",
+     "List a target's rules, or explain one with an example and its sources",
+     "mcpu format markdown",
+     {{"--mcpu gfx942", "List the rules of one target, with their wait states"},
+      {"store-data-valu", "Explain the rule that a finding names"}}},
+
     {"merge",
      command_merge,
      "REPORT...",

@@ -179,6 +179,7 @@ const OptionRow option_table[] = {
 
     {"plain", .offset = AT(plain), .help = "One instruction a line, as llvm-objdump spells it, and nothing else"},
     {"list", .offset = AT(list), .help = "List the kernels and their arguments"},
+    {"markdown", .offset = AT(markdown), .help = "Print all rules as the manual's page"},
 
     {"help", .offset = AT(help), .help = "Show the options and examples", .letter = 'h'},
     {"version", .offset = AT(version), .help = "Show the version"},

@@ -1,5 +1,7 @@
 #include "sim/hazards/describe.h"
 
+#include <string.h>
+
 #include "isa/encoding/print.h"
 
 enum { LONGEST_FULL_PATH = 8 };
@@ -108,7 +110,8 @@ static void describe_pair(const Violation *violation, const Target *target, GStr
                                                         : "%s comes too soon after %s";
     g_string_append_printf(message, format, consumer, producer);
     finding->producer.note = g_strdup(rule->first.text);
-    finding->consumer.note = g_strdup(rule->then.text);
+    if (rule->flags & (NEEDS_ADDRESSES | NEEDS_XNACK))
+        finding->consumer.note = g_strdup(rule->then.text);
 }
 
 static void describe_distance(const Violation *violation, const Target *target, GString *message, Finding *finding) {
@@ -150,6 +153,22 @@ void violation_describe(const Violation *violation, const Target *target, Findin
     finding->advice = g_strdup(rule->advice);
 }
 
+/* In compiler output, a pseudo that emits no code leaves a comment, which is easily taken for a wait state. */
+static void add_pseudos_before(Finding *finding, const Program *program, const Inst *inst) {
+    static const char *const comments[] = {"; kill:", "; implicit-def:", "; wave barrier", "; sched_", "; iglp_opt"};
+    if (program->kind != PROGRAM_ASSEMBLY || finding->kind != KIND_WAIT_STATE)
+        return;
+    const uint32_t first = program_line(program, inst[-1].address), end = program_line(program, inst->address);
+    for (uint32_t line = first + 1; first && line < MIN(end, first + LONGEST_FULL_PATH); line++) {
+        g_autofree char *written = program_line_text(program, line);
+        const char *text = written + strspn(written, " \t");
+        for (size_t i = 0; i < G_N_ELEMENTS(comments); i++)
+            if (g_str_has_prefix(text, comments[i]))
+                *ARRAY_PUSH(&finding->path) =
+                    (Place){inst->address, line, g_strdup(text), g_strdup(written), .note = g_strdup("no wait state")};
+    }
+}
+
 static void add_step(Finding *finding, const Program *program, const Inst *inst, bool jumps) {
     Place *place = ARRAY_PUSH(&finding->path);
     *place = place_of(program, inst);
@@ -162,6 +181,8 @@ static void add_step(Finding *finding, const Program *program, const Inst *inst,
 
 void finding_add_path(Finding *finding, const Program *program, const Inst *insts, uint32_t producer,
                       const JumpList *taken, uint32_t consumer) {
+    if (taken->count && taken->items[0].from == producer) /* which leaves nothing between it and its jump */
+        return;
     size_t length = 0;
     uint32_t start = producer + 1;
     for (size_t i = 0; i < taken->count; start = taken->items[i++].to)
@@ -171,9 +192,12 @@ void finding_add_path(Finding *finding, const Program *program, const Inst *inst
     start = producer + 1;
     for (size_t i = 0; i <= taken->count; i++) {
         const uint32_t end = i < taken->count ? taken->items[i].from : consumer;
-        for (uint32_t index = start; is_short && index < end; index++)
-            if (insts[index].opcode != OP_EDGE && !(insts[index].flags & INST_FOLLOW_ON))
+        for (uint32_t index = start; is_short && index <= end; index++) {
+            if (i == 0 || index > start)
+                add_pseudos_before(finding, program, &insts[index]);
+            if (index < end && insts[index].opcode != OP_EDGE && !(insts[index].flags & INST_FOLLOW_ON))
                 add_step(finding, program, &insts[index], false);
+        }
         if (i < taken->count) {
             add_step(finding, program, &insts[end], true);
             start = taken->items[i].to;

@@ -108,7 +108,7 @@ void match_pair(const Tracker *tracker, const Fact *fact, const Event *consumer)
         if ((last && strcmp(last->id, rule->id) == 0) || are_one_pseudo(first->inst, then->inst))
             continue;
         last = rule;
-        register_reported |= is_pending && rule->first.part;
+        register_reported |= is_pending && rule->first.part && !violation.doubt;
         violation.doubt = doubt_of(tracker, ruling, &violation);
         tracker->found(&violation, tracker->context);
     }

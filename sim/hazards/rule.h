@@ -55,6 +55,7 @@ static inline bool side_takes(const Side *side, Classes classes) {
 /* A cell of the table: the wait states after a producer of 2, 4, 8 and 16 passes, a byte each. */
 typedef uint64_t Cell;
 #define BY_PASSES(two, four, eight, sixteen) ((Cell)1 << 32 | (two) | (four) << 8 | (eight) << 16 | (sixteen) << 24)
+enum { NO_SUCH_PASSES = 0x7f }; /* in place of a number, where no producer has those passes */
 #define CONTESTED(cell) ((Cell)1 << 33 | (cell))
 
 static inline bool cell_depends_on_passes(Cell cell) {
@@ -65,8 +66,15 @@ static inline bool cell_is_contested(Cell cell) {
     return cell >> 33;
 }
 
+static inline bool cell_has_four_passes(Cell cell) {
+    return (uint8_t)(cell >> 8) != NO_SUCH_PASSES;
+}
+
+/* MIR may name any MFMA on any target. One with passes that the target does not have takes the next number. */
 static inline unsigned cell_waits(Cell cell, unsigned passes) {
-    return (uint8_t)(cell_depends_on_passes(cell) ? cell >> 8 * (__builtin_ctz(passes | 16) - 1) : cell);
+    if (!cell_depends_on_passes(cell))
+        return (uint8_t)cell;
+    return (uint8_t)(cell >> (passes <= 2 ? 0 : passes <= 4 && cell_has_four_passes(cell) ? 8 : passes <= 8 ? 16 : 24));
 }
 
 typedef enum Source {
@@ -105,8 +113,22 @@ typedef struct Rule {
     unsigned flags;             /* RuleFlag */
 } Rule;
 
-/* Every row, in the order of the manual. NULL past the last. */
+typedef struct RuleTable {
+    const Rule *rows;
+    size_t count;
+    const char *title, *preface;
+} RuleTable;
+
+/* In the order of the manual. Ends in NULL. */
+extern const RuleTable *const rule_tables[];
+
+/* Every row of every table. NULL past the last. */
 const Rule *rule_at(size_t index);
+
+#define FOR_EACH_RULE(rule, index) for (size_t index = 0; ((rule) = rule_at(index)); index++)
+
+/* The processor that the row's example is written for. */
+const char *rule_example_target(const Rule *rule);
 
 /* The rule's cell for a target: for a generic one, the strictest of those that it runs on. Ignores XNACK. */
 Cell rule_cell(const Rule *rule, const Target *target);

@@ -19,7 +19,7 @@ Rulebook *rulebook_create(const Target *target) {
                        .kins = g_hash_table_new_full(g_int64_hash, g_int64_equal, NULL, kin_free),
                        .memos = g_new0(OpcodeMemo, OPCODE_COUNT)};
     const Rule *rule;
-    for (size_t i = 0; (rule = rule_at(i)); i++) {
+    FOR_EACH_RULE (rule, i) {
         const Ruling ruling = {rule, rule_cell(rule, target), rule->stages ?: STAGE(RECENT) | STAGE(BRIDGED)};
         if (!ruling.cell || rule->flags & DESCRIBES_ONLY || (rule->flags & NEEDS_XNACK && target->xnack == SETTING_OFF))
             continue;
@@ -60,7 +60,7 @@ static void kin_add(Kin *kin, const Ruling *ruling) {
     kin->bridge |= rule->bridge;
     kin->followers[STAGE_RECENT] |= rule->then.is; /* it is recent before it is bridged */
     for (unsigned i = 0; i < G_N_ELEMENTS(kin->reach); i++)
-        kin->reach[i] = MAX(kin->reach[i], cell_waits(ruling->cell, MAX(1U << i, 2)) + !!(rule->flags & AFTER_BRIDGE));
+        kin->reach[i] = MAX(kin->reach[i], cell_waits(ruling->cell, 1U << i) + !!(rule->flags & AFTER_BRIDGE));
 }
 
 static const Kin *find_kin(Rulebook *book, Classes classes) {

@@ -1,6 +1,8 @@
 #include "tests/support/programs.h"
 
 #include <check.h>
+
+#include "sim/engine/run.h"
 #include <string.h>
 
 #include "isa/readers/llvm_tools.h"
@@ -46,4 +48,18 @@ InstList program_insts(const Program *program) {
     }
     ARRAY_FREE(&own);
     return all;
+}
+
+void start_function(GString *text, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *name = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    g_string_append_printf(text, ".type %s,@function\n%s:\n", name, name);
+}
+
+void run_function(const Program *program, const Function *function, bool exhaustive, Report *report) {
+    Diag diag;
+    g_autoptr(Launch) launch = launch_bare(program, function, &diag);
+    ck_assert(launch && run_launch(launch, &(RunOptions){.exhaustive = exhaustive}, report, &diag));
 }

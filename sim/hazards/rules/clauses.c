@@ -57,4 +57,8 @@ static const Rule rows[] = {
 };
 // clang-format on
 
-const RuleTable clause_rules = {rows, G_N_ELEMENTS(rows)};
+const RuleTable clause_rules = {rows, G_N_ELEMENTS(rows), "XNACK clauses and other constraints",
+                                "After a page fault, a clause may be replayed from its start, so its inputs must "
+                                "survive. The first four rules hold\n"
+                                "only with XNACK on, and are warnings where the program leaves it open. For them, 1 "
+                                "means that the clause must end."};

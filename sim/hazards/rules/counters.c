@@ -63,9 +63,9 @@ static const Rule rows[] = {
 
     {"lds-dma", LOAD_TO_LDS, {"a DS or FLAT instruction touches those bytes", IS(LDS_ACCESS) | IS(FLAT)},
      EVERYWHERE(1), LLVM, TO_LDS "ds_read_b32 v1, v0", "It counts on vmcnt.", WHILE_IN(VMEM_QUEUES), BY_ADDRESS},
-    {"lds-dma-war", {"an LDS read is in flight", IS(LDS_ACCESS), .also = IS(LOAD)},
+    {"lds-dma-war", {"a DS or FLAT read of LDS is in flight", IS(LDS_ACCESS) | IS(FLAT), .also = IS(LOAD)},
      {"a load to LDS overwrites those bytes", IS(LDS_TRANSFER), .but = IS(STORE)},
-     EVERYWHERE(1), LATER_LLVM, "ds_read_b32 v1, v0\n" TO_LDS, "From LLVM pull request 220288.", WHILE_IN(QUEUE(LDS)), BY_ADDRESS},
+     EVERYWHERE(1), LATER_LLVM, "ds_read_b32 v1, v0\n" TO_LDS, "From LLVM pull request 220288.", WHILE_IN(QUEUE(LDS) | QUEUE(FLAT)), BY_ADDRESS},
     {"lds-barrier", {"an LDS write is in flight", IS(LDS_ACCESS), .also = IS(STORE)},
      {"s_barrier, after which another wave touches those bytes", IS(BARRIER)},
      EVERYWHERE(1), MANUAL | LLVM, "ds_write_b32 v0, v1\ns_barrier",
@@ -102,4 +102,6 @@ static const Rule rows[] = {
 };
 // clang-format on
 
-const RuleTable counter_rules = {rows, G_N_ELEMENTS(rows)};
+const RuleTable counter_rules = {
+    rows, G_N_ELEMENTS(rows), "Counters",
+    "These findings are of kind `waitcnt`. [Checking](checking.md#counters) says what a wait proves."};

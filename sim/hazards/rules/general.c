@@ -157,4 +157,6 @@ static const Rule rows[] = {
 };
 // clang-format on
 
-const RuleTable general_rules = {rows, G_N_ELEMENTS(rows)};
+const RuleTable general_rules = {
+    rows, G_N_ELEMENTS(rows), "Wait states",
+    "The distance is what the same wave executes between the two: `s_nop N` gives N + 1, any other instruction 1."};

@@ -3,7 +3,7 @@
 
 // clang-format off
 #define P BY_PASSES
-#define P3(two, eight, sixteen) BY_PASSES(two, eight, eight, sixteen) /* where nothing takes four passes */
+#define P3(two, eight, sixteen) BY_PASSES(two, NO_SUCH_PASSES, eight, sixteen)
 
 #define RESULT_OF(text, classes) {text " writes D", classes, AS(DST)}
 #define MFMA_RESULT    RESULT_OF("an MFMA", ANY_MFMA)
@@ -52,7 +52,7 @@ static const Rule rows[] = {
     {"valu-mfma", PLAIN_RESULT(IN_VECTOR, IS(DOT)), MFMA_READS,
      FROM_GFX90A(2, 2, 2), MANUAL | LLVM | ROCROLLER, SETS_V1 V1_AS_A, "AGPRs count too. For v_dot, see dot-mfma."},
     {"valu-mfma", PLAIN_RESULT(IN_VGPR, 0), MFMA_READS,
-     ON_GFX908(2), MANUAL | LLVM | ROCROLLER, "v_mov_b32 v8, 0\n" OLD("0")},
+     ON_GFX908(2), MANUAL | LLVM | ROCROLLER, "v_mov_b32 v8, 0\n" OLD("a[8:11]")},
     {"exec-mfma", VALU_WRITES_EXEC, {"any MFMA", ANY_MFMA},
      {[GFX908] = 4, 4, 4, 4}, MANUAL | LLVM | ROCROLLER, SETS_EXEC XDL("0")},
     {"mfma-c-mixed", XDL_RESULT, MIXED_C("other passes", IS(XDL)),
@@ -77,19 +77,19 @@ static const Rule rows[] = {
     {"exec-accwrite", VALU_WRITES_EXEC, {"v_accvgpr_write", IS(ACC_WRITE)},
      ON_GFX908(4), MANUAL | LLVM | ROCROLLER, SETS_EXEC "v_accvgpr_write_b32 a0, v1"},
     {"mfma908-c-overlap", MFMA_RESULT, AS_C("an MFMA reads another, overlapping range as C", ANY_MFMA),
-     ON_GFX908(2), MANUAL | LLVM | ROCROLLER, OLD("0") OLD("a[2:5]"), .when = other_range},
+     ON_GFX908(2), MANUAL | LLVM | ROCROLLER, OLD("a[8:11]") OLD("a[2:5]"), .when = other_range},
     {"mfma908-ab", MFMA_RESULT, AS_FACTOR,
-     ON_GFX908(4), MANUAL | LLVM | ROCROLLER, OLD("0") "v_mfma_f32_16x16x4f32 a[4:7], a1, v9, 0"},
+     ON_GFX908(4), MANUAL | LLVM | ROCROLLER, OLD("a[8:11]") "v_mfma_f32_16x16x4f32 a[4:7], a1, v9, a[4:7]"},
     {"mfma908-accread", MFMA_RESULT, {"v_accvgpr_read reads it", IS(ACC_READ), READS},
-     ON_GFX908(P3(4, 10, 18)), MANUAL | LLVM | ROCROLLER, OLD("0") "v_accvgpr_read_b32 v0, a1"},
+     ON_GFX908(P3(4, 10, 18)), MANUAL | LLVM | ROCROLLER, OLD("a[8:11]") "v_accvgpr_read_b32 v0, a1"},
     {"mfma908-accwrite", MFMA_RESULT, {"v_accvgpr_write overwrites it", IS(ACC_WRITE), WRITES},
-     ON_GFX908(P3(1, 7, 15)), MANUAL | LLVM | ROCROLLER, OLD("0") "v_accvgpr_write_b32 a1, v0"},
+     ON_GFX908(P3(1, 7, 15)), MANUAL | LLVM | ROCROLLER, OLD("a[8:11]") "v_accvgpr_write_b32 a1, v0"},
     {"mfma908-c-war", {"an MFMA reads C", ANY_MFMA, AS(SRC2)}, {"v_accvgpr_write overwrites it", IS(ACC_WRITE), WRITES},
      ON_GFX908(P3(0, 5, 13)), MANUAL | LLVM | ROCROLLER, OLD("a[4:7]") "v_accvgpr_write_b32 a5, v0", .when = is_not_also_result},
     {"accwrite-mfma-c", ACC_RESULT, AS_C("an MFMA reads it as C", ANY_MFMA),
      ON_GFX908(1), MANUAL | LLVM | ROCROLLER, "v_accvgpr_write_b32 a1, v0\n" OLD("a[0:3]")},
     {"accwrite-mfma-ab", ACC_RESULT, AS_FACTOR,
-     ON_GFX908(3), MANUAL | LLVM | ROCROLLER, "v_accvgpr_write_b32 a1, v0\nv_mfma_f32_16x16x4f32 a[4:7], a1, v9, 0"},
+     ON_GFX908(3), MANUAL | LLVM | ROCROLLER, "v_accvgpr_write_b32 a1, v0\nv_mfma_f32_16x16x4f32 a[4:7], a1, v9, a[4:7]"},
     {"accwrite-accread", ACC_RESULT, {"v_accvgpr_read reads it", IS(ACC_READ), READS},
      ON_GFX908(3), MANUAL | LLVM | ROCROLLER, "v_accvgpr_write_b32 a1, v0\nv_accvgpr_read_b32 v2, a1"},
     {"accread-mem", {"v_accvgpr_read writes a VGPR", IS(ACC_READ), AS(DST)}, {"a VMEM or DS instruction reads it", IS(VMEM) | IS(DS), READS},
@@ -115,7 +115,7 @@ static const Rule rows[] = {
      FROM_GFX90A(P3(1, 7, 15), P(1, 3, 7, 15), P(1, 3, 7, 15)), MANUAL | LLVM | ROCROLLER, XDL("v[4:7]") "v_mov_b32 v5, 0",
      .when = is_not_also_result},
     {"xdl-c-war", XDL_READS_C, VALU_WRITES,
-     {[GFX90A] = Q(P3(1, 11, 19))}, MANUAL | ROCROLLER, "v_mfma_f32_16x16x4f32 v[0:3], v8, v9, v[4:7]\nv_mov_b32 v5, 0",
+     {[GFX90A] = Q(P3(1, 11, 19))}, MANUAL | ROCROLLER, "v_mfma_f32_16x16x4f32 v[0:3], v8, v9, v[4:7]\ns_nop 6\nv_mov_b32 v5, 0",
      "The CDNA2 manual asks for more than LLVM and the later manuals do.", .when = is_not_also_result},
 
     {"sgemm-c-same", SGEMM_RESULT, AS_C("an f32 MFMA with equal passes reads exactly that range as C", IS(SGEMM)),
@@ -158,4 +158,8 @@ static const Rule rows[] = {
 };
 // clang-format on
 
-const RuleTable matrix_rules = {rows, G_N_ELEMENTS(rows)};
+const RuleTable matrix_rules = {
+    rows, G_N_ELEMENTS(rows), "Dot and matrix instructions",
+    "D is the result, and A, B and C are the sources. Here a VALU as the second instruction is never an MFMA. A miss "
+    "after\n"
+    "an MFMA is only a warning where the distance is enough once each MFMA in between counts its passes."};

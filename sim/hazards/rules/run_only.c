@@ -34,4 +34,5 @@ static const Rule rows[] = {
 };
 // clang-format on
 
-const RuleTable run_rules = {rows, G_N_ELEMENTS(rows)};
+const RuleTable run_rules = {rows, G_N_ELEMENTS(rows), "Found only by `run`",
+                             "These depend on values, so they need inputs."};

@@ -1,11 +1,21 @@
 #include "sim/hazards/rules/tables.h"
 
+const RuleTable *const rule_tables[] = {&general_rules, &clause_rules, &matrix_rules, &counter_rules, &run_rules, NULL};
+
 const Rule *rule_at(size_t index) {
-    static const RuleTable *const tables[] = {&general_rules, &clause_rules, &matrix_rules, &counter_rules, &run_rules};
-    for (size_t i = 0; i < G_N_ELEMENTS(tables); index -= tables[i++]->count)
-        if (index < tables[i]->count)
-            return &tables[i]->rows[index];
+    for (const RuleTable *const *table = rule_tables; *table; index -= (*table++)->count)
+        if (index < (*table)->count)
+            return &(*table)->rows[index];
     return NULL;
+}
+
+const char *rule_example_target(const Rule *rule) {
+    static const char *const processors[FAMILY_COUNT] = {"gfx600", "gfx700", "gfx801", "gfx906",
+                                                         "gfx908", "gfx90a", "gfx942", "gfx950"};
+    Family family = FAMILY_COUNT - 1;
+    while (!rule->cells[family])
+        family--;
+    return processors[family];
 }
 
 static unsigned total_waits(Cell cell) {

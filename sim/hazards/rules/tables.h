@@ -3,11 +3,6 @@
 
 #include "sim/hazards/rules/conditions.h"
 
-typedef struct RuleTable {
-    const Rule *rows;
-    size_t count;
-} RuleTable;
-
 extern const RuleTable general_rules, clause_rules, matrix_rules, counter_rules, run_rules;
 
 /* The columns are gfx6, gfx7, gfx8, gfx9, gfx908, gfx90a, gfx942 and gfx950. Q is a contested cell. */

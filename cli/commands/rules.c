@@ -1,0 +1,48 @@
+#include "base/nearest.h"
+#include "cli/commands.h"
+#include "cli/formats/rule_text.h"
+
+static const char *find_rule(const char *name, const Target *target, Diag *diag) {
+    g_autoptr(GPtrArray) ids = g_ptr_array_new();
+    bool holds = false;
+    const Rule *rule;
+    FOR_EACH_RULE (rule, i) {
+        g_ptr_array_add(ids, (void *)rule->id);
+        holds |= g_ascii_strcasecmp(rule->id, name) == 0 && rule_opens_at(i, target);
+    }
+    g_ptr_array_add(ids, NULL);
+    const char *nearest = nearest_name(name, (const char *const *)ids->pdata);
+    if (holds)
+        return nearest;
+    if (target && g_ascii_strcasecmp(nearest, name) == 0)
+        diag_fail(diag, (Span){0}, "%s does not hold on %s; leave out --mcpu to see where it does", nearest,
+                  target_name(target));
+    else
+        diag_fail(diag, (Span){0}, "unknown rule '%s'; did you mean '%s'?", name, nearest);
+    return NULL;
+}
+
+ExitStatus command_rules(const Options *options) {
+    Diag diag;
+    Target chosen;
+    const Target *target = options->read.mcpu ? &chosen : NULL;
+    const char *id = options->files[0];
+    if ((target && !target_parse(options->read.mcpu, &chosen, (Span){0}, &diag)) ||
+        (id && !(id = find_rule(id, target, &diag))))
+        return fail_with(&diag);
+    if (options->format == REPORT_SARIF || (options->markdown && (id || target || options->format != REPORT_TEXT))) {
+        diag_fail(&diag, (Span){0},
+                  options->markdown ? "--markdown prints every rule, and takes nothing else"
+                                    : "rules are printed as text or json, not as sarif");
+        return fail_with(&diag);
+    }
+    if (options->markdown)
+        rules_markdown_print();
+    else if (options->format == REPORT_JSON)
+        rules_json_print(id, target);
+    else if (id)
+        rule_explanation_print(id, target);
+    else
+        rules_list_print(target);
+    return EXIT_CLEAN;
+}

@@ -1,0 +1,138 @@
+/* Every row's example: as it is, repaired as its finding says, and repaired but for one wait state. */
+#include <string.h>
+
+#include "sim/check/check.h"
+#include "sim/hazards/describe.h"
+#include "tests/support/programs.h"
+#include "tests/support/suite.h"
+
+static const char *const targets[FAMILY_COUNT] = {"gfx600", "gfx700", "gfx801", "gfx906",
+                                                  "gfx908", "gfx90a", "gfx942", "gfx950"};
+
+static bool is_tried_on(const Rule *rule, Family family) {
+    return rule->example && strcmp(rule_example_target(rule), targets[family]) == 0;
+}
+
+static void add_example(GString *text, const char *form, size_t row, const char *padding) {
+    g_autofree char *example = g_strchomp(g_strdup(rule_at(row)->example));
+    const char *consumer = strrchr(example, '\n') ?: example;
+    start_function(text, "%s_%zu", form, row);
+    g_string_append_printf(text, "%.*s\n%s\n%s\ns_endpgm\n", (int)(consumer - example), example, padding, consumer);
+}
+
+static const Rule *rule_of(const Function *function) {
+    return rule_at(g_ascii_strtoull(strchr(function->name, '_') + 1, NULL, 10));
+}
+
+/* XNACK is on, and the examples that reach VCC by number are in a kernel with 16 SGPRs. */
+static Program *assemble(const GString *text, Family family) {
+    g_autofree char *mcpu = g_strconcat(targets[family], family >= GFX8 ? ":xnack+" : "", NULL);
+    Program *program = program_from_text(text->str, mcpu);
+    for (Function *function = program->functions.items; function < program->functions.items + program->functions.count;
+         function++)
+        if (g_str_has_prefix(rule_of(function)->id, "vcc-alias"))
+            function->kernel = g_memdup2(&(Kernel){.sgpr_count = 16, .vgpr_count = 16}, sizeof(Kernel));
+    return program;
+}
+
+static const Finding *find(const Report *report, const Function *function) {
+    for (size_t i = 0; i < report->findings.count; i++) {
+        const Finding *finding = &report->findings.items[i];
+        if (strcmp(finding->function, function->name) == 0 && strcmp(finding->rule, rule_of(function)->id) == 0)
+            return finding;
+    }
+    return NULL;
+}
+
+/* What `check` finds of the function's rule, or NULL. Unless it depends on what only one of them knows, `run` agrees.
+ */
+static const Finding *judge(const Program *program, const Function *function, const Report *checked) {
+    const Rule *rule = rule_of(function);
+    const Finding *expected = find(checked, function);
+    if (rule->flags & SETTLED_BY_RUN || rule->then.is == IS(RETURN))
+        return expected;
+    g_auto(Report) report = {0};
+    run_function(program, function, false, &report);
+    const Finding *found = find(&report, function);
+    ck_assert_msg(!found == !expected, "%s: only %s finds %s", function->name, found ? "run" : "check", rule->id);
+    if (found)
+        ck_assert_msg(found->severity == expected->severity && g_strcmp0(found->fix, expected->fix) == 0,
+                      "%s: run and check judge %s differently", function->name, rule->id);
+    return expected;
+}
+
+static void check_finding(const Rule *rule, Family family, const Finding *finding) {
+    const bool is_doubtful = cell_is_contested(rule->cells[family]) || rule->flags & NEEDS_ADDRESSES;
+    ck_assert_msg(finding->severity == (is_doubtful ? SEVERITY_WARNING : SEVERITY_ERROR), "%s: wrong severity",
+                  rule->id);
+    ck_assert_int_eq(finding->kind, rule->kind);
+    ck_assert_msg(!finding->fix != !finding->advice, "%s needs a fix or advice", rule->id);
+}
+
+static char *one_short(const Target *target, const Finding *finding) {
+    if (!strchr(finding->fix, '\n') || !g_str_has_prefix(finding->fix, "s_nop 0"))
+        return nops_text(target, finding->required - finding->elapsed - 1);
+    return g_strdup(strchr(finding->fix, '\n') + 1);
+}
+
+START_TEST(each_rule_holds_at_exactly_its_distance) {
+    const Family family = _i;
+    g_autoptr(GString) examples = g_string_new(NULL), repairs = g_string_new(NULL);
+    const Rule *rule;
+    FOR_EACH_RULE (rule, row)
+        if (is_tried_on(rule, family))
+            add_example(examples, "example", row, "");
+    if (!examples->len)
+        return;
+    g_autoptr(Program) faulty = assemble(examples, family);
+    g_auto(Report) before = {0}, after = {0};
+    check_program(faulty, &(CheckOptions){0}, &before);
+    const Function *function = faulty->functions.items;
+    FOR_EACH_RULE (rule, row) {
+        if (!is_tried_on(rule, family))
+            continue;
+        const Finding *finding = judge(faulty, function++, &before);
+        ck_assert_msg(finding, "the example of %s, row %zu, is not reported", rule->id, row);
+        check_finding(rule, family, finding);
+        if (finding->fix)
+            add_example(repairs, "repaired", row, finding->fix);
+        if (finding->fix && finding->kind == KIND_WAIT_STATE) {
+            g_autofree char *padding = one_short(&faulty->target, finding);
+            add_example(repairs, "short", row, padding);
+        }
+    }
+
+    g_autoptr(Program) program = assemble(repairs, family);
+    check_program(program, &(CheckOptions){0}, &after);
+    for (function = program->functions.items; function < program->functions.items + program->functions.count;
+         function++) {
+        const Finding *finding = judge(program, function, &after);
+        if (g_str_has_prefix(function->name, "repaired"))
+            ck_assert_msg(!finding, "%s is still reported in %s", rule_of(function)->id, function->name);
+        else
+            ck_assert_msg(finding && finding->elapsed == finding->required - 1, "%s is not one short in %s",
+                          rule_of(function)->id, function->name);
+    }
+}
+
+START_TEST(each_family_has_its_number_of_wait_state_rules) {
+    static const unsigned counts[FAMILY_COUNT] = {13, 11, 23, 30, 45, 55, 69, 71};
+    g_autoptr(GHashTable) here = g_hash_table_new(g_str_hash, g_str_equal),
+                          all = g_hash_table_new(g_str_hash, g_str_equal);
+    const Rule *rule;
+    FOR_EACH_RULE (rule, row) {
+        if (rule->kind != KIND_WAIT_STATE)
+            continue;
+        const bool is_new = g_hash_table_add(all, (void *)rule->id);
+        ck_assert_msg(is_new || strcmp(rule_at(row - 1)->id, rule->id) == 0, "the rows of %s are apart", rule->id);
+        if (rule->cells[_i])
+            g_hash_table_add(here, (void *)rule->id);
+    }
+    ck_assert_uint_eq(g_hash_table_size(here), counts[_i]);
+    ck_assert_uint_eq(g_hash_table_size(all), 91);
+}
+
+TEST_SUITE(rules) {
+    tcase_add_loop_test(tests, each_rule_holds_at_exactly_its_distance, 0, FAMILY_COUNT);
+    tcase_add_loop_test(tests, each_family_has_its_number_of_wait_state_rules, 0, FAMILY_COUNT);
+}
