@@ -1,24 +1,20 @@
-#include "base/nearest.h"
 #include "cli/commands.h"
 #include "cli/formats/rule_text.h"
+#include "cli/usage/usage.h"
 
 static const char *find_rule(const char *name, const Target *target, Diag *diag) {
-    g_autoptr(GPtrArray) ids = g_ptr_array_new();
-    bool holds = false;
-    const Rule *rule;
-    FOR_EACH_RULE (rule, i) {
-        g_ptr_array_add(ids, (void *)rule->id);
-        holds |= g_ascii_strcasecmp(rule->id, name) == 0 && rule_opens_at(i, target);
-    }
+    g_autoptr(GPtrArray) ids = rule_ids();
     g_ptr_array_add(ids, NULL);
-    const char *nearest = nearest_name(name, (const char *const *)ids->pdata);
-    if (holds)
-        return nearest;
-    if (target && g_ascii_strcasecmp(nearest, name) == 0)
-        diag_fail(diag, (Span){0}, "%s does not hold on %s; leave out --mcpu to see where it does", nearest,
-                  target_name(target));
-    else
-        diag_fail(diag, (Span){0}, "unknown rule '%s'; did you mean '%s'?", name, nearest);
+    unsigned chosen;
+    if (!name_choose("rule", name, (const char *const *)ids->pdata, &chosen, diag))
+        return NULL;
+    const char *id = ids->pdata[chosen];
+    const Rule *rule;
+    FOR_EACH_RULE (rule, index)
+        if (g_str_equal(rule->id, id) && rule_opens_at(index, target))
+            return id;
+    diag_fail(diag, (Span){0}, "%s does not hold on %s; leave out --mcpu to see where it does", id,
+              target_name(target));
     return NULL;
 }
 

@@ -2,6 +2,7 @@
 #include "base/nearest.h"
 #include "cli/formats/formats.h"
 #include "cli/usage/usage.h"
+#include "sim/hazards/rule.h"
 
 enum { MAX_THREADS = 1024 };
 
@@ -82,8 +83,18 @@ static bool take_kinds(const OptionRow *row, const char *value, Options *options
     return take_each(take_kind, row, value, options, diag);
 }
 
+static bool take_rule(const OptionRow *row, const char *value, Options *options, Diag *diag) {
+    g_autoptr(GPtrArray) names = rule_ids();
+    for (const char *const *kind = kind_names; *kind; kind++)
+        g_ptr_array_add(names, (void *)*kind);
+    g_ptr_array_add(names, NULL);
+    unsigned chosen;
+    return name_choose("rule", value, (const char *const *)names->pdata, &chosen, diag) &&
+           take_another(row, names->pdata[chosen], options, diag);
+}
+
 static bool take_rules(const OptionRow *row, const char *value, Options *options, Diag *diag) {
-    return take_each(take_another, row, value, options, diag);
+    return take_each(take_rule, row, value, options, diag);
 }
 
 static bool take_baseline(G_GNUC_UNUSED const OptionRow *row, const char *value, Options *options, Diag *diag) {

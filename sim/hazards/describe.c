@@ -124,9 +124,9 @@ static void describe_distance(const Violation *violation, const Target *target, 
         finding->elapsed = (int)MIN(violation->elapsed, limit);
         g_string_append_printf(message, ": %s(%d) needed, ", counter_names[counter], finding->required);
         if (violation->elapsed < limit)
-            g_string_append_printf(message, "%s(%d) waited for", counter_names[counter], finding->elapsed);
+            g_string_append_printf(message, "%s(%d) assured", counter_names[counter], finding->elapsed);
         else
-            g_string_append(message, "no such wait passed");
+            g_string_append(message, "nothing assured");
         return;
     }
     g_string_append_printf(message, ": %d wait state%s needed, %d passed", finding->required,

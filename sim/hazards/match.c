@@ -69,7 +69,7 @@ static bool is_too_close(const Ruling *ruling, const Fact *fact, Violation *viol
     const Profile *producer = fact->event.profile;
     if (fact->stage < QUEUE_COUNT) {
         violation->required = queue_table[fact->stage].in_order ? fact->age : 0;
-        violation->elapsed = fact->waited;
+        violation->elapsed = MIN(violation->required + fact->waited, UINT8_MAX);
         return true;
     }
     const bool is_clause = ruling->rule->flags & NEEDS_XNACK;

@@ -127,6 +127,9 @@ const Rule *rule_at(size_t index);
 
 #define FOR_EACH_RULE(rule, index) for (size_t index = 0; ((rule) = rule_at(index)); index++)
 
+/* Each id once, in order. The caller frees the array. */
+GPtrArray *rule_ids(void);
+
 /* The processor that the row's example is written for. */
 const char *rule_example_target(const Rule *rule);
 

@@ -97,6 +97,11 @@ static inline bool can_matter(const Tracker *tracker, const Profile *profile, St
     return profile->kin->followers[stage] & tracker->present;
 }
 
+static inline unsigned excess_of(const Tracker *tracker, const Fact *fact, const WaitCounts *wait) {
+    const QueueInfo queue = queue_table[fact->stage];
+    return wait->count[queue.counter] - (queue.in_order ? later_operations(tracker, fact) : 0);
+}
+
 /* Drops the facts that are complete. `wait` is the one that has just passed, or NULL. */
 static void sweep(Tracker *tracker, const WaitCounts *wait) {
     Fact *facts = tracker->pending.items;
@@ -104,8 +109,8 @@ static void sweep(Tracker *tracker, const WaitCounts *wait) {
     forget_pending(tracker);
     for (Fact *fact = facts; fact != facts + count; fact++) {
         const Profile *profile = fact->event.profile;
-        if (wait && fact->stage == QUEUE_SMEM && !wait->count[COUNTER_LGKM] && is_pending(tracker, fact) &&
-            !(profile->queues & QUEUE(VCCZ)) && can_matter(tracker, profile, (Stage)QUEUE_VCCZ)) {
+        if (wait && fact->stage == QUEUE_SMEM && !wait->count[COUNTER_LGKM] &&
+            can_matter(tracker, profile, (Stage)QUEUE_VCCZ)) {
             fact->stage = QUEUE_VCCZ;
             fact->number = ++tracker->ledger->issued[QUEUE_VCCZ];
         }
@@ -116,7 +121,7 @@ static void sweep(Tracker *tracker, const WaitCounts *wait) {
             tracker->queues & QUEUE(FLAT_MEMORY) && tracker->book->target.processor->family >= GFX9)
             continue;
         if (wait && fact->stage != QUEUE_VCCZ)
-            fact->waited = MIN(fact->waited, wait->count[queue_table[fact->stage].counter]);
+            fact->waited = MIN(fact->waited, excess_of(tracker, fact, wait));
         facts[tracker->pending.count] = *fact;
         keep_pending(tracker, fact);
     }

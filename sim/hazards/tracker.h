@@ -22,7 +22,7 @@ typedef struct Fact {
     uint8_t stage;         /* Stage */
     uint8_t age;           /* wait states since; in a run, instructions */
     uint8_t slow_age;      /* the same, where each MFMA counts its passes */
-    uint8_t waited;        /* the lowest count that a wait on its counter has had since */
+    uint8_t waited;        /* the least that a wait on its counter has been too high by */
 } Fact;
 
 typedef ARRAY(Fact) FactList;

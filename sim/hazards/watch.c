@@ -52,23 +52,31 @@ static void suspect(const Violation *violation, void *context) {
         plan->witnesses |= IS(VCC_WRITE);
 }
 
+/* A return that no call leads to can only end a bare function. Any other way out may come back anywhere. */
+static bool jumps_anywhere(const Flow *flow, uint32_t index) {
+    const unsigned marks = flow->marks.items[index];
+    if (marks & FLOW_LEAVES && inst_returns(&flow->insts[index]))
+        return program_function_at(flow->program, flow->insts[index].address)->kind != FUNCTION_CALLABLE;
+    return marks & FLOW_REACHED && marks & (FLOW_LOST | FLOW_CALLS_UNKNOWN | FLOW_LEAVES);
+}
+
 /* Whether a wave can do what the dataflow pass does not follow. */
-static bool escapes_analysis(WatchPlan *plan) {
-    Dataflow *dataflow = &plan->dataflow;
-    bool escapes = plan->program->kind == PROGRAM_MIR || dataflow->present & IS(SETVSKIP) ||
-                   dataflow->flow.all_marks & (FLOW_LOST | FLOW_CALLS_UNKNOWN | FLOW_LEAVES);
-    bool indexes = false;
-    for (size_t i = 0; dataflow->present & IS(SETREG) && i < dataflow->profiles.count; i++) {
-        escapes |= inst_sets_mode(dataflow->profiles.items[i].inst, MODE_VSKIP | MODE_GPR_INDEX);
-        indexes |= inst_sets_mode(dataflow->profiles.items[i].inst, MODE_GPR_INDEX);
-    }
-    /* Any write of M0 may change the mode of indexing. */
+static bool escapes_analysis(const Dataflow *dataflow) {
+    const Flow *flow = &dataflow->flow;
+    for (uint32_t index = 0; index < flow->count; index++)
+        if (jumps_anywhere(flow, index) || inst_sets_mode(&flow->insts[index], MODE_VSKIP | MODE_GPR_INDEX))
+            return true;
+    return flow->program->kind == PROGRAM_MIR || dataflow->present & IS(SETVSKIP);
+}
+
+/* A wave returns to a real caller, and any write of M0 may change which operands it indexes. */
+static void adapt_profiles(Dataflow *dataflow, bool may_always_index) {
     for (size_t i = 0; i < dataflow->profiles.count; i++) {
         Profile *profile = &dataflow->profiles.items[i];
-        if (indexes || profile->indexed)
+        profile->classes &= ~IS(RETURN);
+        if (may_always_index || profile->indexed)
             profile_index(profile, indexed_roles(profile, ALL_INDEX_MODES));
     }
-    return escapes;
 }
 
 WatchPlan *watch_plan_create(const Program *program, Op *ops, size_t count, bool exhaustive) {
@@ -77,7 +85,8 @@ WatchPlan *watch_plan_create(const Program *program, Op *ops, size_t count, bool
     Dataflow *dataflow = &plan->dataflow;
     flow_build(&dataflow->flow, program, ops->inst, count);
     dataflow_prepare(dataflow, plan->book);
-    exhaustive |= escapes_analysis(plan);
+    exhaustive |= escapes_analysis(dataflow);
+    adapt_profiles(dataflow, exhaustive && dataflow->present & (IS(SETREG) | IS(INDEX_ON)));
     exhaustive = exhaustive || !dataflow_solve(dataflow, FLAT_GOES_ANYWHERE, suspect, plan);
 
     for (size_t i = 0; i < count; i++) {
@@ -142,15 +151,8 @@ void watch_start(Wave *wave, const WatchPlan *plan) {
     memset(&wave->ledger, 0, sizeof wave->ledger);
     watch->plan = plan;
     watch->clock = 0;
-    watch->tracker = (Tracker){plan->book,
-                               &wave->ledger,
-                               plan->dataflow.present & ~IS(RETURN),
-                               true,
-                               RUN_QUEUES,
-                               observe,
-                               wave,
-                               watch->tracker.recent,
-                               watch->tracker.pending};
+    watch->tracker = (Tracker){plan->book, &wave->ledger,         plan->dataflow.present, true, RUN_QUEUES, observe,
+                               wave,       watch->tracker.recent, watch->tracker.pending};
     tracker_forget(&watch->tracker);
 }
 

@@ -17,7 +17,8 @@ static void add_example(GString *text, const char *form, size_t row, const char 
     g_autofree char *example = g_strchomp(g_strdup(rule_at(row)->example));
     const char *consumer = strrchr(example, '\n') ?: example;
     start_function(text, "%s_%zu", form, row);
-    g_string_append_printf(text, "%.*s\n%s\n%s\ns_endpgm\n", (int)(consumer - example), example, padding, consumer);
+    g_string_append_printf(text, "%.*s\n%s\n%s\ns_waitcnt 0\ns_nop 0\ns_endpgm\n", (int)(consumer - example), example,
+                           padding, consumer);
 }
 
 static const Rule *rule_of(const Function *function) {

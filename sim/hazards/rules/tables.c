@@ -9,6 +9,15 @@ const Rule *rule_at(size_t index) {
     return NULL;
 }
 
+GPtrArray *rule_ids(void) {
+    GPtrArray *ids = g_ptr_array_new();
+    const Rule *rule;
+    FOR_EACH_RULE (rule, index)
+        if (!index || !g_str_equal(rule->id, ids->pdata[ids->len - 1]))
+            g_ptr_array_add(ids, (void *)rule->id);
+    return ids;
+}
+
 const char *rule_example_target(const Rule *rule) {
     static const char *const processors[FAMILY_COUNT] = {"gfx600", "gfx700", "gfx801", "gfx906",
                                                          "gfx908", "gfx90a", "gfx942", "gfx950"};

@@ -1,0 +1,107 @@
+; target: gfx906:xnack-
+
+;;; the_shorter_arm_decides
+    v_readfirstlane_b32 s4, v0
+    s_cbranch_scc0 .Ljoin
+    s_nop 7
+.Ljoin:
+    buffer_load_dword v1, off, s[8:11], s4      ; expect: valu-sgpr-vmem need=5 have=1 taken=1
+    s_endpgm
+
+;;; over_a_back_edge
+    s_mov_b32 s9, 1
+.Lloop:
+    v_readlane_b32 s0, v1, s4                   ; expect: valu-lane-select need=4 have=2 taken=1
+    v_readfirstlane_b32 s4, v0
+    s_sub_u32 s9, s9, 1
+    s_cbranch_scc0 .Lloop
+    s_endpgm
+
+;;; a_loop_with_two_entries
+    ; no run
+    s_cbranch_scc1 .Lsecond
+.Lfirst:
+    v_add_f32 v2, v1, v1                        ; expect: load-raw need=0
+    s_cbranch_vccz .Lout
+.Lsecond:
+    ds_read_b32 v1, v0
+    s_branch .Lfirst
+.Lout:
+    s_endpgm
+
+;;; a_long_branch
+    global_load_dword v1, v[2:3], off
+    s_getpc_b64 s[4:5]
+.Lhere:
+    s_add_u32 s4, s4, .Lfar-.Lhere
+    s_addc_u32 s5, s5, 0
+    s_setpc_b64 s[4:5]
+    s_waitcnt vmcnt(0)
+.Lfar:
+    v_mov_b32 v2, v1                            ; expect: load-raw taken=1
+    s_endpgm
+
+;;; a_long_branch_written_for_both_signs
+    s_getpc_b64 s[4:5]
+    s_add_i32 s6, .Lahead-.-4, 4
+    s_cmp_ge_i32 s6, 0
+    s_cbranch_scc1 .Lpositive
+    s_abs_i32 s6, s6
+    s_sub_u32 s4, s4, s6
+    s_setpc_b64 s[4:5]
+.Lpositive:
+    s_add_u32 s4, s4, s6
+    ds_read_b32 v1, v0
+    s_setpc_b64 s[4:5]
+    s_nop 0
+.Lahead:
+    s_nop 0
+    s_nop 0
+    v_mov_b32 v2, v1                            ; expect: load-raw
+    s_endpgm
+
+;;; into_a_callee_and_out_again
+    v_readfirstlane_b32 s4, v0
+    s_call_b64 s[30:31], the_callee
+    v_readlane_b32 s0, v1, s5                   ; expect: valu-lane-select need=4 have=1
+    s_endpgm
+
+;;; the_callee
+    ; run from its caller
+    s_waitcnt 0
+    v_readlane_b32 s0, v1, s4                   ; expect: valu-lane-select need=4 have=2
+    v_readfirstlane_b32 s5, v0
+    s_setpc_b64 s[30:31]
+
+;;; a_return_goes_to_its_own_call
+    s_call_b64 s[20:21], .Lsubroutine
+    v_mov_b32 v2, v1
+    ds_read_b32 v1, v0
+    s_call_b64 s[20:21], .Lsubroutine
+    v_mov_b32 v3, v1                            ; expect: load-raw taken=2
+    s_endpgm
+.Lsubroutine:
+    s_setpc_b64 s[20:21]
+
+;;; an_unknown_callee_waits_for_everything
+    global_load_dword v1, v[2:3], off
+    s_swappc_b64 s[30:31], s[4:5]
+    v_mov_b32 v2, v1
+    s_endpgm
+
+;;; an_unknown_caller_waits_for_nothing
+    global_load_dword v0, v[2:3], off
+    s_setpc_b64 s[30:31]                        ; expect: load-raw check
+
+;;; dead_code_spoils_nothing
+    s_branch .Llive
+    s_mov_b32 m0, 0
+.Llive:
+    s_movrels_b32 s0, s1
+    s_endpgm
+
+;;; a_nop_wraps_at_sixteen
+    v_readfirstlane_b32 s4, v0
+    s_nop 16
+    v_readlane_b32 s0, v1, s4                   ; expect: valu-lane-select need=4 have=1
+    s_endpgm

@@ -1,0 +1,141 @@
+"""Puts the cases in cases/*.s through `check` and `run`. A case is one function, and starts at `;;; its_name`.
+
+    ; target: gfx906 gfx942   at the top of a file: the targets for all its cases
+    ; expect: RULE WORD...    after an instruction: a finding on it. Any other finding fails the case.
+
+The words are need=N, have=N, lanes=MASK, `warning`, `taken=N` for the number of jumps on the path that `check` gives,
+and `check` or `run` where only that command finds it. `run:error` is for a warning that `run` turns into an error.
+`; no run` in a case leaves it to `check`.
+"""
+
+import re
+import unittest
+from pathlib import Path
+from typing import Any, Iterator
+
+from cli import SOURCE, CliTest, gcnsim, gcnsim_json
+
+KINDS = "wait-state,waitcnt"
+FIELDS = {"need": "required", "have": "elapsed"}
+
+
+def expectations(text: str, command: str) -> Iterator[tuple[int, str, list[str]]]:
+    other = "run" if command == "check" else "check"
+    for number, line in enumerate(text.splitlines(), 1):
+        for rule, *words in map(str.split, line.split("; expect: ")[1:]):
+            if other not in words:
+                yield number, rule, words
+
+
+def without(text: str, cases: list[str]) -> str:
+    """Drops the expectations of some cases, and keeps the line numbers."""
+    for case in cases:
+        text = text.replace(case, case.replace("; expect:", ";"))
+    return text
+
+
+class Cases(CliTest):
+    def assert_found(self, findings: list[Any], text: str, command: str) -> None:
+        wanted = list(expectations(text, command))
+        findings.sort(key=lambda finding: (finding["consumer"]["line"], finding["rule"], finding["producer"]["line"]))
+        wanted.sort(key=lambda expected: expected[:2])
+        self.assertEqual([(f["consumer"]["line"], f["rule"]) for f in findings], [w[:2] for w in wanted], command)
+        for finding, (line, _, words) in zip(findings, wanted):
+            place = f"{command}, line {line}"
+            is_warning = "warning" in words and f"{command}:error" not in words
+            self.assertEqual(finding["severity"], "warning" if is_warning else "error", place)
+            for key, value in (word.split("=") for word in words if "=" in word):
+                if key in FIELDS:
+                    self.assertEqual(finding[FIELDS[key]], int(value), place)
+                elif key == "lanes" and command == "run":
+                    self.assertEqual(int(finding["lanes"], 16), int(value, 0), place)
+                elif key == "taken" and command == "check":
+                    self.assertEqual(sum(step.get("note") == "taken" for step in finding["path"]), int(value), place)
+
+    def try_file(self, text: str, target: str) -> None:
+        cases = re.findall(r"^;;; ((\w+).*?)(?=^;;; |\Z)", text, re.MULTILINE | re.DOTALL)
+        source = self.write("cases.s", re.sub(r"^\n;;; (\w+)", r".type \1,@function\n\1:", text, flags=re.MULTILINE))
+        options = ("--mcpu", target, "--only", KINDS)
+        checked = gcnsim_json("check", source, *options)
+        self.assertEqual(checked.report["skipped"], [])
+        self.assert_found(checked.findings, text, "check")
+        ran = []
+        for name in (name for case, name in cases if "; no run" not in case):
+            ran += gcnsim_json("run", source, "--function", name, *options).findings
+        self.assert_found(ran, without(text, [case for case, _ in cases if "; no run" in case]), "run")
+
+    def test_cases(self) -> None:
+        for file in sorted(Path(__file__).with_name("cases").glob("*.s")):
+            text = file.read_text()
+            for target in re.findall(r"^; target: (.*)", text, re.MULTILINE)[0].split():
+                with self.subTest(file=file.name, target=target):
+                    self.try_file(text, target)
+
+
+class Examples(CliTest):
+    FAULTS = {"store-data": ["store-data-valu"], "side-effects": ["load-raw"], "m0-write": ["m0-movrel", "m0-interp"],
+              "carry-out": ["valu-div-fmas", "valu-sgpr-vmem"]}
+
+    def test_each_is_faulty_until_repaired(self) -> None:
+        for name, rules in self.FAULTS.items():
+            for command in ("check", "run"):
+                with self.subTest(name=name, command=command):
+                    bad = gcnsim_json(command, SOURCE / f"configs/examples/{name}.bad.s")
+                    self.assert_status(bad, 1)
+                    self.assertEqual([finding["rule"] for finding in bad.findings], rules)
+                    self.assert_status(gcnsim(command, SOURCE / f"configs/examples/{name}.good.s", "--strict"), 0)
+
+    def test_a_kill_is_shown_to_give_no_wait_state(self) -> None:
+        self.assertRegex(gcnsim("check", SOURCE / "configs/examples/store-data.bad.s").out, "; kill:.*<- no wait state")
+
+
+class Gaps(CliTest):
+    def check(self, text: str) -> Any:
+        return gcnsim_json("check", self.write("gap.s", text), "--mcpu", "gfx906")
+
+    def test_what_cannot_be_followed_is_skipped(self) -> None:
+        for text, words in [("s_setpc_b64 s[4:5]\ns_endpgm\n", "could not be worked out"),
+                            ("s_branch 1\nv_mov_b32 v0, 0x12345\ns_endpgm\n", "no instruction starts"),
+                            (".long 0xffffffff\ns_endpgm\n", "unknown instruction")]:
+            with self.subTest(text=text):
+                done = self.check(text)
+                self.assert_status(done, 2)
+                self.assertIn(words, done.report["skipped"][0]["reason"])
+
+    def test_data_that_nothing_reaches_is_not_code(self) -> None:
+        done = self.check("s_endpgm\n.long 0xffffffff\ns_mov_b32 m0, 0\ns_movrels_b32 s0, s1\n")
+        self.assert_status(done, 0)
+
+    def test_inline_assembly_is_named(self) -> None:
+        done = self.check("s_mov_b32 m0, 0\n;;#ASMSTART\ns_movrels_b32 s0, s1\n;;#ASMEND\ns_endpgm\n")
+        self.assert_status(done, 1)
+        self.assertTrue(done.findings[0]["consumer"]["inline_assembly"])
+
+
+class RulesCommand(CliTest):
+    def test_the_manual_is_up_to_date(self) -> None:
+        self.assertEqual((SOURCE / "docs/rules.md").read_text(), gcnsim("rules", "--markdown").out,
+                         "run: gcnsim rules --markdown > docs/rules.md")
+
+    def test_a_target_lists_only_its_rules(self) -> None:
+        listed = gcnsim("rules", "--mcpu", "gfx906").out
+        self.assertRegex(listed, r"store-data-valu +wait-state +1 ")
+        self.assertNotIn("xdl-ab", listed)
+
+    def test_a_generic_target_takes_the_strictest_number(self) -> None:
+        rows = gcnsim_json("rules", "xdl-ab", "--mcpu", "gfx9-4-generic").report["rules"]
+        self.assertEqual(list(rows[0]["targets"].values()), ["5/8/12/20"])
+
+    def test_a_rule_is_explained(self) -> None:
+        explained = gcnsim("rules", "valu-dpp").out
+        for words in ("gfx8 to gfx950: 2?", "Mesa's ACO", "v_mov_b32_dpp"):
+            self.assertIn(words, explained)
+
+    def test_a_wrong_name_is_refused(self) -> None:
+        self.assert_refused(gcnsim("rules", "valu-dp"), "valu-dpp")
+        self.assert_refused(gcnsim("rules", "xdl-ab", "--mcpu", "gfx906"), "does not hold on gfx906")
+        self.assert_refused(gcnsim("check", "any.s", "--ignore", "load-row"), "load-raw")
+
+
+if __name__ == "__main__":
+    unittest.main()
