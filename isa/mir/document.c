@@ -58,7 +58,7 @@ static void read_definitions(Slice module, GHashTable *definitions) {
 
 static void apply_convention(MirFunction *function, const char *definition) {
     for (size_t i = 0; i < G_N_ELEMENTS(entry_conventions); i++)
-        function->is_entry |= strstr(definition, entry_conventions[i]) != NULL;
+        function->has_entry_convention |= strstr(definition, entry_conventions[i]) != NULL;
     function->is_pixel_shader = strstr(definition, " amdgpu_ps ");
 }
 

@@ -153,7 +153,8 @@ static bool read_body(Emitter *emitter) {
 static FunctionKind kind_of(const MirFunction *source, const InstList *insts) {
     bool started = false;
     for (const Inst *inst = insts->items; !source->is_entry && inst < insts->items + insts->count; inst++) {
-        if (inst->flags & INST_RETURN || (!started && inst->opcode == OP_S_WAITCNT && inst->immediate == 0))
+        if ((inst->flags & INST_RETURN && !source->has_entry_convention) ||
+            (!started && inst->opcode == OP_S_WAITCNT && inst->immediate == 0))
             return FUNCTION_CALLABLE;
         started |= inst->opcode != OP_META;
     }

@@ -77,10 +77,9 @@ static void file_findings(const Hearing *hearing, FindingList *findings) {
     for (Finding *finding = findings->items; finding < findings->items + findings->count; finding++) {
         const Function *function = program_function_at(hearing->output, finding->consumer.address);
         Docket *docket = &hearing->dockets[function - hearing->output->functions.items];
-        const bool is_note = finding->kind == KIND_NEEDLESS;
-        if (!is_note && !passes_answer_for(hearing->subject->line.passes, finding))
+        if (!passes_answer_for(hearing->subject->line.passes, finding))
             continue;
-        FindingList *list = is_note ? &docket->excesses : &docket->misses.findings;
+        FindingList *list = finding->kind == KIND_NEEDLESS ? &docket->excesses : &docket->misses.findings;
         *ARRAY_PUSH(list) = *finding;
         *finding = (Finding){0};
     }

@@ -14,7 +14,10 @@ static const char *const pass_by_kind[KIND_COUNT] = {
 static const struct {
     const char *rule, *pass;
 } pass_by_rule[] = {
-    {"gws-endpgm", WAIT_PASS}, {"smem-self-overwrite", NULL}, /* only the register allocator can avoid it */
+    {"needless-nop", HAZARD_PASS},
+    {"needless-wait", WAIT_PASS},
+    {"gws-endpgm", WAIT_PASS},
+    {"smem-self-overwrite", NULL}, /* only the register allocator can avoid it */
 };
 
 static bool includes(const char *passes, const char *pass) {

@@ -61,7 +61,7 @@ class Fuzz(LlcTest):
 
     def test_only_the_seed_changes_the_report(self) -> None:
         def report(*options: object) -> str:
-            return self.fuzz(idle, *options, count=1100).out
+            return self.fuzz(idle, *options, count=520).out
 
         idle = self.llc("idle")
         whole = report("--threads", 1)

@@ -19,6 +19,8 @@ static const struct {
      "---\nname: p\n" BODY "---\nname: q_r\nbody: |\n  bb.0:\n    SI_RETURN\n",
      "p* q_r()"},
     {"name: waits\nbody: |\n  bb.0:\n    S_WAITCNT 0\n", "waits()"},
+    {"--- |\n  define amdgpu_kernel void @k() { ret void }\n---\nname: k\nbody: |\n  S_WAITCNT 0\n", "k()"},
+    {"--- |\n  define amdgpu_vs void @v() { ret void }\n---\nname: v\nbody: |\n  SI_RETURN_TO_EPILOG\n", "v"},
     {"name: k\nmachineFunctionInfo:\n  isEntryFunction: true\nbody: |\n  bb.0:\n    S_WAITCNT 0\n", "k"},
     {"name: empty\nbody: |\n...\nname: next\nstack:\n- { id: 0, name: x, size: 4 }\n" BODY, "empty next"},
 };

@@ -10,7 +10,7 @@
 #include "sim/crosscheck/fuzz/recombine.h"
 #include "sim/crosscheck/fuzz/seeds.h"
 
-enum { BATCH_SIZE = 500, STRINGS_BLOCK = 1 << 16 };
+enum { BATCH_SIZE = 500, REDRAWS = 5, STRINGS_BLOCK = 1 << 16 };
 
 /* Its multiples spread evenly over the 64-bit numbers, so even a few batches cover the pools in proportion. */
 #define GOLDEN_RATIO UINT64_C(0x9e3779b97f4a7c15)
@@ -99,14 +99,34 @@ static void record(Fuzzer *fuzzer, const Pool *pool, const Miss *miss) {
             line->text = g_string_chunk_insert_const(fuzzer->strings, line->text);
 }
 
+/* Most samples have no hazard for llc to miss, and drawing again is cheaper than asking it. */
+static void draw_samples(const Pool *pool, uint64_t seed, uint64_t first, GStringChunk *strings, Trial *trials,
+                         size_t count) {
+    g_autofree size_t *waiting = g_new(size_t, count);
+    g_autofree Trial *drawn = g_new(Trial, count);
+    for (size_t i = 0; i < count; i++)
+        waiting[i] = i;
+    for (unsigned attempt = 0; attempt <= REDRAWS && count; attempt++) {
+        for (size_t i = 0; i < count; i++)
+            recombine(pool, seed, first + waiting[i], attempt, strings, &drawn[i].sample);
+        trials_screen(drawn, count, &pool->line);
+        size_t harmless = 0;
+        for (size_t i = 0; i < count; i++) {
+            trials[waiting[i]] = drawn[i];
+            if (!drawn[i].symptom_count)
+                waiting[harmless++] = waiting[i];
+        }
+        count = harmless;
+    }
+}
+
 void fuzzer_run_batch(Fuzzer *fuzzer, uint64_t batch) {
     const FuzzOptions *options = fuzzer->options;
     const Pool *pool = pool_for(fuzzer, batch);
     const uint64_t first = batch * BATCH_SIZE, count = MIN(options->count - first, BATCH_SIZE);
     g_autoptr(GStringChunk) strings = g_string_chunk_new(STRINGS_BLOCK);
     g_autofree Trial *trials = g_new0(Trial, count);
-    for (size_t i = 0; i < count; i++)
-        recombine(pool, options->seed, first + i, strings, &trials[i].sample);
+    draw_samples(pool, options->seed, first, strings, trials, count);
     trials_run(trials, count, &pool->line, &options->judge);
     ARRAY(Miss) misses = {0};
     for (size_t i = 0; i < count; i++)

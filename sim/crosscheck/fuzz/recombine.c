@@ -1,5 +1,4 @@
-/* Two instructions are made to share a register, and are put at some distance in some shape of control flow.
- * No rule is consulted, so a sample can show a fault of a kind that nobody has thought of. */
+/* Two instructions are made to share a register, and are put at some distance in some shape of control flow. */
 #include "sim/crosscheck/fuzz/recombine.h"
 
 /* P and C are the producer and the consumer, B is perhaps a bystander, and - is a gap. A digit starts a block;
@@ -196,8 +195,9 @@ static void add_shape(const Maker *maker, const char *shape) {
     }
 }
 
-void recombine(const Pool *pool, uint64_t seed, uint64_t number, GStringChunk *strings, Sample *sample) {
-    const uint32_t words[] = {seed, seed >> 32, number, number >> 32};
+void recombine(const Pool *pool, uint64_t seed, uint64_t number, unsigned attempt, GStringChunk *strings,
+               Sample *sample) {
+    const uint32_t words[] = {seed, seed >> 32, number, number >> 32, attempt};
     g_autoptr(GRand) random = g_rand_new_with_seed_array(words, G_N_ELEMENTS(words));
     Maker maker = {pool, random, strings, sample};
     sample->count = 0;

@@ -2,6 +2,9 @@
 
 #include <string.h>
 
+/* These come first, being all that many misses need. */
+enum { EDIT_STRIP, EDIT_ROTATE, WHOLE_EDITS };
+
 typedef enum LineEdit { EDIT_REMOVE, EDIT_HALVE, EDIT_DECREMENT, EDITS_PER_LINE } LineEdit;
 
 static bool ends_block(const SampleLine *line) {
@@ -86,22 +89,27 @@ static bool edit_line(Sample *sample, unsigned index, LineEdit edit) {
     return true;
 }
 
-static bool keep_only_actors(const Sample *sample, Sample *smaller) {
+/* A miss over a back edge may be one in straight code too, once the last instruction is put first. */
+static bool keep_only_actors(const Sample *sample, bool rotated, Sample *smaller) {
     smaller->count = 0;
     for (unsigned i = 0; i < sample->count; i++)
         if (sample->lines[i].kind == LINE_ACTOR)
             smaller->lines[smaller->count++] = sample->lines[i];
-    return smaller->count < sample->count;
+    if (rotated && smaller->count) {
+        const SampleLine last = smaller->lines[smaller->count - 1];
+        memmove(smaller->lines + 1, smaller->lines, (smaller->count - 1) * sizeof last);
+        smaller->lines[0] = last;
+    }
+    return smaller->count < sample->count && (!rotated || has_loop(sample));
 }
 
 unsigned sample_edit_count(const Sample *sample) {
-    return 1 + EDITS_PER_LINE * sample->count;
+    return WHOLE_EDITS + EDITS_PER_LINE * sample->count;
 }
 
-/* The first edit is all that most misses need. */
 bool sample_edit(const Sample *sample, unsigned edit, Sample *smaller) {
-    if (edit == 0)
-        return keep_only_actors(sample, smaller);
+    if (edit < WHOLE_EDITS)
+        return keep_only_actors(sample, edit == EDIT_ROTATE, smaller);
     *smaller = *sample;
-    return edit_line(smaller, (edit - 1) / EDITS_PER_LINE, (edit - 1) % EDITS_PER_LINE);
+    return edit_line(smaller, (edit - WHOLE_EDITS) / EDITS_PER_LINE, (edit - WHOLE_EDITS) % EDITS_PER_LINE);
 }

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/interrupt.h"
+#include "isa/mir/mir.h"
 #include "sim/check/check.h"
 #include "sim/crosscheck/passes.h"
 
@@ -50,20 +51,36 @@ static void read_failure(const LlcFailure *failure, Trial *trial) {
     add_symptom(trial, (Symptom){g_intern_static_string(failure->kind == LLC_HUNG ? HANG_RULE : CRASH_RULE)});
 }
 
-/* Where llc fails, halves the list until the samples at fault are alone. */
-static void try_all(const Bench *bench, Trial *trials, size_t count) {
-    if (!count || interrupt_requested())
-        return;
-    g_autoptr(GString) text = g_string_new(NULL);
+/* Forgets their outcomes, and gives their samples as one file. */
+static char *start_trials(Trial *trials, size_t count) {
+    GString *text = g_string_new(NULL);
     for (size_t i = 0; i < count; i++) {
         char name[32];
         g_snprintf(name, sizeof name, "f%zu", i);
         sample_print(text, &trials[i].sample, name);
         trials[i].symptom_count = trials[i].instructions = 0;
     }
+    return g_string_free(text, FALSE);
+}
+
+void trials_screen(Trial *trials, size_t count, const RunLine *line) {
+    Diag ignored;
+    Target target;
+    g_autofree char *text = start_trials(trials, count);
+    g_autoptr(Program) program = target_parse(run_line_target(line), &target, (Span){0}, &ignored)
+                                     ? mir_read("sample", text, &target, &ignored)
+                                     : NULL;
+    if (program)
+        read_outcomes(&(Bench){.line = line, .filter = &(Filter){ALL_KINDS}}, program, trials);
+}
+
+/* Where llc fails, halves the list until the samples at fault are alone. */
+static void try_all(const Bench *bench, Trial *trials, size_t count) {
+    if (!count || interrupt_requested())
+        return;
+    g_autofree char *text = start_trials(trials, count);
     LlcFailure failure = {LLC_REFUSED};
-    g_autoptr(Program) output =
-        llc_compile(bench->llc, &(Subject){"sample", text->str, .line = *bench->line}, &failure);
+    g_autoptr(Program) output = llc_compile(bench->llc, &(Subject){"sample", text, .line = *bench->line}, &failure);
     if (output && output->functions.count == count) {
         read_outcomes(bench, output, trials);
     } else if (count == 1) {

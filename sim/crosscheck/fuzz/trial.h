@@ -26,6 +26,9 @@ typedef struct Trial {
 /* Fills in all but `sample`. The outcome of one trial does not depend on the others. After Ctrl-C it means nothing. */
 void trials_run(Trial *trials, size_t count, const RunLine *line, const JudgeOptions *options);
 
+/* The same with no llc: the symptoms are the hazards that the samples have to begin with. */
+void trials_screen(Trial *trials, size_t count, const RunLine *line);
+
 bool trial_shows(const Trial *trial, Symptom symptom);
 
 /* The findings in llc's `output` that it answers for, and that the filter keeps. */
