@@ -102,13 +102,6 @@ static Values result_of(Tracer *tracer, uint32_t index, unsigned depth) {
     }
 }
 
-static const Operand *operand_writing(const Inst *inst, Reg reg) {
-    FOR_EACH_OPERAND (operand, inst)
-        if (operand->flags & OPERAND_WRITE && (unsigned)(reg - operand->reg) < operand->count)
-            return operand;
-    return NULL;
-}
-
 static void push_jumpers(const Tracer *tracer, uint32_t to, IndexList *waiting) {
     const JumpList *arrivals = &tracer->arrivals;
     size_t low = 0;
@@ -144,7 +137,7 @@ static Values before(Tracer *tracer, uint32_t index, Reg reg, unsigned depth) {
             break;
         tracer->steps_left--;
         index = waiting.items[--waiting.count];
-        const Operand *written = operand_writing(&flow->insts[index], reg);
+        const Operand *written = inst_writing(&flow->insts[index], reg);
         if (written)
             include_all(&values, written->reg == reg ? result_of(tracer, index, depth) : unknown);
         looks_back = !written;

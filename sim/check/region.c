@@ -128,6 +128,7 @@ void region_check(Region *region, Report *report) {
     if (!dataflow_solve(dataflow, FLAT_AS_COMPILED, collect, region))
         skip_at(region, region->insts.items, "starts code with too many operations in flight to follow on every path",
                 report);
+    drop_infeasible(dataflow, violations);
     ARRAY_SORT(violations, gravest_first);
     for (size_t i = 0; i < violations->count; i++)
         if (!i || identity_order(&violations->items[i - 1], &violations->items[i]) != 0)

@@ -2,9 +2,7 @@
 #pragma once
 
 #include "sim/check/check.h"
-#include "sim/check/dataflow.h"
-
-typedef ARRAY(Violation) ViolationList;
+#include "sim/check/feasible.h"
 
 /* One thread's means to check regions, one after another. All zero but for the first two members to begin with. */
 typedef struct Region {

@@ -105,3 +105,28 @@
     s_nop 16
     v_readlane_b32 s0, v1, s4                   ; expect: valu-lane-select need=4 have=1
     s_endpgm
+
+;;; branches_on_one_register_go_together
+    s_cmp_eq_u32 s0, 0
+    s_cbranch_scc1 .Lnothing_loaded
+    ds_read_b32 v1, v0
+.Lnothing_loaded:
+    s_cmpk_lt_u32 s0, 1
+    s_cbranch_scc1 .Lnothing_to_wait_for
+    s_waitcnt lgkmcnt(0)
+.Lnothing_to_wait_for:
+    v_mov_b32 v2, v1
+    s_endpgm
+
+;;; but_not_past_a_write_of_it
+    s_cmp_lg_u32 s0, 0
+    s_cbranch_scc1 .Lskipped
+    ds_read_b32 v1, v0
+.Lskipped:
+    s_add_u32 s0, s0, 1
+    s_cmp_lg_u32 s0, 0
+    s_cbranch_scc1 .Lunwaited
+    s_waitcnt lgkmcnt(0)
+.Lunwaited:
+    v_mov_b32 v2, v1                            ; expect: load-raw
+    s_endpgm
