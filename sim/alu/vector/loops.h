@@ -6,6 +6,7 @@
 
 /* A lane touches only its own elements, so the loop may write what it reads. */
 #ifdef __clang__
+#pragma clang diagnostic ignored "-Wpass-failed" /* a few rare loops cannot be vectorised */
 #define LANES_ARE_INDEPENDENT _Pragma("clang loop vectorize(assume_safety)")
 #else
 #define LANES_ARE_INDEPENDENT _Pragma("GCC ivdep")
@@ -14,8 +15,9 @@
 /* Unrolled, the loop has no branch left. */
 #if defined(__AVX2__) && !defined(__clang__) && !defined(__SANITIZE_ADDRESS__)
 #define UNROLLED _Pragma("GCC unroll 8")
-#define UNROLLED_PAIR _Pragma("GCC unroll 2") /* with more, eight lanes would be unrolled before they are vectorised   \
-                                               */
+#define UNROLLED_PAIR                                                                                                  \
+    _Pragma("GCC unroll 2") /* with more, eight lanes would be unrolled before they are vectorised                     \
+                             */
 #else
 #define UNROLLED
 #define UNROLLED_PAIR

@@ -20,7 +20,7 @@ ALU_INLINE float median(float a, float b, float c) {
 
 /* Zero times anything is zero. */
 ALU_INLINE float legacy_product(float a, float b) {
-    return (a == 0) | (b == 0) ? 0 : multiply_f32(a, b);
+    return a == 0 || b == 0 ? 0 : multiply_f32(a, b);
 }
 
 ALU_INLINE float product_f16(float a, float b, uint32_t mode) {

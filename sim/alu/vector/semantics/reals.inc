@@ -104,7 +104,7 @@ ALU_INLINE SIGNED_BITS NAMED(exponent)(REAL value) {
 
 /* So far from both ends of the range that dividing two such numbers takes no scaling and no fixing. */
 ALU_INLINE bool NAMED(is_moderate)(REAL value) {
-    return (fabs(value) > (REAL)0x1p-47) & (fabs(value) < (REAL)0x1p47);
+    return fabs(value) > (REAL)0x1p-47 && fabs(value) < (REAL)0x1p47;
 }
 
 ALU_INLINE bool NAMED(quotient_is_huge)(REAL denominator, REAL numerator) {
@@ -118,7 +118,7 @@ ALU_INLINE bool NAMED(quotient_is_tiny)(REAL denominator, REAL numerator) {
 /* Whether v_div_scale scales just one of the two, which v_div_fmas must then undo. */
 ALU_INLINE bool NAMED(scales_quotient)(REAL denominator, REAL numerator) {
     return (denominator != 0) & (numerator != 0) &
-           (NAMED(quotient_is_huge)(denominator, numerator) | NAMED(quotient_is_tiny)(denominator, numerator));
+           (NAMED(quotient_is_huge)(denominator, numerator) || NAMED(quotient_is_tiny)(denominator, numerator));
 }
 
 /* `value` is one of the other two. Scales it so that no step of the division meets a denormal or overflows. */
@@ -127,10 +127,10 @@ ALU_INLINE REAL NAMED(division_scale)(REAL value, REAL denominator, REAL numerat
     const bool tiny = NAMED(quotient_is_tiny)(denominator, numerator);
     REAL factor = NAMED(exponent_field)(numerator) <= TINY_NUMERATOR ? up : 1;
     factor = tiny ? (value == numerator ? up : 1) : factor;
-    factor = fabs(denominator) > 1 / LIMIT(MIN) ? (tiny & (value != denominator) ? 1 : down) : factor;
+    factor = fabs(denominator) > 1 / LIMIT(MIN) ? (tiny && value != denominator ? 1 : down) : factor;
     factor = fabs(denominator) < LIMIT(MIN) ? up : factor;
     factor = NAMED(quotient_is_huge)(denominator, numerator) ? (value == denominator ? up : 1) : factor;
-    return (denominator == 0) | (numerator == 0) ? -NAN : value * factor;
+    return denominator == 0 || numerator == 0 ? -NAN : value * factor;
 }
 
 /* a * b + c, scaled back if `rescales`. A sum that lands halfway between two denormals is settled by its own
@@ -154,10 +154,10 @@ ALU_INLINE REAL NAMED(division_fixup)(REAL quotient, REAL denominator, REAL nume
     const bool is_infinite = (denominator == 0) | (fabs(numerator) == INFINITY);
     const bool is_zero = (numerator == 0) | (fabs(denominator) == INFINITY);
     REAL size = fabs(quotient) < INFINITY ? fabs(quotient) : INFINITY;
-    size = is_zero | (spread < -BIAS - FRACTION_BITS) ? 0 : size;
+    size = is_zero || spread < -BIAS - FRACTION_BITS ? 0 : size;
     size = is_infinite ? INFINITY : size;
     const REAL result = NAMED(with_quotient_sign)(size, denominator, numerator);
-    return NAMED(nan_or)(numerator, NAMED(nan_or)(denominator, is_infinite & is_zero ? -NAN : result));
+    return NAMED(nan_or)(numerator, NAMED(nan_or)(denominator, is_infinite && is_zero ? -NAN : result));
 }
 
 #undef FRACTION_BITS
