@@ -29,6 +29,8 @@ char *finding_label(const Finding *finding) {
         g_string_append_printf(label, "needs %s", finding->fix);
     } else {
         g_string_append(label, finding->rule);
+        if (finding->first.lanes && finding->first.lanes != ALL_LANES)
+            append_lanes(g_string_append(label, ": "), finding->first.lanes);
     }
     return g_string_free(label, FALSE);
 }

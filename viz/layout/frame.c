@@ -4,7 +4,7 @@
 #include "viz/layout/parts.h"
 #include "viz/view/controls.h"
 
-enum { HELP_KEY_COLUMNS = 20, HELP_COLUMNS = 90, SWATCH_COLUMNS = 2 };
+enum { HELP_KEY_COLUMNS = 20, HELP_COLUMNS = 90 };
 
 static void append_summary(GString *text, const View *view) {
     const Trace *trace = view->trace;
@@ -57,15 +57,16 @@ void draw_header(const View *view) {
     }
 }
 
-/* Breaks lines at spaces. The last row is cut short. */
-static void draw_wrapped(Canvas *canvas, Rect area, Point corner, const char *text) {
+/* Breaks lines at spaces. The last row is cut short. Returns the y below the text. */
+static int draw_wrapped(Canvas *canvas, Rect area, Point corner, const Style *style, const char *text) {
     g_auto(GStrv) words = g_strsplit(text, " ", -1);
     for (char **word = words; *word; word++) {
         const bool has_next_row = corner.y + 2 * canvas->row <= rect_bottom(area);
         if (has_next_row && corner.x + canvas_text_width(canvas, *word) > rect_right(area))
             corner = (Point){area.x, corner.y + canvas->row};
-        corner.x = canvas_text(canvas, corner, rect_right(area), &palette.strong, *word) + canvas->column;
+        corner.x = canvas_text(canvas, corner, rect_right(area), style, *word) + canvas->column;
     }
+    return corner.y + canvas->row;
 }
 
 static char *finding_remark(const Finding *finding) {
@@ -89,51 +90,44 @@ void draw_banner(const View *view) {
     const Finding *finding = view->timeline.findings.items[view->finding].finding;
     const Style *style = &palette.severities[finding->severity];
     const int padding = canvas_pixels(canvas, 5), margin = view->panes.margin;
-    const Rect area = {margin, pane.y + padding, pane.width - 2 * margin, pane.height - 2 * padding - canvas->row};
+    Rect area = {margin, pane.y + padding, pane.width - 2 * margin, pane.height - 2 * padding - canvas->row};
     begin_pane(view, pane, &palette.severity_grounds[finding->severity]);
     const int x = canvas_printf(canvas, (Point){area.x, area.y}, rect_right(area), style,
                                 "%s %zu/%zu: ", severity_names[finding->severity], view->finding + 1,
                                 view->timeline.findings.count);
     g_autofree char *message = g_strdup_printf("%s [%s]", finding->message, finding->rule);
-    draw_wrapped(canvas, area, (Point){x, area.y}, message);
-
+    const int y = draw_wrapped(canvas, area, (Point){x, area.y}, &palette.strong, message);
     g_autofree char *remark = finding_remark(finding);
-    canvas_text(canvas, (Point){area.x, rect_bottom(area)}, rect_right(area), &palette.text, remark);
+    area.height += canvas->row;
+    draw_wrapped(canvas, area, (Point){area.x, y}, &palette.text, remark);
 }
 
-/* Returns the swatch, which is the caller's to draw, and moves on to the next entry. */
-static Rect name_entry(const View *view, Point *corner, const char *name) {
-    Canvas *canvas = view->canvas;
-    const int inset = canvas_pixels(canvas, 2), width = LEGEND_ENTRY_COLUMNS * canvas->column;
-    if (corner->x + width > rect_right(view->panes.legend) - view->panes.margin)
-        *corner = (Point){view->panes.margin, corner->y + canvas->row};
-    const Rect swatch = {corner->x, corner->y + inset, SWATCH_COLUMNS * canvas->column, canvas->row - 2 * inset};
-    canvas_text(canvas, (Point){rect_right(swatch) + canvas->column, corner->y}, G_MAXINT, &palette.text, name);
-    corner->x += width;
-    return swatch;
-}
-
-static void draw_arrow_swatch(Canvas *canvas, Rect swatch, const Style *style) {
-    const int y = swatch.y + swatch.height / 2;
-    canvas->arrow(canvas, (Point[]){{swatch.x, y}, {rect_right(swatch) - 1, y}}, 2, 2, style);
+static void draw_swatch(Canvas *canvas, Point corner, unsigned entry) {
+    const Style *style = entry == LEGEND_FLIGHT ? &palette.results[PIPE_VMEM] : &palette.severities[SEVERITY_ERROR];
+    const Point tail = {corner.x, corner.y + canvas->row / 2};
+    if (entry < ACTIVITY_COUNT)
+        draw_chip(canvas, (Point){corner.x + canvas->column, corner.y}, entry);
+    else
+        canvas->arrow(canvas, (Point[]){tail, {tail.x + SWATCH_COLUMNS * canvas->column - 1, tail.y}}, 2, 2, style);
+    if (entry == LEGEND_FLIGHT)
+        canvas->fill(canvas, (Rect){tail.x, tail.y, 1, 1}, style);
 }
 
 void draw_legend(const View *view) {
     Canvas *canvas = view->canvas;
     const Rect pane = view->panes.legend;
-    Point corner = {view->panes.margin, pane.y + MAX(canvas_pixels(canvas, 5), 1)};
+    const int top = pane.y + MAX(canvas_pixels(canvas, 5), 1);
     begin_pane(view, pane, &palette.panel);
     canvas->fill(canvas, (Rect){pane.x, pane.y, pane.width, 1}, &palette.edge);
-    for (unsigned activity = 0; activity < ACTIVITY_COUNT; activity++) {
-        if (!view->timeline.total.cycles[activity])
+    for (unsigned i = 0; i < LEGEND_COUNT; i++) {
+        const LegendEntry *entry = &view->panes.legend_entries[i];
+        const Point corner = {view->panes.margin + entry->column * canvas->column, top + entry->row * canvas->row};
+        if (!entry->name)
             continue;
-        const Rect swatch = name_entry(view, &corner, activity_name(activity));
-        draw_chip(canvas, (Point){swatch.x + canvas->column / 2, corner.y}, activity);
+        draw_swatch(canvas, corner, i);
+        canvas_text(canvas, (Point){corner.x + (SWATCH_COLUMNS + 1) * canvas->column, corner.y}, pane.width,
+                    &palette.text, entry->name);
     }
-    const Rect flight = name_entry(view, &corner, "in flight");
-    draw_arrow_swatch(canvas, flight, &palette.results[PIPE_VMEM]);
-    canvas->fill(canvas, (Rect){flight.x, flight.y + flight.height / 2, 1, 1}, &palette.results[PIPE_VMEM]);
-    draw_arrow_swatch(canvas, name_entry(view, &corner, "hazard"), &palette.severities[SEVERITY_ERROR]);
 }
 
 void draw_help(const View *view) {

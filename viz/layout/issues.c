@@ -25,7 +25,7 @@ static Rect issue_rect(const View *view, const TraceIssue *issue) {
 static void draw_name(const View *view, const TraceIssue *issue) {
     Canvas *canvas = view->canvas;
     const TraceOp *op = trace_op(view->trace, issue);
-    const Finding *finding = timeline_finding_at(&view->timeline, issue);
+    const PlacedFinding *placed = timeline_finding_at(&view->timeline, issue);
     const bool is_selected = issue->index == view->selected;
     const int y = issue_y(view, issue->index);
     if (is_selected || issue->index % 2)
@@ -33,7 +33,7 @@ static void draw_name(const View *view, const TraceIssue *issue) {
                      is_selected ? &palette.selection : &palette.stripe);
     if (is_selected)
         canvas->glyph(canvas, (Point){view->panes.margin, y}, U'►', &palette.accent);
-    const Style *style = finding       ? &palette.severities[finding->severity]
+    const Style *style = placed        ? &palette.severities[placed->finding->severity]
                          : is_selected ? &palette.strong
                          : op->cycles  ? &palette.text
                                        : &palette.faint;
@@ -88,19 +88,34 @@ static void draw_links(const View *view) {
             draw_link(view, &focus->links.items[i]);
 }
 
-/* After the instruction, where the stall itself has no room for it and nothing else is drawn there. */
-static void name_stall(const View *view, const TraceIssue *issue) {
-    const Point corner = {rect_right(issue_rect(view, issue)) + view->canvas->column, issue_y(view, issue->index)};
-    const uint64_t cycles = issue->stall_cycles[STALL_DEPENDENCY];
-    if (!cycles || issue->returns || timeline_finding_at(&view->timeline, issue))
-        return;
-    const uint64_t start = issue_stall_start(issue, STALL_DEPENDENCY);
-    const Rect stall = rect_overlap(bar_rect(view, corner.y, start, start + cycles), view->canvas->clip);
-    const char *cause = cause_name(issue->stall_causes[STALL_DEPENDENCY]);
-    g_autofree char *label = g_strdup_printf("waited %" PRIu64 " for %s", cycles, cause);
-    const int right = rect_right(view->canvas->clip), width = canvas_text_width(view->canvas, label);
-    if (stall.width && (!canvas_has_pixels(view->canvas) || stall.width < width) && corner.x + width <= right)
-        canvas_text(view->canvas, corner, right, &palette.faint, label);
+/* A change in the number of lanes, or else a stall that has no room for its own name; or NULL. */
+static char *note_on(const View *view, const TraceIssue *issue) {
+    const uint64_t cycles = issue->stall_cycles[STALL_DEPENDENCY], start = issue_stall_start(issue, STALL_DEPENDENCY);
+    const unsigned lanes =
+        issue->index + 1 < view->focus.wave->issue_count ? view_issue(view, issue->index + 1).lanes : issue->lanes;
+    if (lanes != issue->lanes)
+        return g_strdup_printf("lanes %u → %u", issue->lanes, lanes);
+    if (!cycles)
+        return NULL;
+    g_autofree char *note =
+        g_strdup_printf("waited %" PRIu64 " for %s", cycles, cause_name(issue->stall_causes[STALL_DEPENDENCY]));
+    const bool is_named = canvas_has_pixels(view->canvas) &&
+                          bar_rect(view, 0, start, start + cycles).width >= canvas_text_width(view->canvas, note);
+    return is_named ? NULL : g_steal_pointer(&note);
+}
+
+/* After all that the row holds. The label of a hazard takes its place. */
+static void draw_note(const View *view, const TraceIssue *issue) {
+    Canvas *canvas = view->canvas;
+    const PlacedFinding *placed = timeline_finding_at(&view->timeline, issue);
+    const bool is_last = issue->index + 1 == view->focus.wave->issue_count;
+    const uint64_t lingers = is_last ? 0 : view_issue(view, issue->index + 1).stall_cycles[STALL_LINGER];
+    const int end = view_x(view, MAX(issue_end(view->trace, issue) + lingers, issue->returns));
+    g_autofree char *note = note_on(view, issue);
+    if (note && !(placed && placed->consumer.position == issue->position) && end > canvas->clip.x &&
+        end + 2 * canvas->column + canvas_text_width(canvas, note) <= rect_right(canvas->clip))
+        canvas_text(canvas, (Point){end + 2 * canvas->column, issue_y(view, issue->index)}, G_MAXINT, &palette.note,
+                    note);
 }
 
 /* An instruction that is out of sight gets a pointer to where it lies. */
@@ -117,7 +132,7 @@ static void draw_issue(const View *view, const TraceIssue *issue) {
         canvas_outline(canvas, (Rect){bar.x - 1, bar.y - 1, bar.width + 1, bar.height + 2}, &palette.strong);
     if (bar.x >= rect_right(plot))
         canvas->glyph(canvas, (Point){rect_right(plot) - canvas->column, y}, U'›', &palette.faint);
-    else if (rect_right(bar) <= plot.x)
+    else if (MAX(rect_right(bar), view_x(view, issue->returns)) <= plot.x)
         canvas->glyph(canvas, (Point){plot.x, y}, U'‹', &palette.faint);
 }
 
@@ -157,7 +172,8 @@ static void draw_hazards(const View *view) {
     const PlacedFinding *previous = NULL;
     for (size_t i = 0; i < timeline->findings.count; i++) {
         const PlacedFinding *placed = &timeline->findings.items[i];
-        if (placed->consumer.wave != view->focus.number)
+        const bool is_in_rows = placed->consumer.index - view->first_issue < (uint64_t)view->panes.issue_rows;
+        if (placed->consumer.wave != view->focus.number || (!is_in_rows && placed != shown))
             continue;
         const uint64_t position = placed->consumer.position;
         const bool is_first = !previous || previous->consumer.position != position;
@@ -178,7 +194,7 @@ void draw_issues(const View *view) {
     draw_grid(view, pane);
     view->canvas->clip.height = view->panes.issue_rows * view->canvas->row;
     for (const TraceIssue *issue = issues; issue < issues + count; issue++) {
-        name_stall(view, issue);
+        draw_note(view, issue);
         draw_stalls(view, issue);
         if (issue->returns)
             draw_flight(view, issue, issue->returns);

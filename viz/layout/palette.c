@@ -18,6 +18,7 @@ const Palette palette = {
     .button = {0x2c3442},
     .veil = {0x242b38, ' '},
     .text = {0xd2d8e2},
+    .note = {0xa9b3c2},
     .faint = {0x808b9c, 0, "2"},
     .strong = {0xffffff, 0, "1"},
     .accent = {0x8fb8ff, 0, "1;34"},
@@ -69,9 +70,3 @@ const Palette palette = {
             [TRACK_LANES] = {0x3f938c, 0, "36"},
         },
 };
-
-const char *activity_name(unsigned activity) {
-    if (activity == ACTIVITY_STALL + CAUSE_BRANCH)
-        return "taken branch"; /* apart from the unit */
-    return activity < ACTIVITY_STALL ? pipe_name(activity) : cause_name(activity - ACTIVITY_STALL);
-}

@@ -7,7 +7,7 @@
 
 typedef struct Palette {
     Style ground, panel, stripe, grid, edge, selection, button, veil;
-    Style text, faint, strong, accent, on_unit;
+    Style text, note, faint, strong, accent, on_unit;
     Style lane_on, lane_off, heat, written;
     Style severities[3], severity_grounds[3]; /* by Severity */
     Style activities[ACTIVITY_COUNT];
@@ -16,5 +16,3 @@ typedef struct Palette {
 } Palette;
 
 extern const Palette palette;
-
-const char *activity_name(unsigned activity);

@@ -93,7 +93,7 @@ static void mark_findings(const View *view) {
         const int reach = canvas_pixels(canvas, 2);
         canvas->fill(canvas, (Rect){bar.x - reach, bar.y - reach, 1 + reach, bar.height + 2 * reach},
                      &palette.severities[placed->finding->severity]);
-        if (placed->producer.wave != placed->consumer.wave &&
+        if (i == view->finding && placed->producer.wave != placed->consumer.wave &&
             view->timeline.row_of[placed->producer.wave] != TRACE_NONE)
             draw_hazard_arrow(canvas, issue_in_row(view, &placed->producer), bar, placed->finding);
     }

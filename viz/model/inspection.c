@@ -135,8 +135,9 @@ static void add_operands(Inspection *inspection, Replay *replay, const Inst *ins
         const bool is_wide = operand->type == TYPE_U64 || operand->type == TYPE_I64 || operand->type == TYPE_F64 ||
                              operand->role == ROLE_ADDRESS || operand->role == ROLE_BASE;
         const unsigned width = is_wide && (operand->count == 2 || operand->type == TYPE_F64) ? 2 : 1;
+        const bool is_colour = inst_info(inst)->unit == UNIT_EXPORT && !inst->export.compressed;
         for (unsigned i = 0; i < MIN(operand->count, MOST_VALUES_OF_OPERAND * width); i += width)
-            add_value(inspection, replay, kind, operand->reg + i, width, operand->type);
+            add_value(inspection, replay, kind, operand->reg + i, width, is_colour ? TYPE_F32 : operand->type);
     }
 }
 

@@ -6,6 +6,12 @@ enum { OVERVIEW_MOST = 4096 };
 
 G_STATIC_ASSERT((int)ACTIVITY_COUNT <= SERIES_MAX_BINS);
 
+const char *activity_name(unsigned activity) {
+    if (activity == ACTIVITY_STALL + CAUSE_BRANCH)
+        return "taken branch"; /* apart from the unit */
+    return activity < ACTIVITY_STALL ? pipe_name(activity) : cause_name(activity - ACTIVITY_STALL);
+}
+
 static int compare_rows(const void *first, const void *second, void *context) {
     const TraceWave *waves = context;
     const TraceWave *a = &waves[((const WaveRow *)first)->wave], *b = &waves[((const WaveRow *)second)->wave];
@@ -90,13 +96,15 @@ void timeline_clear(Timeline *timeline) {
     ARRAY_FREE(&timeline->overview);
 }
 
-const Finding *timeline_finding_at(const Timeline *timeline, const TraceIssue *issue) {
+const PlacedFinding *timeline_finding_at(const Timeline *timeline, const TraceIssue *issue) {
+    const PlacedFinding *produced = NULL;
     for (size_t i = 0; i < timeline->findings.count; i++) {
         const PlacedFinding *placed = &timeline->findings.items[i];
-        if (placed->consumer.position == issue->position || placed->producer.position == issue->position)
-            return placed->finding;
+        if (placed->consumer.position == issue->position)
+            return placed;
+        produced = placed->producer.position == issue->position ? placed : produced;
     }
-    return NULL;
+    return produced;
 }
 
 uint64_t tally_sum(const Tally *tally) {

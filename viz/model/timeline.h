@@ -7,6 +7,8 @@
 /* What a wave does in a cycle: a Pipe, or ACTIVITY_STALL plus a Cause. */
 enum { ACTIVITY_STALL = PIPE_COUNT, ACTIVITY_COUNT = ACTIVITY_STALL + CAUSE_COUNT };
 
+const char *activity_name(unsigned activity);
+
 typedef struct Tally {
     uint64_t cycles[ACTIVITY_COUNT];
 } Tally;
@@ -33,7 +35,7 @@ typedef struct Timeline {
 void timeline_init(Timeline *timeline, const Trace *trace, const Excerpt *excerpt);
 void timeline_clear(Timeline *timeline);
 
-/* A finding that has this issue as its producer or its consumer, or NULL. */
-const Finding *timeline_finding_at(const Timeline *timeline, const TraceIssue *issue);
+/* A finding that has this issue as its consumer, or else as its producer; or NULL. */
+const PlacedFinding *timeline_finding_at(const Timeline *timeline, const TraceIssue *issue);
 
 uint64_t tally_sum(const Tally *tally);

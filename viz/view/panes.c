@@ -1,13 +1,16 @@
 #include "viz/view/panes.h"
 
+#include <string.h>
+
 /* In characters. */
 enum {
     WIDE_COLUMNS = 150, /* from here on the listing and the details lie beside the plot */
     SIDE_COLUMNS = 56,
     NAME_LEAST_COLUMNS = 30,
     NAME_MOST_COLUMNS = 52,
-    SIDE_LEAST_ROWS = 26,
-    DETAIL_ROWS_BESIDE = 15,
+    LEGEND_GAP_COLUMNS = 2,
+    LISTING_LEAST_ROWS = 16,
+    DETAIL_ROWS_BESIDE = 14,
     DETAIL_ROWS_BELOW = 12,
     WAVE_LEAST_ROWS = 4,
 };
@@ -30,12 +33,22 @@ static Rect cut_right(Rect *rest, int width) {
     return (Rect){rect_right(*rest), rest->y, width, rest->height};
 }
 
-static int legend_rows(const Timeline *timeline, int columns) {
-    const int in_row = MAX(columns / LEGEND_ENTRY_COLUMNS, 1);
-    int entries = LEGEND_FIXED_ENTRIES;
-    for (unsigned activity = 0; activity < ACTIVITY_COUNT; activity++)
-        entries += timeline->total.cycles[activity] != 0;
-    return (entries + in_row - 1) / in_row;
+/* Returns the number of rows. */
+static int arrange_legend(LegendEntry *entries, const Timeline *timeline, int columns) {
+    int column = 0, row = 0;
+    for (unsigned i = 0; i < LEGEND_COUNT; i++) {
+        if (i < ACTIVITY_COUNT && !timeline->total.cycles[i])
+            continue;
+        const char *name = i == LEGEND_FLIGHT ? "in flight" : i == LEGEND_HAZARD ? "hazard" : activity_name(i);
+        const int width = SWATCH_COLUMNS + 1 + (int)strlen(name);
+        if (column && column + width > columns) {
+            column = 0;
+            row++;
+        }
+        entries[i] = (LegendEntry){name, column, row};
+        column += width + LEGEND_GAP_COLUMNS;
+    }
+    return row + 1;
 }
 
 static int track_count(const Focus *focus) {
@@ -66,17 +79,21 @@ Panes panes_arrange(const Canvas *canvas, const Timeline *timeline, const Focus 
     const int row = canvas->row, columns = canvas->width / canvas->column, padding = canvas_pixels(canvas, 10);
     const bool is_wide = columns >= WIDE_COLUMNS;
     Rect rest = {0, 0, canvas->width, canvas->height};
-    Panes panes = {.margin = canvas_pixels(canvas, canvas->column), .track_height = row + canvas_pixels(canvas, 4)};
+    Panes panes = {.height = canvas->height,
+                   .margin = canvas_pixels(canvas, canvas->column),
+                   .track_height = row + canvas_pixels(canvas, 4)};
     panes.header = cut_top(&rest, row + padding);
     panes.banner = cut_top(&rest, timeline->findings.count ? (is_wide ? 2 : 3) * row + padding : 0);
     if (!is_wide && is_open)
         panes.details = cut_bottom(&rest, MIN(DETAIL_ROWS_BELOW * row, rest.height / 2));
-    panes.legend = cut_bottom(&rest, legend_rows(timeline, columns - 2) * row + MAX(padding, row - padding));
+    const int legend_rows = arrange_legend(panes.legend_entries, timeline, columns - 2);
+    panes.legend = cut_bottom(&rest, legend_rows * row + MAX(padding, row - padding));
     if (is_wide) {
         panes.listing = cut_right(&rest, SIDE_COLUMNS * canvas->column);
-        panes.details = cut_bottom(&panes.listing, MIN(DETAIL_ROWS_BESIDE * row + padding, 2 * rest.height / 3));
+        panes.details = cut_bottom(&panes.listing, MIN(DETAIL_ROWS_BESIDE * row + padding, 3 * rest.height / 4));
     }
-    const int spare_beside = is_wide ? MAX(rest.height - SIDE_LEAST_ROWS * row, 0) : rest.height;
+    const int spare_beside =
+        is_wide ? spare_in(panes.listing, MIN(focus->listing.count, LISTING_LEAST_ROWS), row) : rest.height;
 
     const int names = CLAMP(ISSUE_INDENT_COLUMNS + timeline->longest_text + 2, NAME_LEAST_COLUMNS, NAME_MOST_COLUMNS);
     panes.plot_x = MIN(names, 2 * rest.width / canvas->column / 5) * canvas->column;

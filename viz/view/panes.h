@@ -5,11 +5,21 @@
 #include "viz/model/focus.h"
 #include "viz/model/timeline.h"
 
-enum { LEGEND_ENTRY_COLUMNS = 18, LEGEND_FIXED_ENTRIES = 2, ISSUE_INDENT_COLUMNS = 4 };
+enum { ISSUE_INDENT_COLUMNS = 4, SWATCH_COLUMNS = 2 };
+
+/* The legend has the activities that occur, and then these. */
+enum { LEGEND_FLIGHT = ACTIVITY_COUNT, LEGEND_HAZARD, LEGEND_COUNT };
+
+typedef struct LegendEntry {
+    const char *name; /* NULL if it is left out */
+    int column, row;
+} LegendEntry;
 
 /* A pane that is not shown has no height. From `overview` to `issues` each has names at the left, and then the plot. */
 typedef struct Panes {
     Rect header, banner, overview, ruler, waves, heading, tracks, issues, legend, listing, details;
+    LegendEntry legend_entries[LEGEND_COUNT];
+    int height; /* of the canvas */
     int margin; /* between a pane's edge and its text */
     int plot_x, plot_width;
     int track_height;

@@ -8,7 +8,7 @@ enum {
     OUT_OF_SIGHT = 1000, /* units: more than any label is wide */
 };
 
-static const double FIT_SLACK = 1.02, TIME_MARGIN = 0.2, FINDING_SHARE = 0.4;
+static const double FIT_SLACK = 1.02, TIME_MARGIN = 0.2, FINDING_SHARE = 0.4, CONTEXT_ZOOM = 2.5;
 
 static int64_t clamp_first(int64_t first, int rows, uint64_t count) {
     return MAX(MIN(first, (int64_t)count - MAX(rows, 1)), 0);
@@ -33,7 +33,7 @@ void view_scroll_listing(View *view, int64_t rows) {
 
 /* A character holds a whole number of cycles, or a simple fraction of one, so that equal bars look equal. */
 static double even_scale(double scale) {
-    return scale > TURN ? TURN * ceil(scale / TURN) : exp2(ceil(log2(scale)));
+    return scale > TURN ? ceil(scale) : exp2(ceil(log2(scale)));
 }
 
 static void set_range(View *view, double start, double span) {
@@ -78,6 +78,17 @@ static void reveal_cycle(View *view, double cycle) {
         set_range(view, CLAMP(view->start, cycle + margin - span, cycle - margin), span);
 }
 
+static void reveal_selected_rows(View *view) {
+    const Panes *panes = &view->panes;
+    const Focus *focus = &view->focus;
+    view->first_issue = reveal(view->first_issue, view->selected, panes->issue_rows, focus->wave->issue_count);
+    view->first_wave = reveal(view->first_wave, view_selected_row(view), panes->wave_rows, view->timeline.rows.count);
+    const int64_t line = focus->uses[view_issue(view, view->selected).op].row;
+    if (line < view->first_line - ROW_MARGIN || line > view->first_line + panes->listing_rows + ROW_MARGIN)
+        view->first_line = line - panes->listing_rows / 2;
+    view->first_line = reveal(view->first_line, line, panes->listing_rows, focus->listing.count);
+}
+
 void view_select(View *view, TraceSpot spot) {
     if (spot.wave != view->focus.number) {
         focus_clear(&view->focus);
@@ -85,17 +96,9 @@ void view_select(View *view, TraceSpot spot) {
         arrange(view);
         follow_time(view);
     }
-    const Panes *panes = &view->panes;
-    const Focus *focus = &view->focus;
-    const TraceIssue issue = trace_issue(view->trace, spot);
     view->selected = spot.index;
-    view->first_issue = reveal(view->first_issue, spot.index, panes->issue_rows, focus->wave->issue_count);
-    view->first_wave = reveal(view->first_wave, view_selected_row(view), panes->wave_rows, view->timeline.rows.count);
-    const int64_t line = focus->uses[issue.op].row;
-    if (line < view->first_line - ROW_MARGIN || line > view->first_line + panes->listing_rows + ROW_MARGIN)
-        view->first_line = line - panes->listing_rows / 2;
-    view->first_line = reveal(view->first_line, line, panes->listing_rows, focus->listing.count);
-    reveal_cycle(view, (double)issue.cycle);
+    reveal_selected_rows(view);
+    reveal_cycle(view, (double)view_issue(view, spot.index).cycle);
 }
 
 void view_select_at(View *view, int64_t row, double cycle) {
@@ -107,9 +110,9 @@ void view_fit_run(View *view) {
     set_range(view, 0, INFINITY);
 }
 
-/* Never closer than a character for a cycle. */
-static double comfortable_span(const View *view, double span) {
-    return MAX(span, (double)view->panes.plot_width / view->canvas->column);
+/* A character for a cycle: as close as the view goes unasked. */
+static double closest_span(const View *view) {
+    return (double)view->panes.plot_width / view->canvas->column;
 }
 
 void view_fit_issues(View *view) {
@@ -117,7 +120,7 @@ void view_fit_issues(View *view) {
         MIN((uint64_t)view->first_issue + MAX(view->panes.issue_rows, 1), view->focus.wave->issue_count);
     const TraceIssue first = view_issue(view, view->first_issue), last = view_issue(view, end - 1);
     const double span = (double)(issue_end(view->trace, &last) - first.cycle);
-    set_range(view, (double)first.cycle - (FIT_SLACK - 1) * span / 2, comfortable_span(view, FIT_SLACK * span));
+    set_range(view, (double)first.cycle - (FIT_SLACK - 1) * span / 2, MAX(FIT_SLACK * span, closest_span(view)));
 }
 
 void view_open(View *view, bool is_open) {
@@ -142,7 +145,8 @@ void view_show_finding(View *view, size_t index) {
     const int64_t between = producer->wave == consumer->wave ? consumer_row - (int64_t)producer->index : 0;
     set_first_issue(view, consumer_row - MIN((rows + between) / 2, MAX(rows - 1 - ROW_MARGIN, 0)));
     const double distance = fabs((double)consumer->cycle - (double)producer->cycle);
-    const double span = comfortable_span(view, (distance + TURN) / FINDING_SHARE);
+    const bool has_context = canvas_has_pixels(view->canvas) && view->focus.wave->issue_count > (uint64_t)rows;
+    const double span = MAX((distance + TURN) / FINDING_SHARE, (has_context ? CONTEXT_ZOOM : 1) * closest_span(view));
     set_range(view, (double)MIN(producer->cycle, consumer->cycle) - (span - distance) / 3, span);
 }
 
@@ -199,7 +203,10 @@ void view_start(View *view, Canvas *canvas, const Excerpt *excerpt, bool is_open
 }
 
 void view_settle(View *view) {
+    const int height = view->panes.height;
     arrange(view);
+    if (height != view->panes.height)
+        reveal_selected_rows(view);
     const TraceSpot spot = {view->focus.number, view->selected}, inspected = view->inspection.spot;
     if (!view->inspection.text || inspected.wave != spot.wave || inspected.index != spot.index) {
         inspection_clear(&view->inspection);

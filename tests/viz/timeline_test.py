@@ -1,0 +1,155 @@
+"""`gcnsim view` as text and as a picture."""
+
+import os
+import pty
+import re
+import shutil
+import subprocess
+import unittest
+
+from cli import GCNSIM, SOURCE, call, gcnsim
+from timelines import FILES, HAS_SDL, HAZARD, LDS, VALU, VMEM, TraceTest, read_png
+
+EXAMPLES = SOURCE / "configs/examples"
+
+
+class Text(TraceTest):
+    def show(self, program, *options):
+        done = gcnsim("view", self.record(program), "--text", *options)
+        self.assert_status(done, 0)
+        self.text = done.out
+        self.left = self.line("^cycle").index("|")
+
+    def line(self, pattern):
+        return re.search(f"(?m)^.*{pattern}.*$", self.text).group()
+
+    def plot(self, instruction):
+        return self.line(f"^[ ►] . {re.escape(instruction)}")[self.left:]
+
+    def test_a_hazard_is_an_arrow_with_what_is_missing(self):
+        self.show(FILES / "hazards.s")
+        self.assertRegex(self.plot("global_store_dwordx4"), "^    GGGG═+$")
+        self.assertEqual(self.plot("v_mov_b32_e32 v2, 0x49"), "    └──►VVVV 1 wait state missing")
+        self.assertRegex(self.line("SIMD 0")[self.left:], r"^VVVVGGGG!VVVSSSS")
+        self.assertRegex(self.text, r"error 1/2: v_mov_b32 overwrites v2[^|]*insert `s_nop 0`")
+        self.assertRegex(self.text, r"\nv2 +71 in all lanes\nv2 +← 73 in all lanes\n$")
+
+    def test_a_carry_holds_up_the_scalar_unit(self):
+        self.show(FILES / "waits.s", "--size", 149)
+        carry, user = self.plot("v_add_co_u32"), self.plot("s_and_b64")
+        self.assertRegex(user, r"^ +r+S+ +waited \d+ for scalar-result$")
+        self.assertEqual(carry.index("▼"), user.index("S"))
+
+    def test_each_load_goes_to_the_wait_that_retires_it(self):
+        self.show(FILES / "waits.s", "--size", 149)
+        first, second = self.plot("ds_read_b32 v4"), self.plot("ds_read_b32 v5")
+        self.assertEqual(len(first) - 1, self.plot("s_waitcnt lgkmcnt(1)").index("I"))
+        self.assertRegex(self.plot("s_waitcnt lgkmcnt(0)"), f"^ {{{len(second) - 1}}}└─*►I+$")
+        counter = self.line("lgkmcnt, at most 2")[self.left:]
+        self.assertRegex(counter, "^ +1+2+1+$")
+        self.assertEqual((counter.index("2"), len(counter)), (second.index("L"), len(second) - 1))
+
+    def test_scalar_loads_are_retired_only_by_a_count_of_zero(self):
+        self.show(self.write("scalar.s", "; mcpu: gfx906\ns_load_dword s4, s[0:1], 0\ns_load_dword s5, s[0:1], 0\n"
+                                         "s_waitcnt lgkmcnt(1)\n.rept 4\ns_nop 7\n.endr\ns_sleep 12\n"
+                                         "s_waitcnt lgkmcnt(0)\ns_endpgm\n"))
+        self.assertNotIn("▼", self.text)
+        self.assertRegex(self.plot("s_waitcnt lgkmcnt(0)"), "└.*►I")
+
+    def test_lanes_die_and_come_back(self):
+        self.show(EXAMPLES / "kill.bad.json")
+        self.assertEqual(re.findall(r"lanes (\d+) → (\d+)", self.text), [("64", "32"), ("32", "22"), ("22", "64")])
+        self.assertRegex(self.plot("exp mrt0"), "└─+kill-revived: lanes 0-9─+►X")
+
+    def test_waves_are_grouped_and_can_be_chosen(self):
+        self.show(FILES / "waves.json", "--overview", "--waves", "0-1,4,8")
+        self.assertEqual([" ".join(row.split()) for row in re.findall(r"(?m)^(.*▸ wave \d+)", self.text)],
+                         ["CU 0 SIMD 0 ▸ wave 0", "▸ wave 4", "SIMD 1 ▸ wave 1", "CU 1 SIMD 0 ▸ wave 8"])
+
+    def test_cycles_can_be_chosen_and_findings_outside_them_are_counted(self):
+        self.show(FILES / "hazards.s", "--cycles", "200-260")
+        self.assertTrue(self.line("^cycle")[self.left:].startswith("|200 "))
+        self.assertIn("2 findings (2 not shown)", self.text)
+        self.assertNotIn("global_store", self.text)
+
+    def test_the_size_is_kept(self):
+        for width, height in [(20, 20), (80, 24), (200, 50)]:
+            lines = gcnsim("view", self.record(FILES / "waves.json"), "--text", "--size", f"{width}x{height}").out
+            self.assertLessEqual(len(lines.splitlines()), height)
+            self.assertIn(max(map(len, lines.splitlines())), range(width - 5, width + 1))
+
+    def test_a_run_that_was_stopped_is_shown(self):
+        trace = self.record(self.write("spin.s", "; mcpu: gfx906\nagain: s_branch again\n"), "--max-cycles", 500)
+        self.assertRegex(gcnsim("view", trace, "--text").out, r"error 1/1(.|\n)*unfinished")
+
+    def test_a_name_cannot_steer_the_terminal(self):
+        self.show(self.write("\x1b[2J.s", (FILES / "waits.s").read_text()))
+        self.assertTrue(self.text.startswith("�[2J.s "), self.text)
+
+    def test_only_a_terminal_gets_colour(self):
+        trace = self.record(FILES / "waits.s")
+        for refusal, coloured in [("", True), ("1", False)]:
+            ours, theirs = pty.openpty()
+            environment = {**os.environ, "TERM": "xterm", "NO_COLOR": refusal}
+            with subprocess.Popen([GCNSIM, "view", trace, "--text"], stdout=theirs, env=environment):
+                os.close(theirs)
+                shown = b""
+                while b"0xffffffff" not in shown:
+                    shown += os.read(ours, 1 << 16)
+            os.close(ours)
+            self.assertEqual(b"\x1b[" in shown, coloured)
+
+    def test_mistakes_are_named(self):
+        trace = self.record(FILES / "waits.s")
+        for options, message in [
+            (["--text", "--png", "a.png"], "not both"),
+            (["--text", "--size", "5x40"], "characters here, from 20"),
+            (["--png", "a.png", "--size", "120x40"], "pixels here, from 200"),
+            (["--text", "--size", "wide"], "WIDTHxHEIGHT"),
+            (["--text", "--cycles", "9-3"], "not '9-3'"),
+            (["--text", "--waves", "1,,2"], "not '1,,2'"),
+            (["--text", "--waves", "7"], "the trace has waves 0-0"),
+            (["--text", "--cycles", "99999-"], "leave nothing"),
+            (["--png", trace], "this is the input"),
+        ]:
+            self.assert_refused(gcnsim("view", trace, *options, cwd=self.folder), message)
+        self.assert_refused(gcnsim("view", FILES / "waits.s", "--text"), "waits.s: error")
+
+    def test_text_needs_no_module(self):
+        trace, alone = self.record(FILES / "waits.s"), shutil.copy(GCNSIM, self.folder)
+        self.assert_status(call([alone, "view", trace, "--text"]), 0)
+        self.assert_refused(call([alone, "view", trace, "--png", self.folder / "a.png"]), "SDL2", "--text works")
+        self.assertNotIn("SDL", call(["ldd", alone]).out)
+
+
+@unittest.skipUnless(HAS_SDL, "built without SDL2")
+class Picture(TraceTest):
+    def draw(self, program, *options):
+        path = self.folder / "view.png"
+        self.assert_status(gcnsim("view", self.record(program), "--png", path, *options, env={"DISPLAY": ""}), 0)
+        return read_png(path)
+
+    def test_the_arrow_runs_from_the_store_to_the_move(self):
+        picture = self.draw(EXAMPLES / "store-data.bad.s", "--size", "900x700")
+        self.assertEqual(picture.shape, (700, 900))
+        leaves = (picture[:-1] == VMEM) & (picture[1:] == HAZARD)
+        arrives = (picture[:, :-2] == HAZARD) & (picture[:, 2:] == VALU)
+        self.assertTrue(any(x < to_x and 0 < to_y - y < 100
+                            for y, x in zip(*leaves.nonzero()) for to_y, to_x in zip(*arrives.nonzero())))
+
+    def test_a_clean_run_has_red_only_in_the_legend(self):
+        picture = self.draw(FILES / "waits.s")
+        self.assertLess(len(picture), 960)
+        self.assertFalse((picture[:-30] == HAZARD).any())
+        self.assertGreater((picture[:-30] == LDS).sum(), 500)
+
+    def test_failures_are_named(self):
+        trace = self.record(FILES / "waits.s")
+        self.assert_refused(gcnsim("view", trace, "--png", self.folder / "absent/a.png"), "absent/a.png")
+        self.assert_refused(gcnsim("view", trace, "--png", self.folder / "a.png", env={"GCNSIM_FONT": "absent.ttf"}),
+                            "absent.ttf", "font")
+        self.assert_refused(gcnsim("view", trace, env={"SDL_VIDEODRIVER": "dummy"}), "no display", "--png")
+
+
+if __name__ == "__main__":
+    unittest.main()

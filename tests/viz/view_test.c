@@ -1,0 +1,231 @@
+/* The view's controls, and the layout's cost, on a canvas that only counts what it is asked to draw. */
+#include "sim/engine/run.h"
+#include "tests/support/suite.h"
+#include "traces/record/recorder.h"
+#include "viz/canvas/characters.h"
+#include "viz/layout/layout.h"
+#include "viz/view/controls.h"
+
+enum { COLUMN = 8, ROW = 18, WIDTH = 1600, HEIGHT = 900 };
+
+typedef struct Counting {
+    Canvas canvas;
+    uint64_t shapes;
+} Counting;
+
+typedef struct Session {
+    Counting counting;
+    Trace *trace;
+    View *view;
+} Session;
+
+static void count_shape(Canvas *canvas) {
+    const Rect clip = canvas->clip;
+    if (clip.width > 0 && clip.height > 0 &&
+        (clip.x < 0 || clip.y < 0 || rect_right(clip) > canvas->width || rect_bottom(clip) > canvas->height))
+        ck_abort_msg("the clip leaves a canvas of %dx%d", canvas->width, canvas->height);
+    ((Counting *)canvas)->shapes++;
+}
+
+static void count_fill(Canvas *canvas, G_GNUC_UNUSED Rect area, G_GNUC_UNUSED const Style *style) {
+    count_shape(canvas);
+}
+
+static void count_glyph(Canvas *canvas, G_GNUC_UNUSED Point corner, G_GNUC_UNUSED gunichar character,
+                        G_GNUC_UNUSED const Style *style) {
+    count_shape(canvas);
+}
+
+static void count_arrow(Canvas *canvas, const Point *points, unsigned count, G_GNUC_UNUSED int weight,
+                        G_GNUC_UNUSED const Style *style) {
+    for (unsigned i = 1; i < count; i++)
+        ck_assert(points[i].x == points[i - 1].x || points[i].y == points[i - 1].y);
+    count_shape(canvas);
+}
+
+static Trace *record(const char *path) {
+    Diag diag;
+    g_auto(Report) report = {0};
+    g_autoptr(Launch) launch = launch_load(path, &(ReadOptions){0}, NULL, &diag);
+    ck_assert_msg(launch, "%s", diag.text);
+    g_autoptr(Recorder) recorder =
+        recorder_create(launch, &(RecordOptions){scratch_path("view.trace"), .threads = 1}, &diag);
+    ck_assert(run_launch(launch, &(RunOptions){.threads = 1, .observer = recorder_observer(recorder)}, &report, &diag));
+    ck_assert(recorder_finish(recorder, &report, &(Filter){ALL_KINDS}, &diag));
+    return trace_open(scratch_path("view.trace"), &diag);
+}
+
+static Session *session_create(const char *path) {
+    Session *session = g_new0(Session, 1);
+    session->counting.canvas = (Canvas){WIDTH, HEIGHT, COLUMN, ROW, {0}, count_fill, count_glyph, count_arrow};
+    session->trace = record(path);
+    session->view = view_create(session->trace, &(Excerpt){0});
+    session->view->is_window = true;
+    view_start(session->view, &session->counting.canvas, &(Excerpt){0}, true);
+    return session;
+}
+
+static void session_destroy(Session *session) {
+    view_destroy(session->view);
+    trace_close(session->trace);
+    g_free(session);
+}
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Session, session_destroy)
+
+static Session *sixteen_waves(void) {
+    return session_create(source_path("tests/viz/files/waves.json"));
+}
+
+/* A newline is Enter. */
+static void type(View *view, const char *keys) {
+    for (; *keys; keys++)
+        view_take(view, &(UserInput){INPUT_KEY, *keys == '\n' ? KEY_ENTER : (gunichar)*keys});
+    layout_draw(view);
+}
+
+static void click(View *view, Point at) {
+    view_take(view, &(UserInput){INPUT_PRESS, .at = at});
+    view_take(view, &(UserInput){INPUT_RELEASE, .at = at});
+    layout_draw(view);
+}
+
+static bool selection_is_in_sight(const View *view) {
+    const int x = view_x(view, view_issue(view, view->selected).cycle) - view->panes.plot_x;
+    const int64_t row = (int64_t)view->selected - view->first_issue, wave = view_selected_row(view) - view->first_wave;
+    return x >= 0 && x < view->panes.plot_width && row >= 0 && row < view->panes.issue_rows && wave >= 0 &&
+           wave < view->panes.wave_rows;
+}
+
+static const struct {
+    const char *keys, *text;
+    uint64_t index;
+} journeys[] = {
+    {"", "v_mov_b32_e32 v2, 0x49", 2},        {"f", "global_load_dword v6, v0, s[4:5]", 86},
+    {"ff", "v_mov_b32_e32 v2, 0x49", 2},      {"F", "global_load_dword v6, v0, s[4:5]", 86},
+    {"kkkk", "v_mov_b32_e32 v2, 0x47", 0},    {"fjjj", "s_endpgm", 87},
+    {"/S_CMP\n", "s_cmp_lg_u32 s0, 0", 6},    {"/s_cmp\nnn", "s_cmp_lg_u32 s0, 0", 14},
+    {"/s_cmp\nN", "s_cmp_lg_u32 s0, 0", 82},  {"/again\n", "v_mul_f32_e32 v7, v7, v7", 4},
+    {"/again\nn", "s_cbranch_scc1 again", 7}, {"fg0\n", "v_mov_b32_e32 v2, 0x47", 0},
+    {"?f", "v_mov_b32_e32 v2, 0x49", 2},      {"0++++++llllllllz", "v_mov_b32_e32 v2, 0x49", 2},
+};
+
+START_TEST(keys_select_and_reveal) {
+    g_autoptr(Session) session = sixteen_waves();
+    View *view = session->view;
+    type(view, journeys[_i].keys);
+    ck_assert_str_eq(view->inspection.text, journeys[_i].text);
+    ck_assert_uint_eq(view->selected, journeys[_i].index);
+    ck_assert(selection_is_in_sight(view));
+    ck_assert_ptr_null(view->notice);
+}
+END_TEST
+
+START_TEST(what_cannot_be_done_is_said_and_moves_nothing) {
+    static const char *const attempts[] = {"n", "/v_sqrt\n", "g99999999\n", "gx\n"};
+    g_autoptr(Session) session = sixteen_waves();
+    for (size_t i = 0; i < G_N_ELEMENTS(attempts); i++) {
+        type(session->view, attempts[i]);
+        ck_assert_ptr_nonnull(session->view->notice);
+        ck_assert_uint_eq(session->view->selected, 2);
+    }
+}
+END_TEST
+
+START_TEST(a_click_selects_what_is_drawn_there) {
+    g_autoptr(Session) session = sixteen_waves();
+    View *view = session->view;
+    const uint32_t wave = view->timeline.rows.items[3].wave;
+    const TraceIssue issue = trace_issue(session->trace, (TraceSpot){wave, 5});
+    click(view, (Point){view_x(view, issue.cycle + 1), view->panes.waves.y + 3 * ROW + 5});
+    ck_assert(view->focus.number == wave && view->selected == 5);
+
+    click(view, (Point){20, view->panes.issues.y + 9 * ROW + 5});
+    ck_assert_uint_eq(view->selected, view->first_issue + 9);
+    click(view, (Point){WIDTH - 100, view->panes.listing.y + ((int)view->focus.listing.count - 1) * ROW + 5});
+    ck_assert_str_eq(view->inspection.text, "s_endpgm");
+    click(view, (Point){20, view->panes.waves.y + (int)(view_selected_row(view) - view->first_wave) * ROW + 5});
+    ck_assert(!view->is_open && view->panes.wave_rows >= 16);
+}
+END_TEST
+
+START_TEST(the_cycle_under_the_pointer_stays_there) {
+    g_autoptr(Session) session = sixteen_waves();
+    View *view = session->view;
+    const Point at = {view->panes.plot_x + 400, view->panes.issues.y + 50}, to = {at.x - 150, at.y};
+    const double cycle = view_cycle_at(view, at.x), scale = view->scale;
+    view_take(view, &(UserInput){INPUT_WHEEL, .at = at, .wheel = {0, -2}, .control = true});
+    ck_assert_double_eq_tol(view->scale, scale / 2, 1e-9);
+    ck_assert_double_eq_tol(view_cycle_at(view, at.x), cycle, 1e-6);
+    view_take(view, &(UserInput){INPUT_PRESS, .at = at});
+    view_take(view, &(UserInput){INPUT_DRAG, .at = to});
+    view_take(view, &(UserInput){INPUT_RELEASE, .at = to});
+    ck_assert_double_eq_tol(view_cycle_at(view, to.x), cycle, 1e-6);
+    ck_assert_uint_eq(view->selected, 2);
+}
+END_TEST
+
+static UserInput random_input(GRand *random, const Canvas *canvas) {
+    return (UserInput){
+        .kind = g_rand_int_range(random, INPUT_KEY, INPUT_WHEEL + 1),
+        .key = bindings[g_rand_int_range(random, 0, (int)binding_count)].keys[g_rand_boolean(random)],
+        .at = {g_rand_int_range(random, -5, canvas->width + 5), g_rand_int_range(random, -5, canvas->height + 5)},
+        .wheel = {g_rand_int_range(random, -1, 2), g_rand_int_range(random, -9, 10)},
+        .shift = g_rand_boolean(random),
+        .control = g_rand_boolean(random),
+        .double_click = g_rand_boolean(random),
+    };
+}
+
+/* Odd seeds draw in characters, where the sanitizers see any that is out of place. */
+START_TEST(any_input_at_any_size_keeps_the_view_in_the_trace) {
+    g_autoptr(Session) session = sixteen_waves();
+    g_autoptr(GRand) random = g_rand_new_with_seed(_i);
+    View *view = session->view;
+    Canvas *characters = characters_create(), *pixels = view->canvas;
+    view->canvas = _i % 2 ? characters : pixels;
+    for (int step = 0; step < 1500; step++) {
+        if (step % 25 == 0) {
+            characters_resize(characters, g_rand_int_range(random, 1, 200), g_rand_int_range(random, 1, 60));
+            pixels->width = g_rand_int_range(random, 1, WIDTH);
+            pixels->height = g_rand_int_range(random, 1, HEIGHT);
+        }
+        if (step % 5 == 0)
+            layout_draw(view);
+        const UserInput input = random_input(random, view->canvas);
+        view_take(view, &input);
+        ck_assert(view->selected < view->focus.wave->issue_count && view->first_issue >= 0 && view->first_wave >= 0 &&
+                  view->first_line >= 0 && view->start >= 0 && view->start < (double)view->timeline.end &&
+                  view->scale > 0);
+    }
+    characters_destroy(characters);
+}
+END_TEST
+
+static uint64_t most_shapes_in_a_frame(unsigned rounds) {
+    g_autofree char *text = g_strdup_printf("; mcpu: gfx906\ns_mov_b32 s0, %u\nagain: ds_read_b32 v1, v0\n"
+                                            "s_sub_u32 s0, s0, 1\ns_waitcnt lgkmcnt(0)\ns_cmp_lg_u32 s0, 0\n"
+                                            "s_cbranch_scc1 again\ns_endpgm\n",
+                                            rounds);
+    g_autoptr(Session) session = session_create(scratch_file("loop.s", text));
+    uint64_t most = 0;
+    for (int zoom = 0; zoom < 20; zoom++) {
+        session->counting.shapes = 0;
+        type(session->view, zoom ? "+" : "0");
+        most = MAX(most, session->counting.shapes);
+    }
+    return most;
+}
+
+START_TEST(a_longer_trace_takes_no_more_shapes) {
+    ck_assert_uint_le(most_shapes_in_a_frame(100000), most_shapes_in_a_frame(2000) * 11 / 10);
+}
+END_TEST
+
+TEST_SUITE(view) {
+    tcase_add_loop_test(tests, keys_select_and_reveal, 0, G_N_ELEMENTS(journeys));
+    tcase_add_test(tests, what_cannot_be_done_is_said_and_moves_nothing);
+    tcase_add_test(tests, a_click_selects_what_is_drawn_there);
+    tcase_add_test(tests, the_cycle_under_the_pointer_stays_there);
+    tcase_add_loop_test(tests, any_input_at_any_size_keeps_the_view_in_the_trace, 0, 4);
+    tcase_add_test(tests, a_longer_trace_takes_no_more_shapes);
+}
