@@ -128,9 +128,8 @@ SPECIALISED void store_lane(const Lanes *values, unsigned lane, uint8_t *bytes, 
         memcpy(bytes + 4 * i, &values[i].u32[lane], MIN(size, 4));
 }
 
-/* `offsets` is NULL for a run. */
-SPECIALISED size_t place(const Lanes *offsets, unsigned lane, unsigned size) {
-    return offsets ? offsets->u32[lane] : (size_t)lane * size;
+SPECIALISED size_t place(const Lanes *offsets, bool run, unsigned lane, unsigned size) {
+    return run ? (size_t)lane * size : offsets->u32[lane];
 }
 
 #ifdef __AVX2__
@@ -146,15 +145,15 @@ SPECIALISED void transpose(__m256i rows[4]) {
 #endif
 
 SPECIALISED void load_wave(Lanes *restrict values, const uint8_t *restrict host, const Lanes *restrict offsets,
-                           unsigned size) {
+                           bool run, unsigned size) {
 #ifdef __AVX2__
     if (size > 4) {
         for (unsigned lane = 0; lane < WAVE_LANES; lane += 8) {
             __m256i rows[4];
 #pragma GCC unroll 4
             for (unsigned i = 0; i < 4; i++)
-                rows[i] = _mm256_loadu2_m128i((const void *)(host + place(offsets, lane + i + 4, size)),
-                                              (const void *)(host + place(offsets, lane + i, size)));
+                rows[i] = _mm256_loadu2_m128i((const void *)(host + place(offsets, run, lane + i + 4, size)),
+                                              (const void *)(host + place(offsets, run, lane + i, size)));
             transpose(rows);
 #pragma GCC unroll 4
             for (unsigned i = 0; 4 * i < size; i++)
@@ -164,11 +163,11 @@ SPECIALISED void load_wave(Lanes *restrict values, const uint8_t *restrict host,
     }
 #endif
     UNROLLED_LANES (lane)
-        load_lane(values, lane, host + place(offsets, lane, size), size);
+        load_lane(values, lane, host + place(offsets, run, lane, size), size);
 }
 
 SPECIALISED void store_wave(const Lanes *restrict values, uint8_t *restrict host, const Lanes *restrict offsets,
-                            unsigned size) {
+                            bool run, unsigned size) {
 #ifdef __AVX2__
     if (size == 16) {
         for (unsigned lane = 0; lane < WAVE_LANES; lane += 8) {
@@ -179,7 +178,7 @@ SPECIALISED void store_wave(const Lanes *restrict values, uint8_t *restrict host
             transpose(rows);
 #pragma GCC unroll 8
             for (unsigned i = 0; i < 8; i++)
-                _mm_storeu_si128((void *)(host + place(offsets, lane + i, size)),
+                _mm_storeu_si128((void *)(host + place(offsets, run, lane + i, size)),
                                  i < 4 ? _mm256_castsi256_si128(rows[i]) : _mm256_extracti128_si256(rows[i - 4], 1));
         }
         return;
@@ -187,14 +186,14 @@ SPECIALISED void store_wave(const Lanes *restrict values, uint8_t *restrict host
 #endif
 #pragma GCC unroll 4
     FOR_EACH_LANE (lane)
-        store_lane(values, lane, host + place(offsets, lane, size), size);
+        store_lane(values, lane, host + place(offsets, run, lane, size), size);
 }
 
 SPECIALISED void load_sized(Lanes *values, const Reach *reach, unsigned size) {
     const uint8_t *host = reach->host;
     const Lanes *offsets = reach->offsets;
     if (reach->spread == SPREAD_RUN) {
-        load_wave(values, host, NULL, size);
+        load_wave(values, host, NULL, true, size);
     } else if (reach->spread == SPREAD_SAME) {
         for (unsigned i = 0; 4 * i < size; i++) {
             const uint32_t value = read_dword(host + offsets->u32[0] + 4 * i, size);
@@ -207,7 +206,7 @@ SPECIALISED void load_sized(Lanes *values, const Reach *reach, unsigned size) {
     } else {
         Lanes all[MAX_LANE_DWORDS];
         const bool whole = reach->lanes == ALL_LANES;
-        load_wave(whole ? values : all, host, offsets, size);
+        load_wave(whole ? values : all, host, offsets, false, size);
         for (unsigned i = 0; !whole && 4 * i < size; i++)
             lanes_merge(&values[i], &all[i], reach->lanes);
     }
@@ -217,9 +216,9 @@ SPECIALISED void store_sized(const Lanes *values, const Reach *reach, unsigned s
     uint8_t *host = reach->host;
     const Lanes *offsets = reach->offsets;
     if (reach->spread == SPREAD_RUN)
-        store_wave(values, host, NULL, size);
+        store_wave(values, host, NULL, true, size);
     else if (reach->lanes == ALL_LANES)
-        store_wave(values, host, offsets, size);
+        store_wave(values, host, offsets, false, size);
     else
         FOR_EACH_ACTIVE_LANE (lane, reach->lanes)
             store_lane(values, lane, host + offsets->u32[lane], size);

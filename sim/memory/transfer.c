@@ -9,9 +9,20 @@
 #include "sim/memory/atomics.h"
 #include "sim/memory/lds/lds.h"
 
+static bool is_register(const Operand *operand) {
+    return operand->count && (operand->reg < SCALAR_REG_COUNT || operand->reg >= REG_V0);
+}
+
+bool transfer_is_possible(const Inst *inst) {
+    FOR_EACH_OPERAND (operand, inst)
+        if ((operand->role == ROLE_BASE || operand->role == ROLE_DATA) && !is_register(operand))
+            return false;
+    return true;
+}
+
 static Slot find_slot(const Inst *inst, Role role, const OpContext *context) {
     const Operand *operand = inst_operand(inst, role);
-    if (!operand || !operand->count)
+    if (!operand || !is_register(operand))
         return (Slot){0};
     return (Slot){operand->reg < REG_V0 ? operand->reg : vector_index(operand->reg, context->vgpr_count),
                   operand->count};
@@ -72,8 +83,11 @@ Transfer *transfer_create(const Inst *inst, const OpContext *context) {
         .second = find_slot(inst, ROLE_DATA1, context),
     };
     const Operand *offset = inst_operand(inst, ROLE_OFFSET);
-    if (offset && !offset->count)
-        transfer->constant_offset = constant_bits(inst, offset);
+    uint64_t constant;
+    if (offset && operand_fixed_value(inst, offset, &constant))
+        transfer->constant_offset = constant;
+    else if (offset && is_derived(offset->reg))
+        transfer->derived_offset = offset->reg;
     if (access.atomic == ATOMIC_CMPSWAP)
         order_compared_values(transfer);
     return transfer;

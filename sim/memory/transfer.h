@@ -2,7 +2,7 @@
  * scratch.h, lds/lds.h) moves a Payload, which is the same for every format. */
 #pragma once
 
-#include "sim/exec/op.h"
+#include "sim/alu/operands.h"
 #include "sim/memory/move.h"
 
 typedef enum Motion { MOTION_LOAD, MOTION_STORE, MOTION_ATOMIC, MOTION_COUNT } Motion;
@@ -24,8 +24,12 @@ typedef struct Transfer {
     bool unpacked_d16, clears_other_half;
     Slot result, address, base, offset;
     Slot data, second;        /* of a compare-and-swap: the new value, then the one to compare with */
-    uint32_t constant_offset; /* where `offset` is no register */
+    Reg derived_offset;       /* where `offset` is src_vccz or src_execz, else 0 */
+    uint32_t constant_offset; /* where it is a constant */
 } Transfer;
+
+/* False for an encoding that has a constant in place of its base or data, whose meaning no manual gives. */
+bool transfer_is_possible(const Inst *inst);
 
 Transfer *transfer_create(const Inst *inst, const OpContext *context);
 
@@ -73,6 +77,8 @@ static inline void footprint_clear(Footprint *footprint) {
 }
 
 static inline uint32_t transfer_scalar_offset(const Wave *wave, const Transfer *transfer) {
+    if (G_UNLIKELY(transfer->derived_offset))
+        return derived_value(wave, transfer->derived_offset);
     return transfer->offset.count ? wave->scalar[transfer->offset.index] : transfer->constant_offset;
 }
 

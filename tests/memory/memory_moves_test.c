@@ -161,7 +161,7 @@ static char *random_memory_program(const char *mcpu, GRand *random) {
                                   g_rand_int(random) & (attempt % 2 ? 0x1f001f1f : ~0u)};
         Inst inst;
         inst_decode(&target, (const uint8_t *)words, sizeof words, 0, &inst);
-        if (is_memory(&inst) && counts[inst.opcode]++ < 6)
+        if (is_memory(&inst) && transfer_is_possible(&inst) && counts[inst.opcode]++ < 6)
             g_string_append_printf(text, inst.size == 4 ? ".long %u\n" : ".long %u, %u\n", words[0], words[1]);
     }
     for (Opcode opcode = OP_UNEXPANDED_FLOW + 1; opcode < OPCODE_COUNT; opcode++)

@@ -80,6 +80,7 @@ static void drop_repeats(Wave *wave, TouchList *list) {
     g_autoptr(GHashTable) painted = g_hash_table_new_full(NULL, NULL, NULL, g_free);
     for (size_t i = list->count; i--;) {
         Touch *touch = &list->items[i];
+        /* A key for each way in which an instruction's touches can be judged differently. */
         void *site = (char *)touch->inst + touch->motion + MOTION_COUNT * !touch->late_at;
         uint64_t *bytes = g_hash_table_lookup(painted, site);
         if (!bytes)

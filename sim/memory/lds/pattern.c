@@ -12,12 +12,11 @@ static uint32_t pattern_kind(const Payload *payload, uint32_t first_address) {
 }
 
 static Pattern **slot_for(PatternCache *cache, const Lanes *addresses, LaneMask lanes, uint32_t kind) {
-    static const unsigned samples[] = {1, 4, 18, 40};
-    const uint32_t first = addresses->u32[first_lane(lanes)];
-    uint64_t hash = lanes + kind + ((uint64_t)(addresses->u32[WAVE_LANES - 1 - __builtin_clzll(lanes)] - first) << 8);
-#pragma GCC unroll 4
-    for (unsigned i = 0; i < G_N_ELEMENTS(samples); i++)
-        hash += lanes >> samples[i] & 1 ? (uint64_t)(addresses->u32[samples[i]] - first) << (17 + 9 * i) : 0;
+    const uint32_t *at = addresses->u32, first = at[first_lane(lanes)];
+    uint64_t hash = lanes + kind + ((uint64_t)(at[WAVE_LANES - 1 - __builtin_clzll(lanes)] - first) << 8);
+    if (lanes == ALL_LANES) /* a few lanes tell most patterns apart */
+        hash +=
+            ((uint64_t)(at[1] - first) << 20) + ((uint64_t)(at[4] - first) << 32) + ((uint64_t)(at[18] - first) << 44);
     return &cache->slots[(hash ^ hash >> 29) * 0x9e3779b97f4a7c15u >> (64 - PATTERN_SLOT_BITS)];
 }
 

@@ -54,7 +54,7 @@ static Handler *handler_for(const Inst *inst) {
 
 bool memory_prepare(Op *op, const OpContext *context) {
     op->run = handler_for(op->inst);
-    if (!op->run)
+    if (!op->run || !transfer_is_possible(op->inst))
         return false;
     op->memory.transfer = transfer_create(op->inst, context);
     if (op->run == run_swizzle)

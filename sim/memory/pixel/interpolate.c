@@ -48,13 +48,13 @@ static float parameter(Interpolation *at, Parameter which) {
 static float source(Interpolation *at, Role role) {
     const Operand *operand = inst_operand(at->inst, role);
     const Wave *wave = at->wave;
-    uint32_t bits = 0;
-    if (!operand->count) {
-        bits = constant_bits(at->inst, operand);
-    } else if (operand->reg >= REG_V0) {
+    uint64_t bits;
+    if (operand->count && operand->reg >= REG_V0) {
         bits = wave->vector[operand->reg - REG_V0].u32[at->lane];
         at->unset |= wave->vector_unset[operand->reg - REG_V0] >> at->lane & 1;
-    } else if (operand->reg < SCALAR_REG_COUNT) {
+    } else if (operand->count && is_derived(operand->reg)) {
+        bits = derived_value(wave, operand->reg);
+    } else if (!operand_fixed_value(at->inst, operand, &bits)) {
         bits = wave->scalar[operand->reg];
         at->unset |= wave->scalar_unset[operand->reg] != 0;
     }

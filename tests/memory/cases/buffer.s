@@ -51,6 +51,12 @@
 ; v3 == lane // 8 * 16 + lane % 8 + 8
 ; v4 == lane // 8 * 16 + lane % 8 + 9
 
+;;; the scalar offset may be worked out from other state
+; data: 0x04030201
+    s_mov_b64 vcc, 0
+    buffer_load_ubyte v2, off, s[4:7], src_vccz
+; v2 == 2
+
 ;;; addr64
 ; mcpu: gfx600
     s_mov_b32 s6, 0
