@@ -25,6 +25,9 @@ typedef struct Kernel {
     ARRAY(KernelArgument) arguments; /* hidden ones too */
 } Kernel;
 
+/* Hardware that preloads arguments enters a kernel with a `preload_count` this far past its start. */
+enum { PRELOAD_PROLOGUE_BYTES = 256 };
+
 typedef enum FunctionKind {
     FUNCTION_ENTRY,    /* a wave starts here with nothing pending: a kernel, a shader, a bare snippet */
     FUNCTION_CALLABLE, /* follows the calling convention */

@@ -71,6 +71,14 @@ const Command command_table[] = {
       {"run.trace -o part.json --waves 0-15 --cycles 0-50000", "Export part of a long run"}},
      .stops_early = true},
 
+    {"fix",
+     command_fix,
+     "FILE",
+     "Add the fewest wait states and the weakest waits that make assembly or MIR clean",
+     READING REPORTING "function output trim diff",
+     {{"kernel.s -o kernel.s", "Repair a file in place"},
+      {"kernel.s --trim --diff", "Print a patch that also removes what is needless"}}},
+
     {"disasm",
      command_disasm,
      "FILE",

@@ -55,7 +55,7 @@ static Values sums(Values left, Values right, bool subtract) {
     return result;
 }
 
-static bool lacks_symbol(const Program *program, const Inst *inst) {
+bool inst_lacks_symbol(const Program *program, const Inst *inst) {
     for (size_t i = 0; i < program->unresolved.count; i++)
         if (program->unresolved.items[i].address - inst->address < inst->size)
             return true;
@@ -71,7 +71,7 @@ static Values operand_values(Tracer *tracer, uint32_t index, Role role, unsigned
         return unknown;
     if (operand->count)
         return before(tracer, index, operand->reg, depth + 1);
-    return lacks_symbol(tracer->flow->program, inst) ? unknown : one_value(constant_bits(inst, operand), false);
+    return inst_lacks_symbol(tracer->flow->program, inst) ? unknown : one_value(constant_bits(inst, operand), false);
 }
 
 static Values result_of(Tracer *tracer, uint32_t index, unsigned depth) {
@@ -148,4 +148,8 @@ static Values before(Tracer *tracer, uint32_t index, Reg reg, unsigned depth) {
 
 Values tracer_operand(Tracer *tracer, uint32_t index, Role role) {
     return operand_values(tracer, index, role, 0);
+}
+
+Values tracer_result(Tracer *tracer, uint32_t index) {
+    return result_of(tracer, index, 0);
 }

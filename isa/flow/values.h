@@ -25,3 +25,9 @@ void tracer_clear(Tracer *tracer);
 
 /* What the instruction finds in the first register of this operand. */
 Values tracer_operand(Tracer *tracer, uint32_t index, Role role);
+
+/* What it writes to the first register of its result. */
+Values tracer_result(Tracer *tracer, uint32_t index);
+
+/* Whether one of its words needs a symbol that nothing defines. */
+bool inst_lacks_symbol(const Program *program, const Inst *inst);

@@ -221,10 +221,8 @@ Program *input_read(const Input *input, size_t index, Diag *diag) {
     }
 }
 
-Program *program_read(const char *path, const ReadOptions *options, Diag *diag) {
-    g_autoptr(Input) input = input_open(path, options, diag);
-    if (!input)
-        return NULL;
+Program *input_only_program(const Input *input, Diag *diag) {
+    const char *path = input->path;
     if (input_count(input) == 1)
         return input_read(input, 0, diag);
     g_autofree char *names =
@@ -235,4 +233,9 @@ Program *program_read(const char *path, const ReadOptions *options, Diag *diag) 
     else
         diag_fail(diag, (Span){path}, "the file has code only for %s, which gcnsim does not support", names);
     return NULL;
+}
+
+Program *program_read(const char *path, const ReadOptions *options, Diag *diag) {
+    g_autoptr(Input) input = input_open(path, options, diag);
+    return input ? input_only_program(input, diag) : NULL;
 }

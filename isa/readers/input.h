@@ -32,4 +32,5 @@ Program *input_read(const Input *input, size_t index, Diag *diag);
 const char *const *input_unsupported(const Input *input);
 
 /* A file's only program. Fails, naming --mcpu, if it has several. */
+Program *input_only_program(const Input *input, Diag *diag);
 Program *program_read(const char *path, const ReadOptions *options, Diag *diag);

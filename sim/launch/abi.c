@@ -18,7 +18,6 @@ enum {
     BUFFER_FORMAT_32_FLOAT = 4 << 15 | 7 << 12,
     BUFFER_PER_LANE_DWORDS = 1 << 19 | 3 << 21 | 1 << 23, /* elements of 4 bytes, an index stride of 64, add_tid */
 
-    PRELOAD_PROLOGUE_BYTES = 256,
     MODE_KEEP_DENORMALS = 0xf << MODE_DENORM_SHIFT,
 };
 

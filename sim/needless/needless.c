@@ -14,11 +14,12 @@ static bool is_followed_in_full(const Dataflow *dataflow) {
     return !(dataflow->flow.all_marks & FLOW_LOST) && dataflow->budget;
 }
 
-/* What .p2align makes. Where its line cannot be seen, it is a run of `s_nop 0` up to an aligned branch target. */
-static bool is_alignment(const Flow *flow, uint32_t index) {
+/* Where its line cannot be seen, alignment is a run of `s_nop 0` up to an aligned branch target. */
+bool is_alignment(const Flow *flow, uint32_t index) {
     const Program *program = flow->program;
     const Inst *inst = &flow->insts[index];
-    if (inst->immediate || program->kind == PROGRAM_MIR || program_line_is_plain(program, inst))
+    if (inst->opcode != OP_S_NOP || inst->immediate || program->kind == PROGRAM_MIR ||
+        program_line_is_plain(program, inst))
         return false;
     g_autofree char *line = program_line_text(program, program_line(program, inst->address));
     if (line && g_regex_match_simple("^[^;/]*\\.(p2|b)?align", line, G_REGEX_CASELESS, 0))

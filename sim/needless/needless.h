@@ -4,6 +4,9 @@
 #include "sim/check/region.h"
 #include "sim/needless/loosen.h"
 
+/* Whether the instruction is what .p2align fills a gap with. */
+bool is_alignment(const Flow *flow, uint32_t index);
+
 /* The program's own nops and waits that only a rule could need, each free to go as far as memory ordering allows.
  * There are none in code that was not followed in full. `dataflow` must have been solved. */
 SlackList needless_candidates(const Dataflow *dataflow, const char *function_glob);
