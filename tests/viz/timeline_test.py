@@ -56,6 +56,10 @@ class Text(TraceTest):
         self.assertNotIn("▼", self.text)
         self.assertRegex(self.plot("s_waitcnt lgkmcnt(0)"), "└.*►I")
 
+    def test_a_matrix_operation_has_a_line_for_its_passes(self):
+        self.show(self.write("matrix.s", "; mcpu: gfx908\nv_mfma_f32_16x16x4f32 a[0:3], v0, v1, a[0:3]\ns_endpgm\n"))
+        self.assertEqual(self.plot("v_mfma"), "MMMM".ljust(8 * 4, "═"))
+
     def test_lanes_die_and_come_back(self):
         self.show(EXAMPLES / "kill.bad.json")
         self.assertEqual(re.findall(r"lanes (\d+) → (\d+)", self.text), [("64", "32"), ("32", "22"), ("22", "64")])

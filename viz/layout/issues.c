@@ -22,6 +22,14 @@ static Rect issue_rect(const View *view, const TraceIssue *issue) {
     return bar_rect(view, issue_y(view, issue->index), issue->cycle, issue_end(view->trace, issue));
 }
 
+/* When a memory operation returns, or a matrix operation has made its passes. 0 for any other. */
+static uint64_t flight_end(const View *view, const TraceIssue *issue) {
+    const TraceOp *op = trace_op(view->trace, issue);
+    if (inst_info(op->inst)->flags & OPF_MATRIX)
+        return issue->cycle + TURN * matrix_shape(&view->trace->program->target, op->inst).passes;
+    return issue->returns;
+}
+
 static void draw_name(const View *view, const TraceIssue *issue) {
     Canvas *canvas = view->canvas;
     const TraceOp *op = trace_op(view->trace, issue);
@@ -110,7 +118,7 @@ static void draw_note(const View *view, const TraceIssue *issue) {
     const PlacedFinding *placed = timeline_finding_at(&view->timeline, issue);
     const bool is_last = issue->index + 1 == view->focus.wave->issue_count;
     const uint64_t lingers = is_last ? 0 : view_issue(view, issue->index + 1).stall_cycles[STALL_LINGER];
-    const int end = view_x(view, MAX(issue_end(view->trace, issue) + lingers, issue->returns));
+    const int end = view_x(view, MAX(issue_end(view->trace, issue) + lingers, flight_end(view, issue)));
     g_autofree char *note = note_on(view, issue);
     if (note && !(placed && placed->consumer.position == issue->position) && end > canvas->clip.x &&
         end + 2 * canvas->column + canvas_text_width(canvas, note) <= rect_right(canvas->clip))
@@ -132,7 +140,7 @@ static void draw_issue(const View *view, const TraceIssue *issue) {
         canvas_outline(canvas, (Rect){bar.x - 1, bar.y - 1, bar.width + 1, bar.height + 2}, &palette.strong);
     if (bar.x >= rect_right(plot))
         canvas->glyph(canvas, (Point){rect_right(plot) - canvas->column, y}, U'›', &palette.faint);
-    else if (MAX(rect_right(bar), view_x(view, issue->returns)) <= plot.x)
+    else if (MAX(rect_right(bar), view_x(view, flight_end(view, issue))) <= plot.x)
         canvas->glyph(canvas, (Point){plot.x, y}, U'‹', &palette.faint);
 }
 
@@ -196,8 +204,8 @@ void draw_issues(const View *view) {
     for (const TraceIssue *issue = issues; issue < issues + count; issue++) {
         draw_note(view, issue);
         draw_stalls(view, issue);
-        if (issue->returns)
-            draw_flight(view, issue, issue->returns);
+        if (flight_end(view, issue))
+            draw_flight(view, issue, flight_end(view, issue));
     }
     draw_links(view);
     for (size_t i = 0; i < count; i++)

@@ -57,6 +57,7 @@ const Palette palette = {
         {
             [PIPE_NONE] = LINE(0x7f8794, 245),
             [PIPE_VALU] = LINE(0x53a862, 71),
+            [PIPE_MATRIX] = LINE(0x2db5b0, 37),
             [PIPE_SCALAR] = LINE(0x528ed8, 68),
             [PIPE_VMEM] = LINE(0xcf9b35, 172),
             [PIPE_LDS] = LINE(0x9c77d8, 140),
