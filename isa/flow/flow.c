@@ -11,6 +11,15 @@ bool inst_returns(const Inst *inst) {
     return inst->opcode == OP_S_SETPC_B64 && inst->operands[0].reg == RETURN_ADDRESS;
 }
 
+static int by_departure(const void *left, const void *right) {
+    const Jump *a = left, *b = right;
+    return a->from != b->from ? (a->from > b->from) - (a->from < b->from) : (a->to > b->to) - (a->to < b->to);
+}
+
+const Jump *flow_jump(const Flow *flow, uint32_t from, uint32_t to) {
+    return bsearch(&(Jump){from, to}, flow->jumps.items, flow->jumps.count, sizeof(Jump), by_departure);
+}
+
 const Jump *flow_first_jump(const Flow *flow, uint32_t from) {
     const Jump *first = flow->jumps.items;
     for (size_t count = flow->jumps.count; count;) {
@@ -104,11 +113,6 @@ static uint32_t read_function(Flow *flow, uint32_t first, IndexList *computed) {
             note_outside(flow, index - 1, end);
     }
     return index;
-}
-
-static int by_departure(const void *left, const void *right) {
-    const Jump *a = left, *b = right;
-    return a->from != b->from ? (a->from > b->from) - (a->from < b->from) : (a->to > b->to) - (a->to < b->to);
 }
 
 static void settle_jumps(Flow *flow) {

@@ -32,7 +32,7 @@ typedef struct Flow {
     uint32_t count;
     ARRAY(uint8_t) marks;    /* FlowMark, for each instruction */
     unsigned all_marks;      /* of the instructions that are reached */
-    JumpList jumps;          /* sorted by `from` */
+    JumpList jumps;          /* sorted by `from`, then by `to` */
     ARRAY(uint64_t) outside; /* addresses in functions left out of `insts` that control goes to */
 } Flow;
 
@@ -43,6 +43,9 @@ void flow_clear(Flow *flow);
 /* The first of the jumps from the instruction; the others follow it. Past the last jump if there is none from here on.
  */
 const Jump *flow_first_jump(const Flow *flow, uint32_t from);
+
+/* NULL if there is none. */
+const Jump *flow_jump(const Flow *flow, uint32_t from, uint32_t to);
 
 #define FOR_EACH_JUMP(jump, flow, index)                                                                               \
     for (const Jump *jump = flow_first_jump(flow, index);                                                              \

@@ -8,7 +8,8 @@ enum {
     MAX_CALL_DEPTH = 4, /* beyond it, a fact may return to any of the outer callers */
     ARRIVALS_PER_INSTRUCTION = 64,
     BASE_ARRIVALS = 1 << 22,
-    FIRST_NUMBER = 1 << 10, /* leaves room in the ledger for the operations before a join */
+    MOVES_PER_ARRIVAL = 256, /* what making room in a long list costs */
+    FIRST_NUMBER = 1 << 10,  /* leaves room in the ledger for the operations before a join */
     INDEX_MODE_BITS = 15,
     INDEX_ON = 16,
 };
@@ -124,7 +125,7 @@ static Arrival *improve(Dataflow *dataflow, Join *join, Arrival arrival) {
     } else {
         if (!dataflow->budget)
             return NULL;
-        dataflow->budget--;
+        dataflow->budget -= MIN(dataflow->budget, 1 + (join->arrivals.count - at) / MOVES_PER_ARRIVAL);
         ARRAY_RESERVE(&join->arrivals, join->arrivals.count + 1);
         if (at < join->arrivals.count)
             memmove(&join->arrivals.items[at + 1], &join->arrivals.items[at],
@@ -135,55 +136,22 @@ static Arrival *improve(Dataflow *dataflow, Join *join, Arrival arrival) {
     return &join->arrivals.items[at];
 }
 
-/* Chains of calls are shared, so that equal ones have equal numbers. */
+/* Chains of calls are shared, so that equal ones have equal numbers. Those of one call come first, by jump. */
 static uint32_t push_call(Dataflow *dataflow, uint32_t calls, uint32_t jump) {
+    while (dataflow->calls.count <= dataflow->flow.jumps.count) {
+        const Link single = {0, dataflow->calls.count - 1};
+        *ARRAY_PUSH(&dataflow->calls) = single;
+    }
     unsigned depth = 0;
     for (uint32_t outer = calls; outer; outer = dataflow->calls.items[outer].before)
         depth++;
-    const Link link = {depth < MAX_CALL_DEPTH ? calls : 0, jump};
-    for (uint32_t i = dataflow->calls.count - 1; i > link.before; i--)
-        if (dataflow->calls.items[i].before == link.before && dataflow->calls.items[i].jump == jump)
+    if (depth == 0 || depth == MAX_CALL_DEPTH)
+        return jump + 1;
+    for (uint32_t i = dataflow->calls.count - 1; i > dataflow->flow.jumps.count; i--)
+        if (dataflow->calls.items[i].before == calls && dataflow->calls.items[i].jump == jump)
             return i;
-    *ARRAY_PUSH(&dataflow->calls) = link;
+    *ARRAY_PUSH(&dataflow->calls) = (Link){calls, jump};
     return dataflow->calls.count - 1;
-}
-
-/* False if the fact came in by another call than the one that this return belongs to. */
-static bool follow_calls(Dataflow *dataflow, const Jump *jump, uint32_t *calls) {
-    const Jump *jumps = dataflow->flow.jumps.items;
-    if (jump->kind == JUMP_CALL) {
-        *calls = push_call(dataflow, *calls, jump - jumps);
-    } else if (jump->kind == JUMP_RETURN && *calls) {
-        const Link call = dataflow->calls.items[*calls];
-        *calls = call.before;
-        return jumps[call.jump].from + 1 == jump->to;
-    }
-    return true;
-}
-
-static void deliver_facts(Dataflow *dataflow, const FactList *facts, uint32_t number, const Jump *jump) {
-    Join *join = &dataflow->joins.items[number];
-    for (const Fact *fact = facts->items; fact != facts->items + facts->count; fact++) {
-        Arrival arrival = {fact->event.profile - dataflow->profiles.items,
-                           fact->calls,
-                           fact->trail,
-                           fact->stage,
-                           fact->age,
-                           fact->slow_age,
-                           fact->waited,
-                           true};
-        if (jump && !follow_calls(dataflow, jump, &arrival.calls))
-            continue;
-        Arrival *record = improve(dataflow, join, arrival);
-        if (!record)
-            continue;
-        if (jump && record->age == arrival.age) {
-            record->trail = dataflow->trails.count;
-            *ARRAY_PUSH(&dataflow->trails) = (Link){fact->trail, jump - dataflow->flow.jumps.items};
-        }
-        join->is_waiting = true;
-        dataflow->first_waiting = MIN(dataflow->first_waiting, number);
-    }
 }
 
 /* Code that nothing reaches is checked, but cannot spoil the rest. In MIR, as for llc, every edge counts. */
@@ -206,15 +174,73 @@ static Join *join_at(const Dataflow *dataflow, uint32_t index) {
 }
 
 /* `jump` is NULL where control falls through. */
-static void deliver(Dataflow *dataflow, uint32_t from, uint32_t to, const Jump *jump) {
-    Tracker *tracker = &dataflow->tracker;
-    if (tracker_is_idle(tracker) || !can_pass(&dataflow->flow, from, to))
-        return;
+static void arrive(Dataflow *dataflow, const Fact *fact, uint32_t calls, uint32_t to, const Jump *jump) {
+    Join *join = join_at(dataflow, to);
     if (dataflow->is_trying)
-        save_join(dataflow, join_at(dataflow, to));
-    tracker_settle(tracker);
-    deliver_facts(dataflow, &tracker->pending, dataflow->join_of.items[to], jump);
-    deliver_facts(dataflow, &tracker->recent, dataflow->join_of.items[to], jump);
+        save_join(dataflow, join);
+    const uint32_t producer = fact->event.profile - dataflow->profiles.items;
+    Arrival *record =
+        improve(dataflow, join,
+                (Arrival){producer, calls, fact->trail, fact->stage, fact->age, fact->slow_age, fact->waited, true});
+    if (!record)
+        return;
+    if (jump && record->age == fact->age) {
+        record->trail = dataflow->trails.count;
+        *ARRAY_PUSH(&dataflow->trails) = (Link){fact->trail, jump - dataflow->flow.jumps.items};
+    }
+    join->is_waiting = true;
+    dataflow->first_waiting = MIN(dataflow->first_waiting, dataflow->join_of.items[to]);
+}
+
+static inline size_t fact_count(const Tracker *tracker) {
+    return tracker->pending.count + tracker->recent.count;
+}
+
+static inline const Fact *fact_at(const Tracker *tracker, size_t index) {
+    return index < tracker->pending.count ? &tracker->pending.items[index]
+                                          : &tracker->recent.items[index - tracker->pending.count];
+}
+
+static void fall_into(Dataflow *dataflow, uint32_t to) {
+    if (tracker_is_idle(&dataflow->tracker) || !can_pass(&dataflow->flow, to - 1, to))
+        return;
+    tracker_settle(&dataflow->tracker);
+    for (size_t i = 0; i < fact_count(&dataflow->tracker); i++) {
+        const Fact *fact = fact_at(&dataflow->tracker, i);
+        arrive(dataflow, fact, fact->calls, to, NULL);
+    }
+}
+
+/* A fact that came in by a call goes back only to that call. Returns whether any fact did not. */
+static bool return_to_callers(Dataflow *dataflow, uint32_t from) {
+    const Flow *flow = &dataflow->flow;
+    bool has_own_facts = false;
+    for (size_t i = 0; i < fact_count(&dataflow->tracker); i++) {
+        const Fact *fact = fact_at(&dataflow->tracker, i);
+        const Link call = dataflow->calls.items[fact->calls];
+        const Jump *jump = fact->calls ? flow_jump(flow, from, flow->jumps.items[call.jump].from + 1) : NULL;
+        if (jump && jump->kind == JUMP_RETURN)
+            arrive(dataflow, fact, call.before, jump->to, jump);
+        has_own_facts |= !fact->calls;
+    }
+    return has_own_facts;
+}
+
+static void jump_from(Dataflow *dataflow, uint32_t from) {
+    const Flow *flow = &dataflow->flow;
+    tracker_settle(&dataflow->tracker);
+    const bool returns_anywhere = flow->insts[from].opcode == OP_S_SETPC_B64 && return_to_callers(dataflow, from);
+    FOR_EACH_JUMP (jump, flow, from) {
+        if (!can_pass(flow, from, jump->to) || (jump->kind == JUMP_RETURN && !returns_anywhere))
+            continue;
+        for (size_t i = 0; i < fact_count(&dataflow->tracker); i++) {
+            const Fact *fact = fact_at(&dataflow->tracker, i);
+            if (jump->kind == JUMP_CALL)
+                arrive(dataflow, fact, push_call(dataflow, fact->calls, jump - flow->jumps.items), jump->to, jump);
+            else if (jump->kind == JUMP_BRANCH || !fact->calls)
+                arrive(dataflow, fact, fact->calls, jump->to, jump);
+        }
+    }
 }
 
 static void resume_at(Dataflow *dataflow, Join *join) {
@@ -239,12 +265,11 @@ static inline uint32_t walk(Dataflow *dataflow, uint32_t index, bool produces) {
         const Event event = event_at(dataflow, index);
         tracker_step(tracker, &event, produces);
         if (marks[index] & FLOW_JUMPS && !tracker_is_idle(tracker))
-            FOR_EACH_JUMP (jump, flow, index)
-                deliver(dataflow, index, jump->to, jump);
+            jump_from(dataflow, index);
         if (marks[index++] & (FLOW_STOPS | FLOW_CALLS_UNKNOWN))
             break;
         if (marks[index] & FLOW_JOINS) {
-            deliver(dataflow, index - 1, index, NULL);
+            fall_into(dataflow, index);
             break;
         }
     }
@@ -316,7 +341,7 @@ bool dataflow_try(Dataflow *dataflow, uint32_t index) {
     if (marks[index] & FLOW_STOPS)
         tracker_forget(&dataflow->tracker);
     else if (marks[index + 1] & FLOW_JOINS)
-        deliver(dataflow, index, index + 1, NULL);
+        fall_into(dataflow, index + 1);
     else
         walk(dataflow, index + 1, false);
     for (bool has_moved = true; has_moved && dataflow->steps_left;) {

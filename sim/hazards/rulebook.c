@@ -1,6 +1,8 @@
 #include "sim/hazards/rulebook.h"
 
-enum { SGPR_BLOCK = 16, VGPR_BLOCK = 8, NO_ALIAS = REG_COUNT, INDEX_RESULT = 8, INDEX_SOURCES = 7 };
+#include "isa/flow/flow.h"
+
+enum { SGPR_BLOCK = 16, VGPR_BLOCK = 8, NO_REGISTER = REG_COUNT, INDEX_RESULT = 8, INDEX_SOURCES = 7 };
 
 /* Instructions with one opcode nearly always have the same classes. */
 typedef struct OpcodeMemo {
@@ -123,7 +125,24 @@ static inline Classes sketch_operands(const Inst *inst, unsigned vcc_alias, Prof
 
 static unsigned vcc_alias_of(const Kernel *kernel) {
     const unsigned given = kernel ? (kernel->sgpr_count + SGPR_BLOCK - 1) / SGPR_BLOCK * SGPR_BLOCK : 0;
-    return given && given <= SGPR_LIMIT ? given - 2 : NO_ALIAS;
+    return given && given <= SGPR_LIMIT ? given - 2 : NO_REGISTER;
+}
+
+/* The user SGPRs start with a scratch descriptor, then pointers to the packet, the queue and the arguments. */
+static unsigned arguments_of(const Kernel *kernel) {
+    const unsigned wanted = kernel ? kernel->code_properties : 0;
+    return wanted & 8 ? REG_S0 + 4 * (wanted & 1) + 2 * (unsigned)__builtin_popcount(wanted & 6) : NO_REGISTER;
+}
+
+/* Marks the scalar loads through the pointer to the arguments, up to the first instruction that overwrites it. */
+static void mark_argument_loads(Rulebook *book, Reg pointer, Profile *profiles, size_t count) {
+    for (Profile *profile = profiles; profile < profiles + count; profile++) {
+        const Operand *base = profile->classes & IS(SMEM) ? inst_operand(profile->inst, ROLE_BASE) : NULL;
+        if (base && base->reg == pointer)
+            profile->kin = find_kin(book, profile->classes |= IS(ARGUMENTS));
+        if (profile->written.scalar >> pointer & 1 && inst_writing(profile->inst, pointer))
+            return;
+    }
 }
 
 static unsigned allocated_vgprs(const Kernel *kernel, const Inst *insts, size_t count) {
@@ -215,6 +234,8 @@ Classes rulebook_profile(Rulebook *book, const Kernel *kernel, const Inst *insts
         }
         all |= profiles[i].classes;
     }
+    if (arguments_of(kernel) != NO_REGISTER)
+        mark_argument_loads(book, arguments_of(kernel), profiles, count);
     return all;
 }
 

@@ -109,7 +109,7 @@ static void sweep(Tracker *tracker, const WaitCounts *wait) {
     forget_pending(tracker);
     for (Fact *fact = facts; fact != facts + count; fact++) {
         const Profile *profile = fact->event.profile;
-        if (wait && fact->stage == QUEUE_SMEM && !wait->count[COUNTER_LGKM] &&
+        if (wait && fact->stage == QUEUE_SMEM && fact->number && !wait->count[COUNTER_LGKM] &&
             can_matter(tracker, profile, (Stage)QUEUE_VCCZ)) {
             fact->stage = QUEUE_VCCZ;
             fact->number = ++tracker->ledger->issued[QUEUE_VCCZ];
@@ -128,6 +128,12 @@ static void sweep(Tracker *tracker, const WaitCounts *wait) {
     tracker->sweep_at = 2 * tracker->pending.count + SWEEP_SLACK;
 }
 
+/* The later of two such scalar loads stands for both, since one wait proves them. */
+static bool loads_same_registers(const Profile *first, const Profile *then) {
+    const Operand *a = first->inst->operands, *b = then->inst->operands;
+    return first->classes == then->classes && first->inst->opcode == then->inst->opcode && a->reg == b->reg;
+}
+
 static void meet_pending(Tracker *tracker, const Event *event) {
     bool has_stale = false;
     for (Fact *fact = tracker->pending.items, *end = fact + tracker->pending.count; fact < end; fact++) {
@@ -139,6 +145,8 @@ static void meet_pending(Tracker *tracker, const Event *event) {
         }
         fact->age = later_operations(tracker, fact);
         match_pair(tracker, fact, event);
+        if (fact->stage == QUEUE_SMEM && loads_same_registers(fact->event.profile, event->profile))
+            fact->number = 0;
     }
     if (has_stale)
         sweep(tracker, NULL);
