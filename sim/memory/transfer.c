@@ -228,17 +228,24 @@ static Atomic atomic_of(const Wave *wave, const Payload *payload, bool local) {
     return local ? atomic_in_lds(access, wave->scalar[REG_MODE]) : atomic_in_memory(access);
 }
 
+/* Counting is most of what atomics are used for. */
+static void count_up(Reach reach, const Lanes *amounts, bool local) {
+    FOR_EACH_ACTIVE_LANE (lane, reach.lanes) {
+        uint32_t *counter = (uint32_t *)aligned_down(reach.host + reach.offsets->u32[lane], sizeof *counter);
+        if (local)
+            *counter += amounts->u32[lane];
+        else
+            __atomic_fetch_add(counter, amounts->u32[lane], __ATOMIC_RELAXED);
+    }
+}
+
 void payload_update(const Wave *wave, const Payload *payload, const Reach *reach, bool local) {
     const Atomic atomic = atomic_of(wave, payload, local);
-    uint8_t *host = reach->host;
-    const Lanes *offsets = reach->offsets, *data = payload->data.values;
-    if (local && atomic.kind == ATOMIC_ADD && atomic.type == TYPE_U32 && !payload->result.values) {
-        FOR_EACH_ACTIVE_LANE (lane, reach->lanes) /* counting, which is most of what LDS atomics are used for */
-            *(uint32_t *)aligned_down(host + offsets->u32[lane], 4) += data->u32[lane];
-        return;
-    }
-    FOR_EACH_ACTIVE_LANE (lane, reach->lanes)
-        update_lane(payload, &atomic, lane, host + offsets->u32[lane], local);
+    if (atomic.kind == ATOMIC_ADD && atomic.type == TYPE_U32 && !payload->result.values)
+        count_up(*reach, payload->data.values, local);
+    else
+        FOR_EACH_ACTIVE_LANE (lane, reach->lanes)
+            update_lane(payload, &atomic, lane, reach->host + reach->offsets->u32[lane], local);
 }
 
 void payload_move_lane(const Wave *wave, const Payload *payload, unsigned lane, uint8_t *bytes, bool local) {

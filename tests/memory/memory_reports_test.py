@@ -19,6 +19,7 @@ class MemoryReports(CliTest):
         self.assertEqual((finding["kind"], finding["rule"], int(finding["lanes"], 0)), ("kill", "kill-revived", KILLED))
         self.assertEqual([place["text"].split()[0] for place in (finding["producer"], *finding["path"])],
                          ["v_cmpx_le_f32_e32", "s_or_b64"])
+        self.assertLess(finding["cycle"], done.report["stats"]["cycles"] - 4, "the export's cycle, not the end's")
 
     def test_the_repaired_shader_exports_the_texel_for_live_pixels(self) -> None:
         done = gcnsim_json("run", EXAMPLES / "kill.good.json", "--strict")

@@ -39,7 +39,7 @@ static void settle_previous(const Wave *wave, Pixels *pixels) {
     pixels->dead |= killed;
 }
 
-static void report_revived(Wave *wave, const Inst *inst, LaneMask lanes, const char *harm) {
+static void report_revived(Wave *wave, const Inst *inst, uint64_t cycle, LaneMask lanes, const char *harm) {
     const Pixels *pixels = &wave->memory.storage->pixels;
     while (lanes) {
         const Inst *killer = pixels->killers[first_lane(lanes)], *reviver = pixels->revivers[first_lane(lanes)];
@@ -50,6 +50,7 @@ static void report_revived(Wave *wave, const Inst *inst, LaneMask lanes, const c
         Finding *finding = observe_finding(wave, KIND_KILL, "kill-revived", killer, inst);
         if (!finding)
             continue;
+        finding->first.cycle = cycle;
         finding->first.lanes = together;
         finding->message =
             g_strdup_printf("%s %s lanes that %s killed", inst_name(wave, inst), harm, inst_name(wave, killer));
@@ -65,7 +66,7 @@ static void report_revived(Wave *wave, const Inst *inst, LaneMask lanes, const c
 }
 
 void pixel_check_store(Wave *wave, const Inst *inst, LaneMask lanes) {
-    report_revived(wave, inst, lanes & wave->memory.storage->pixels.dead, "writes memory for");
+    report_revived(wave, inst, wave->cycle, lanes & wave->memory.storage->pixels.dead, "writes memory for");
 }
 
 static void follow_export(Wave *wave, Pixels *pixels, const Inst *inst) {
@@ -79,12 +80,13 @@ static void follow_export(Wave *wave, Pixels *pixels, const Inst *inst) {
         pixels->done = inst;
     if (inst->export.valid_mask) {
         pixels->last_mask = inst;
+        pixels->mask_cycle = wave->cycle;
         pixels->masked_dead = pixels->dead & wave_exec(wave);
     }
 }
 
 static void follow_end(Wave *wave, const Pixels *pixels, const Inst *inst) {
-    report_revived(wave, pixels->last_mask, pixels->masked_dead, "gives the final valid mask with");
+    report_revived(wave, pixels->last_mask, pixels->mask_cycle, pixels->masked_dead, "gives the final valid mask with");
     if (pixels->done && pixels->last_mask)
         return;
     Finding *finding = observe_finding(wave, KIND_KILL, "no-final-export", NULL, inst);

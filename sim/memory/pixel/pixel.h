@@ -16,7 +16,8 @@ typedef struct Pixels {
     LaneMask live_before;
 
     const Inst *done, *last_mask; /* the export with `done`, and the last with `vm` */
-    LaneMask masked_dead;         /* dead lanes that the latter had */
+    uint64_t mask_cycle;          /* when the latter issued, and the dead lanes that it had */
+    LaneMask masked_dead;
 } Pixels;
 
 /* Called just before every operation of a pixel shader. */
