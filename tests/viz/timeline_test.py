@@ -34,6 +34,15 @@ class Text(TraceTest):
         self.assertRegex(self.text, r"error 1/2: v_mov_b32 overwrites v2[^|]*insert `s_nop 0`")
         self.assertRegex(self.text, r"\nv2 +71 in all lanes\nv2 +← 73 in all lanes\n$")
 
+    def test_an_error_is_shown_before_an_earlier_warning(self):
+        self.show(self.write("both.s", "; mcpu: gfx906\ns_load_dwordx2 s[0:1], s[0:1], 0\nv_mov_b32 v0, s0\ns_endpgm\n"))
+        self.assertIn("error 2/2", self.text)
+
+    def test_a_race_is_an_arrow_between_two_waves(self):
+        self.write("race.s", "; mcpu: gfx906\nds_write_b32 v9, v0\ns_endpgm\n")
+        self.show(self.write("race.json", {"program": "race.s", "workgroups": [1, 1, 1], "workgroup": [128, 1, 1]}))
+        self.assertRegex(self.line("SIMD 1")[self.left:], "^└─*►!")
+
     def test_a_carry_holds_up_the_scalar_unit(self):
         self.show(FILES / "waits.s", "--size", 149)
         carry, user = self.plot("v_add_co_u32"), self.plot("s_and_b64")

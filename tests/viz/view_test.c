@@ -164,6 +164,18 @@ START_TEST(the_cycle_under_the_pointer_stays_there) {
 }
 END_TEST
 
+START_TEST(panning_past_the_waves_in_sight_brings_later_ones) {
+    scratch_file("sleep.s", "; mcpu: gfx906\ns_sleep 20\ns_endpgm\n");
+    g_autoptr(Session) session = session_create(scratch_file(
+        "many.json", "{\"program\": \"sleep.s\", \"workgroups\": [3000, 1, 1], \"workgroup\": [256, 1, 1]}"));
+    View *view = session->view;
+    view_pan_to(view, 0.9 * (double)view->timeline.end);
+    const TraceWave *top = timeline_wave(&view->timeline, view->first_wave);
+    ck_assert(view->first_wave > view->panes.wave_rows && top->unit == 0 && top->simd == 0);
+    ck_assert((double)top->start <= view->start && view->start < (double)top->end);
+}
+END_TEST
+
 static UserInput random_input(GRand *random, const Canvas *canvas) {
     return (UserInput){
         .kind = g_rand_int_range(random, INPUT_KEY, INPUT_WHEEL + 1),
@@ -226,6 +238,7 @@ TEST_SUITE(view) {
     tcase_add_test(tests, what_cannot_be_done_is_said_and_moves_nothing);
     tcase_add_test(tests, a_click_selects_what_is_drawn_there);
     tcase_add_test(tests, the_cycle_under_the_pointer_stays_there);
+    tcase_add_test(tests, panning_past_the_waves_in_sight_brings_later_ones);
     tcase_add_loop_test(tests, any_input_at_any_size_keeps_the_view_in_the_trace, 0, 4);
     tcase_add_test(tests, a_longer_trace_takes_no_more_shapes);
 }

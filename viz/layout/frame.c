@@ -11,7 +11,7 @@ static void append_summary(GString *text, const View *view) {
     g_string_append_printf(text, "  %s on %s, ", target_name(&trace->program->target), trace->machine);
     append_count(text, trace->cycles, "cycle");
     g_string_append(text, ", ");
-    append_count(text, trace->issue_count, "instruction");
+    append_count(text, view->timeline.instructions, "instruction");
     g_string_append(text, ", ");
     append_count(text, trace->waves.count, "wave");
     g_string_append(text, ", ");

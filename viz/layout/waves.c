@@ -50,14 +50,11 @@ static int wave_y(const View *view, int64_t row) {
     return view->panes.waves.y + (int)CLAMP(row - view->first_wave, -1, view->panes.wave_rows + 1) * view->canvas->row;
 }
 
-static const TraceWave *wave_in(const View *view, int64_t row) {
-    return &view->trace->waves.items[view->timeline.rows.items[row].wave];
-}
-
 /* The compute unit and the SIMD are named on their first rows only. */
 static void draw_wave_name(const View *view, int64_t row) {
     Canvas *canvas = view->canvas;
-    const TraceWave *wave = wave_in(view, row), *above = row > view->first_wave ? wave_in(view, row - 1) : NULL;
+    const TraceWave *wave = timeline_wave(&view->timeline, row),
+                    *above = row > view->first_wave ? timeline_wave(&view->timeline, row - 1) : NULL;
     const bool starts_unit = !above || above->unit != wave->unit,
                starts_simd = starts_unit || above->simd != wave->simd;
     const bool is_selected = row == view_selected_row(view);

@@ -39,7 +39,7 @@ typedef struct Focus {
 } Focus;
 
 /* Reads all of the wave's issues. */
-void focus_init(Focus *focus, const Trace *trace, uint32_t wave);
+void focus_init(Focus *focus, const Trace *trace, uint32_t number);
 void focus_clear(Focus *focus); /* all zero is allowed */
 
 /* The index of the first link whose consumer is `index` or later. */

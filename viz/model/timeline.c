@@ -54,6 +54,8 @@ static void add_activity(Timeline *timeline, Series *series, unsigned activity, 
 static void add_issues(const TraceIssue *issues, size_t count, void *context) {
     Timeline *timeline = context;
     const uint32_t row = timeline->row_of[issues->wave], job = timeline->trace->waves.items[issues->wave].job;
+    for (size_t i = 0; i < count; i++)
+        timeline->instructions += timeline->trace->jobs.items[job].ops[issues[i].op].cycles != 0;
     if (row == TRACE_NONE)
         return;
     Series *series = &timeline->rows.items[row].activity;

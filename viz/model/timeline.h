@@ -25,7 +25,8 @@ typedef struct Timeline {
     uint32_t **runners;  /* by job and operation: one more than a wave that issues it, or 0 */
     PlacedFindings findings;
     uint64_t end;
-    int longest_text; /* of an instruction that is issued, in characters */
+    uint64_t instructions; /* in the whole trace, as a report counts them: without those that emit no code */
+    int longest_text;      /* of an instruction that is issued, in characters */
     Tally total;
     ARRAY(Tally) overview; /* of all rows, for each stretch of 1 << overview_shift cycles */
     unsigned overview_shift;
@@ -37,5 +38,9 @@ void timeline_clear(Timeline *timeline);
 
 /* A finding that has this issue as its consumer, or else as its producer; or NULL. */
 const PlacedFinding *timeline_finding_at(const Timeline *timeline, const TraceIssue *issue);
+
+static inline const TraceWave *timeline_wave(const Timeline *timeline, int64_t row) {
+    return &timeline->trace->waves.items[timeline->rows.items[row].wave];
+}
 
 uint64_t tally_sum(const Tally *tally);

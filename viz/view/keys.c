@@ -87,7 +87,7 @@ static void go_to_typed_cycle(View *view) {
     const TraceWave *wave = view->focus.wave;
     int64_t row = view_selected_row(view);
     for (size_t other = 0; other < view->timeline.rows.count && (cycle < wave->start || cycle >= wave->end); other++) {
-        wave = &view->trace->waves.items[view->timeline.rows.items[other].wave];
+        wave = timeline_wave(&view->timeline, other);
         row = cycle >= wave->start && cycle < wave->end ? (int64_t)other : row;
     }
     view_pan_to(view, (double)cycle - view_span(view) / 4);

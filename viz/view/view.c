@@ -159,8 +159,33 @@ void view_zoom(View *view, double factor, double at) {
         follow_time(view);
 }
 
+static bool shows_a_live_wave(const View *view) {
+    const int64_t end = MIN(view->first_wave + view->panes.wave_rows, (int64_t)view->timeline.rows.count);
+    for (int64_t row = view->first_wave; row < end; row++) {
+        const TraceWave *wave = timeline_wave(&view->timeline, row);
+        if ((double)wave->end > view->start && (double)wave->start < view->start + view_span(view))
+            return true;
+    }
+    return false;
+}
+
+/* To the first wave of the top row's SIMD that has not ended. */
+static void scroll_to_live_waves(View *view) {
+    const TraceWave *top = timeline_wave(&view->timeline, view->first_wave);
+    for (size_t row = 0; row < view->timeline.rows.count; row++) {
+        const TraceWave *wave = timeline_wave(&view->timeline, row);
+        if (wave->unit == top->unit && wave->simd == top->simd && (double)wave->end > view->start) {
+            view_scroll_waves(view, (int64_t)row - view->first_wave);
+            return;
+        }
+    }
+}
+
 void view_pan_to(View *view, double start) {
+    const bool showed_one = shows_a_live_wave(view);
     set_range(view, start, view_span(view));
+    if (showed_one && !shows_a_live_wave(view))
+        scroll_to_live_waves(view);
     follow_time(view);
 }
 
@@ -189,7 +214,7 @@ void view_start(View *view, Canvas *canvas, const Excerpt *excerpt, bool is_open
     view->is_open = true;
     arrange(view);
     if (view->timeline.findings.count) {
-        view_show_finding(view, 0);
+        view_show_finding(view, view->finding);
     } else {
         view_select_at(view, view_selected_row(view), (double)excerpt->cycles.first);
         view_open(view, true);
@@ -220,8 +245,12 @@ View *view_create(const Trace *trace, const Excerpt *excerpt) {
     *view = (View){.trace = trace, .replay = replay_create(trace, &unused), .typed = g_string_new(NULL)};
     const Timeline *timeline = &view->timeline;
     timeline_init(&view->timeline, trace, excerpt);
+    for (size_t i = 0; i < timeline->findings.count; i++)
+        if (timeline->findings.items[i].finding->severity < timeline->findings.items[view->finding].finding->severity)
+            view->finding = i;
     focus_init(&view->focus, trace,
-               timeline->findings.count ? timeline->findings.items[0].consumer.wave : timeline->rows.items[0].wave);
+               timeline->findings.count ? timeline->findings.items[view->finding].consumer.wave
+                                        : timeline->rows.items[0].wave);
     return view;
 }
 

@@ -41,8 +41,8 @@ View *view_create(const Trace *trace, const Excerpt *excerpt);
 void view_destroy(View *view); /* NULL is allowed */
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(View, view_destroy)
 
-/* Borrows `canvas`, and shows the first finding, or else the first instructions. Cycles in `excerpt` fix the plot's.
- * With `is_open` false it shows only the waves, over the whole run. */
+/* Borrows `canvas`, and shows the first of the gravest findings, or else the first instructions. Cycles in `excerpt`
+ * fix the plot's. With `is_open` false it shows only the waves, over the whole run. */
 void view_start(View *view, Canvas *canvas, const Excerpt *excerpt, bool is_open);
 
 /* Follows the canvas's size and the selection. It comes before each drawing. */
@@ -60,7 +60,7 @@ void view_open(View *view, bool is_open);
 void view_fit_run(View *view);
 void view_fit_issues(View *view);                     /* the rows that are in sight */
 void view_zoom(View *view, double factor, double at); /* a factor above 1 shows more; the cycle `at` stays in place */
-void view_pan_to(View *view, double start);           /* the instructions scroll along */
+void view_pan_to(View *view, double start);           /* the instructions scroll along, and waves that end */
 void view_scroll_issues(View *view, int64_t rows);    /* the plot pans along */
 void view_scroll_waves(View *view, int64_t rows);
 void view_scroll_listing(View *view, int64_t rows);
