@@ -1,8 +1,8 @@
 /* Watching a run: how profiles and traces are made.
  *
  * An observed run uses one thread, unless every observer has `start_over`. Compute units are independent, so they are
- * simulated one after another, or in turns where their workgroups can communicate. Within a unit, issues come in the
- * order of their cycles, and executing them in the order given reproduces the run. */
+ * simulated one after another, or in turns where their workgroups can communicate. Executing the issues in the order
+ * given reproduces the run. That is the order of their cycles within a wave, and from one window to the next. */
 #pragma once
 
 #include "sim/timing/memory_paths.h"
@@ -15,6 +15,7 @@ typedef struct Job {
     const Machine *machine;
     Occupancy occupancy;
     unsigned unit_count; /* the compute units that get work */
+    unsigned window;     /* see window_of */
     uint64_t start;      /* cycle */
     bool independent;    /* no workgroup can tell what another does, so the units may run in any order */
 } Job;
@@ -26,13 +27,14 @@ typedef struct Stall {
 
 enum { STALL_LINGER, STALL_DEPENDENCY, STALL_CONFLICT, STALL_UNIT, STALL_PARTS };
 
-/* A wave has issued `step->length` instructions from `op`, each straight after the one before, and has executed them.
+/* A wave has issued `length` instructions from `op`, each straight after the one before, and has executed them.
  * If its state is WAVE_ENDED, its life ends with them. */
 typedef struct Issue {
     const Wave *wave;
     unsigned unit, simd;
     const Op *op;
     const Step *step;
+    unsigned length;
     uint64_t cycle;
 
     /* The time since its last instruction ended, or since it started, in order. Parts may have 0 cycles. */

@@ -55,7 +55,7 @@ static void count_passage(Profiler *profiler, const Issue *issue) {
 static void issue(void *context, const Issue *issue) {
     Profiler *profiler = context;
     Tally *tally = tally_of(profiler, issue->op);
-    for (unsigned i = 0; i < issue->step->length; i++)
+    for (unsigned i = 0; i < issue->length; i++)
         tally[i].issues++;
     for (unsigned part = 0; part < STALL_PARTS; part++)
         if (issue->stalls[part].cycles)

@@ -11,9 +11,9 @@
 #include "sim/stale/stale.h"
 
 enum {
-    LONG_QUANTUM = 1 << 16, /* cycles between looks at the limits */
-    TURN_QUANTUM = 1 << 11, /* cycles that a unit runs before the next, where they can talk */
-    PATIENCE = 200000000,   /* instructions with no workgroup ending that are taken for a hang */
+    LONG_QUANTUM = 1 << 16,     /* cycles between looks at the limits */
+    TURN_QUANTUM = PAGE_CYCLES, /* cycles that a unit runs before the next, where they can talk */
+    PATIENCE = 200000000,       /* instructions with no workgroup ending that are taken for a hang */
 };
 
 /* How far one workgroup can tell what another does. */
@@ -72,7 +72,7 @@ static bool out_of_patience(const Run *run, uint64_t fruitless_instructions) {
 
 static void finish_unit(const Run *run, ComputeUnit *unit) {
     Outcome *outcome = &run->outcomes[unit->index];
-    const uint64_t next = unit_next_cycle(unit);
+    const uint64_t next = unit->next_cycle;
     const bool stopped = next != NEVER, at_limit = stopped && out_of_cycles(run, next);
     const uint64_t cycle = at_limit ? run->options->max_cycles : stopped ? next : unit->last_cycle;
     if (stopped && interrupt_requested()) {
@@ -99,7 +99,7 @@ static void run_alone(size_t index, unsigned thread, void *context) {
     ComputeUnit *unit = run->units[thread];
     unit->claims = run->claims ? claims_of_thread(run->claims, thread) : NULL;
     unit_start(unit, index, &run->outcomes[index].report);
-    for (uint64_t next; (next = unit_next_cycle(unit)) != NEVER && !out_of_cycles(run, next);) {
+    for (uint64_t next; (next = unit->next_cycle) != NEVER && !out_of_cycles(run, next);) {
         if (interrupt_requested() || index > run->first_endless ||
             out_of_patience(run, unit->instructions - unit->instructions_at_progress)) {
             for (unsigned first = run->first_endless; index < first;)
@@ -126,7 +126,7 @@ static void run_in_turns(Run *run) {
             const uint64_t before = unit->instructions;
             unit_run(unit, end);
             fruitless = unit->instructions_at_progress > before ? 0 : fruitless + unit->instructions - before;
-            next = MIN(next, unit_next_cycle(unit));
+            next = MIN(next, unit->next_cycle);
         }
     }
     for (unsigned i = 0; i < count; i++)
@@ -194,7 +194,11 @@ static Ending run_dispatches(const Launch *launch, const Machine *machine, const
         if (options->stale)
             stale_install(code);
         g_autofree Step *steps = steps_create(code, machine);
-        Job job = {code, steps, machine, .unit_count = MIN(machine->compute_units, dispatch_group_count(dispatch)),
+        Job job = {code,
+                   steps,
+                   machine,
+                   .unit_count = MIN(machine->compute_units, dispatch_group_count(dispatch)),
+                   .window = window_of(code, machine),
                    .start = (own.cycles + TURN - 1) / TURN * TURN};
         ending = occupancy_of(code, &job.occupancy, diag) ? run_job(&job, options, threads, &own) : ENDING_REFUSED;
         code_destroy(code);

@@ -1,4 +1,4 @@
-/* Workgroups coming to a compute unit, meeting at barriers, and leaving. */
+/* Workgroups coming to a compute unit, taking their windows, meeting at barriers, and leaving. */
 #include "sim/engine/unit.h"
 
 #include <string.h>
@@ -6,15 +6,18 @@
 #include "sim/exec/group.h"
 #include "sim/exec/observe.h"
 
-enum { LOWEST_PRIORITY = 3, AGE_MASK = 15 << BID_AGE_SHIFT };
-
 /* Far from every buffer, and further apart than any wave's scratch is long. */
 #define SCRATCH_SECTORS(wave_slot) ((UINT64_C(1) << 41) + (wave_slot)*UINT64_C(0x1000025))
 
 ComputeUnit *unit_create(const Job *job, const RunOptions *options) {
     ComputeUnit *unit = g_new0(ComputeUnit, 1);
+    const VectorPath path = job->code->context.path;
     unit->job = job;
     unit->options = options;
+    unit->issue_until = options->observer ? FOR_PATH(path, issue_observed_until) : FOR_PATH(path, issue_until);
+    unit->seats = g_new(Seat, job->occupancy.waves);
+    for (unsigned i = 0; i < SIMD_COUNT; i++)
+        unit->simds[i].index = i;
     memory_paths_init(&unit->paths, job->machine, job->unit_count);
     return unit;
 }
@@ -25,50 +28,38 @@ void unit_destroy(ComputeUnit *unit) {
     for (unsigned i = 0; i < unit->job->occupancy.groups; i++)
         group_destroy(unit->berths[i].group);
     memory_paths_clear(&unit->paths);
+    g_free(unit->seats);
     g_free(unit);
 }
 
-void unit_resume(ComputeUnit *unit, Seat *seat, uint64_t cycle) {
-    Simd *simd = seat->simd;
-    seat->resumes = MAX(first_turn(simd, cycle), seat->finished);
-    seat_bid(seat);
-    const uint64_t bid = simd_bid(simd, seat->rank & BID_SEAT_MASK);
-    unit->winners[simd->index] = MIN(unit->winners[simd->index], bid);
+static void turn_page(ComputeUnit *unit) {
+    const uint64_t start = unit->next_cycle / PAGE_CYCLES * PAGE_CYCLES;
+    unit->page_end = start + PAGE_CYCLES;
+    for (Simd *simd = unit->simds; simd < unit->simds + SIMD_COUNT; simd++) {
+        memset(simd->internal_count, 0, sizeof simd->internal_count);
+        for (Pipe pipe = PIPE_NONE + 1; pipe < PIPE_COUNT; pipe++)
+            calendar_turn_page(&simd->pipes[pipe], start / TURN, unit->page_end / TURN);
+    }
+    calendar_turn_page(&unit->launches, start, unit->page_end);
+    for (Station station = 0; station < STATION_COUNT; station++)
+        calendar_turn_page(&unit->paths.stations[station], start, unit->page_end);
 }
 
-static Simd *emptiest_simd(ComputeUnit *unit) {
-    Simd *emptiest = &unit->simds[unit->next_simd % SIMD_COUNT];
-    for (unsigned i = 1; i < SIMD_COUNT; i++) {
-        Simd *simd = &unit->simds[(unit->next_simd + i) % SIMD_COUNT];
-        if (simd->wave_count < emptiest->wave_count)
-            emptiest = simd;
-    }
-    unit->next_simd = emptiest->index + 1;
-    return emptiest;
-}
-
-static Seat *seat_wave(ComputeUnit *unit, Berth *berth, Wave *wave, uint64_t cycle) {
-    Simd *simd = emptiest_simd(unit);
-    unsigned index = 0;
-    while (simd->seats[index].wave)
-        index++;
-    Seat *seat = &simd->seats[index];
-    if (index == simd->seats_used) { /* later waves find only past times here, which is as good as none */
-        *seat = (Seat){.simd = simd};
-        simd->seats_used++;
-    }
-    seat->wave = wave;
-    seat->berth = berth;
-    seat->step = &unit->job->steps[wave->next - unit->job->code->ops];
-    seat->rank = LOWEST_PRIORITY << BID_PRIORITY_SHIFT | simd->wave_count++ << BID_AGE_SHIFT | index;
-    seat->finished = first_turn(simd, cycle);
-    seat->previous = NULL;
-    wave->slot = index * SIMD_COUNT + simd->index;
+static void seat_wave(ComputeUnit *unit, Seat *seat, Wave *wave, uint64_t cycle) {
+    const unsigned launch_cycles = unit->job->machine->wave_launch_cycles;
+    wave->slot = seat - unit->seats;
     wave->memory.claims = unit->claims;
     wave->memory.scratch_sector = SCRATCH_SECTORS(wave->slot);
-    unit_resume(unit, seat, cycle);
-    OBSERVERS_TELL(unit->options->observer, start_wave, wave, unit->index, simd->index, seat->finished);
-    return seat;
+    /* A seat's later waves find only past times in it, which are as good as none. */
+    for (; unit->seat_count <= wave->slot; unit->seat_count++)
+        unit->seats[unit->seat_count] = (Seat){NEVER, .simd = &unit->simds[unit->seat_count % SIMD_COUNT]};
+    if (launch_cycles)
+        cycle = calendar_book(&unit->launches, cycle, launch_cycles) - launch_cycles;
+    seat->wave = wave;
+    seat->finished = first_turn(seat->simd, cycle);
+    seat->previous = NULL;
+    seat_resume(seat, cycle);
+    OBSERVERS_TELL(unit->options->observer, start_wave, wave, unit->index, seat->simd->index, seat->due);
 }
 
 static void launch_group(ComputeUnit *unit, Berth *berth, uint64_t cycle) {
@@ -81,32 +72,32 @@ static void launch_group(ComputeUnit *unit, Berth *berth, uint64_t cycle) {
     berth->group->memory.lds_banks = job->machine->lds_banks;
     group_start(berth->group, job->code, dispatch_group_id(dispatch, unit->next_group), unit->observations);
     unit->next_group += job->unit_count;
-    berth->live_waves = berth->group->wave_count;
-    unit->next_launch = MAX(unit->next_launch, cycle);
-    for (unsigned i = 0; i < berth->live_waves; i++) {
-        berth->seats[i] = seat_wave(unit, berth, berth->group->waves[i], unit->next_launch);
-        unit->next_launch += job->machine->wave_launch_cycles;
-    }
+    berth->live_waves = berth->running_waves = berth->group->wave_count;
+    berth->last_stop = cycle;
+    for (unsigned i = 0; i < berth->live_waves; i++)
+        seat_wave(unit, &berth->seats[i], berth->group->waves[i], cycle);
 }
 
 void unit_start(ComputeUnit *unit, unsigned index, Report *report) {
+    const Occupancy *occupancy = &unit->job->occupancy;
     unit->index = index;
     unit->next_group = index;
-    unit->next_launch = unit->last_cycle = unit->job->start;
-    unit->next_simd = 0;
-    unit->instructions = unit->instructions_at_progress = 0;
+    unit->next_cycle = unit->last_cycle = unit->job->start;
+    unit->priorities = 1;
+    unit->instructions = unit->instructions_at_progress = unit->seat_count = 0;
     unit->observations = observations_create(report);
     memory_paths_restart(&unit->paths);
-    for (unsigned i = 0; i < SIMD_COUNT; i++) {
-        Simd *simd = &unit->simds[i];
-        for (unsigned seat = 0; seat < simd->seats_used; seat++)
-            simd->seats[seat].wave = NULL;
-        memset(simd, 0, offsetof(Simd, seats));
-        simd->index = i;
-        unit->winners[i] = UINT64_MAX;
-    }
-    for (Berth *berth = unit->berths; berth < unit->berths + unit->job->occupancy.groups; berth++) {
+    unit->launches.busy_until = 0;
+    for (Simd *simd = unit->simds; simd < unit->simds + SIMD_COUNT; simd++)
+        for (Pipe pipe = 0; pipe < PIPE_COUNT; pipe++) {
+            simd->pipes[pipe].busy_until = 0;
+            simd->pipe_cause[pipe] = CAUSE_ARBITRATION;
+        }
+    turn_page(unit);
+    for (unsigned i = 0; i < occupancy->groups; i++) {
+        Berth *berth = &unit->berths[i];
         berth->live_waves = 0;
+        berth->seats = &unit->seats[i * (occupancy->waves / occupancy->groups)];
         launch_group(unit, berth, unit->job->start);
     }
 }
@@ -115,38 +106,72 @@ void unit_stop(ComputeUnit *unit) {
     g_clear_pointer(&unit->observations, observations_destroy);
 }
 
-/* The younger waves of the SIMD each grow one place older. */
-static void leave_seat(Seat *seat) {
-    Simd *simd = seat->simd;
-    for (unsigned i = 0; i < simd->seats_used; i++) {
-        Seat *other = &simd->seats[i];
-        const unsigned step =
-            other->wave && (other->rank & AGE_MASK) > (seat->rank & AGE_MASK) ? 1 << BID_AGE_SHIFT : 0;
-        other->rank -= step;
-        simd->bids[i] -= step;
-    }
-    simd->wave_count--;
-    seat->wave = NULL;
+static void note_stop(ComputeUnit *unit, Berth *berth, Seat *seat) {
+    const uint64_t cycle = cycle_of(seat->simd, seat->finished);
+    seat->due = NEVER;
+    seat->linger_cause = CAUSE_BARRIER;
+    berth->last_stop = MAX(berth->last_stop, cycle);
+    berth->running_waves--;
+    berth->live_waves -= seat->wave->state == WAVE_ENDED;
+    unit->last_cycle = MAX(unit->last_cycle, cycle);
 }
 
-void unit_wave_stopped(ComputeUnit *unit, Seat *seat, uint64_t cycle) {
-    Berth *berth = seat->berth;
+static bool release_barrier(const ComputeUnit *unit, Berth *berth) {
     Workgroup *group = berth->group;
-    seat->simd->bids[seat->rank & BID_SEAT_MASK] = UINT64_MAX;
-    seat->linger_cause = CAUSE_BARRIER;
-    if (seat->wave->state == WAVE_ENDED) {
-        unit->last_cycle = MAX(unit->last_cycle, seat->finished);
-        leave_seat(seat);
-        if (--berth->live_waves == 0) {
-            unit->instructions_at_progress = unit->instructions;
-            launch_group(unit, berth, cycle + TURN);
-            return;
-        }
-    }
-    if (!group_release_barrier(group))
-        return;
-    const uint64_t release = cycle + (group->wave_count > 1 ? unit->job->machine->barrier_cycles : TURN);
+    if (berth->running_waves || !berth->live_waves || !group_release_barrier(group))
+        return false;
+    const uint64_t release = berth->last_stop + (group->wave_count > 1 ? unit->job->machine->barrier_cycles - TURN : 0);
     for (unsigned i = 0; i < group->wave_count; i++)
         if (group->waves[i]->state == WAVE_RUNNING)
-            unit_resume(unit, berth->seats[i], release);
+            seat_resume(&berth->seats[i], release);
+    berth->running_waves = berth->live_waves;
+    return true;
+}
+
+static void run_group(ComputeUnit *unit, Berth *berth, unsigned priority, uint64_t horizon) {
+    do {
+        for (Seat *seat = berth->seats; seat < berth->seats + berth->group->wave_count; seat++) {
+            if (seat->due >= horizon || seat->wave->priority < priority)
+                continue;
+            unit->issue_until(unit, berth, seat, horizon);
+            if (seat->wave->state != WAVE_RUNNING)
+                note_stop(unit, berth, seat);
+        }
+    } while (release_barrier(unit, berth));
+}
+
+/* The next workgroup, if there is one, takes the berth, and is the youngest. */
+static void replace_group(ComputeUnit *unit, Berth *berth) {
+    Berth *last = &unit->berths[unit->job->occupancy.groups - 1];
+    const Berth emptied = *berth;
+    memmove(berth, berth + 1, (last - berth) * sizeof *berth);
+    *last = emptied;
+    unit->instructions_at_progress = unit->instructions;
+    launch_group(unit, last, emptied.last_stop);
+}
+
+static void run_window(ComputeUnit *unit, unsigned priority, uint64_t horizon) {
+    for (Berth *berth = unit->berths; berth < unit->berths + unit->job->occupancy.groups && berth->live_waves;) {
+        run_group(unit, berth, priority, horizon);
+        if (berth->live_waves)
+            berth++;
+        else
+            replace_group(unit, berth);
+    }
+}
+
+void unit_run(ComputeUnit *unit, uint64_t cycle) {
+    const uint64_t window = unit->job->window;
+    while (unit->next_cycle < cycle) {
+        if (unit->next_cycle >= unit->page_end)
+            turn_page(unit);
+        const uint64_t horizon = MIN((unit->next_cycle | (window - 1)) + 1, cycle);
+        for (unsigned priority = g_bit_storage(unit->priorities); priority-- > 0;)
+            if (unit->priorities >> priority & 1)
+                run_window(unit, priority, horizon);
+        uint64_t next = NEVER;
+        for (const Seat *seat = unit->seats; seat < unit->seats + unit->seat_count; seat++)
+            next = MIN(next, seat->due);
+        unit->next_cycle = next;
+    }
 }

@@ -138,6 +138,8 @@ static void size_registers(Code *code) {
         code->vgpr_count = kernel->vgpr_count;
         code->agpr_count = kernel->agpr_count;
     }
+    if (context->indexes_registers && (kernel || context->agpr_count))
+        context->agpr_count = MAX(context->agpr_count, kernel ? kernel->agpr_count : VECTOR_FILE);
     if (any_register || context->indexes_registers)
         context->vgpr_count = MAX(context->vgpr_count, VECTOR_FILE);
 }

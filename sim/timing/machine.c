@@ -87,7 +87,8 @@ static bool read_figure(const Json *json, size_t index, bool required, Machine *
     uint32_t *value = (uint32_t *)((char *)machine + figures[index].offset);
     if (!json_u32(json, node, figures[index].least, figures[index].most, value))
         return false;
-    const bool is_size = g_str_has_suffix(name, "_line_bytes") || g_str_has_suffix(name, "_banks");
+    const bool is_size =
+        g_str_has_suffix(name, "_line_bytes") || g_str_has_suffix(name, "_banks") || g_str_has_prefix(name, "window");
     return !is_size || !(*value & (*value - 1)) || json_fail(json, node, "must be a power of two");
 }
 

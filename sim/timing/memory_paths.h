@@ -1,9 +1,22 @@
-/* When a compute unit's memory operations return: its LDS, its caches, and its share of the memory.
- * Each stage serves requests in the order of issue, so an operation's return is known when it issues. */
+/* What a compute unit's memory operations pass through: its LDS, its caches, and its share of the memory. */
 #pragma once
 
 #include "sim/timing/cache.h"
+#include "sim/timing/calendar.h"
 #include "sim/timing/steps.h"
+
+enum { FINE = 256, TLB_PAGE_SHIFT = 21 };
+
+/* What operations queue for, cycle by cycle. */
+typedef enum Station {
+    STATION_VMEM,
+    STATION_L2,
+    STATION_MEMORY,
+    STATION_PORT, /* two of them: a pair of SIMDs shares one */
+    STATION_BANKS = STATION_PORT + 2,
+    STATION_IDEAL_BANKS, /* as they would be with no conflicts */
+    STATION_COUNT
+} Station;
 
 typedef struct MemoryPaths {
     const Machine *machine;
@@ -11,11 +24,9 @@ typedef struct MemoryPaths {
     unsigned l1_shift, l2_shift; /* from a sector to a line */
     uint32_t l2_start;           /* the L2's clock when the unit started */
 
-    /* In 256ths of a cycle: what a line costs a stage, and when the stage is next free. */
-    uint64_t l2_line_time, memory_line_time;
-    uint64_t vmem_free, l2_free, memory_free;
-
-    uint64_t port_free[2], banks_free, banks_free_without_conflicts;
+    /* In 256ths of a cycle: what a line costs a station, and what has been used of a station and not yet booked. */
+    uint64_t l2_line_time, memory_line_time, owed[STATION_COUNT];
+    Calendar stations[STATION_COUNT];
 } MemoryPaths;
 
 /* What became of one operation. */
@@ -34,7 +45,5 @@ void memory_paths_clear(MemoryPaths *paths);
 /* Makes them cold and idle. */
 void memory_paths_restart(MemoryPaths *paths);
 
-void pass_vmem(MemoryPaths *paths, const Step *step, const Footprint *footprint, uint64_t cycle, Passage *passage);
-void pass_smem(MemoryPaths *paths, const Step *step, const Footprint *footprint, uint64_t cycle, Passage *passage);
-void pass_lds(MemoryPaths *paths, unsigned port_cycles, const Footprint *footprint, uint64_t cycle, Passage *passage);
-void pass_fixed(MemoryPaths *paths, const Step *step, uint64_t cycle, Passage *passage);
+/* Asks the cache behind L2 for a line that L2 lacks. */
+bool in_last_level(MemoryPaths *paths, uint64_t line);

@@ -4,7 +4,7 @@
 
 #include "sim/exec/hardware_registers.h"
 
-enum { LONGEST_STREAK = 32, SLEEP_UNIT = 64, LDS_WRITE_PORT_BYTES = 64, DWORD_BYTES = 4 * WAVE_LANES };
+enum { LONGEST_STREAK = 64, SLEEP_UNIT = 64, LDS_WRITE_PORT_BYTES = 64, DWORD_BYTES = 4 * WAVE_LANES };
 
 const char *pipe_name(Pipe pipe) {
     static const char *const names[PIPE_COUNT] = {"internal", "valu", "matrix", "scalar",
@@ -63,11 +63,11 @@ static void time_valu(Step *step, const Inst *inst, const Target *target, const 
     step->pipe = PIPE_VALU;
     step->cycles = valu_cycles(machine, inst_info(inst)->rate);
     if (valu_has_scalar_result(inst))
-        step->scalar_result = whole_turns(machine->scalar_result_cycles);
+        step->scalar_lag = MAX(whole_turns(machine->scalar_result_cycles), step->cycles) - step->cycles;
 }
 
 static void time_salu(Step *step, const Inst *inst, const Machine *machine) {
-    step->kind = inst_probes(inst) ? STEP_SIMPLE : STEP_ALU;
+    step->kind = inst_probes(inst) ? STEP_PROBE : STEP_ALU;
     step->pipe = PIPE_SCALAR;
     step->flags |= STEP_NEEDS_SCALAR;
     if (strstr(inst_info(inst)->name, "SAVEEXEC") || g_str_has_prefix(inst_info(inst)->name, "S_SETREG"))
@@ -155,7 +155,7 @@ static void time_internal(Step *step, const Inst *inst, const Target *target, co
 
 static Step step_of(const Inst *inst, const Target *target, const Machine *machine) {
     const OpInfo *info = inst_info(inst);
-    Step step = {.kind = STEP_SIMPLE, .length = 1, .cycles = TURN, .raises = inst_raises(target, inst)};
+    Step step = {.kind = STEP_INTERNAL, .length = 1, .cycles = TURN, .raises = inst_raises(target, inst)};
     step.flags = (info->flags & (OPF_STORE | OPF_ATOMIC) ? STEP_WRITES : 0) | (inst_probes(inst) ? STEP_PROBES : 0) |
                  (inst_invalidates(inst) ? STEP_INVALIDATES : 0);
     for (Counter counter = 0; counter < COUNTER_COUNT; counter++) /* a full counter stalls issue */
@@ -180,7 +180,7 @@ static Step step_of(const Inst *inst, const Target *target, const Machine *machi
     default: step.cycles = 0; break;
     }
     if (inst->opcode == OP_EDGE)
-        step.kind = STEP_BRANCH;
+        step.kind = STEP_EDGE;
     if (info->flags & OPF_END || inst->opcode == OP_UNREACHABLE)
         step.limits = (WaitCounts){0};
     for (Counter counter = 0; counter < COUNTER_COUNT; counter++)
@@ -207,42 +207,40 @@ static unsigned interlock_cycles(const Inst *inst, const Inst *next, const Machi
     return 0;
 }
 
-/* Turns the figures of the single instruction at `first` into those of its streak. Later steps are still single. */
-static void gather_streak(Step *first, const Op *op, unsigned longest) {
-    unsigned length = 0, cycles = 0;
-    bool private = true;
-    const Step *step = first;
-    do {
-        if (step->scalar_result)
-            first->scalar_result = cycles + step->scalar_result;
-        first->delay = step->delay;
-        first->delay_cause = step->delay_cause;
-        private &= op[length].is_private && !op[length].watched;
-        cycles += step->cycles;
-        step++;
-    } while (++length < longest && !first->delay && step->kind == STEP_ALU && step->pipe == first->pipe);
-    first->length = length;
-    first->streak_cycles = cycles;
-    first->flags |= private ? STEP_PRIVATE : 0;
+/* Makes the single instruction's step the start of the streak that follows it. */
+static void join_streak(Step *first) {
+    const Step *rest = first + 1;
+    const unsigned own_lag = MAX(first->scalar_lag, rest->streak_cycles) - rest->streak_cycles;
+    first->scalar_lag = MAX(own_lag, rest->scalar_lag);
+    first->scalar_producer = own_lag > rest->scalar_lag ? 0 : 1 + rest->scalar_producer;
+    first->length += rest->length;
+    first->streak_cycles += rest->streak_cycles;
+    first->delay = rest->delay;
+    first->flags &= rest->flags | ~STEP_PRIVATE;
+}
+
+unsigned window_of(const Code *code, const Machine *machine) {
+    for (const Inst *inst = code->insts.items; inst < code->insts.items + code->insts.count; inst++)
+        if (inst->opcode == OP_S_SETPRIO || inst->opcode == OP_S_WAKEUP)
+            return TURN; /* a younger wave can then change what an older one does */
+    return machine->window_cycles;
 }
 
 Step *steps_create(const Code *code, const Machine *machine) {
     const Inst *insts = code->insts.items;
     Step *steps = g_new(Step, code->insts.count);
-    unsigned longest = LONGEST_STREAK;
-    for (size_t i = 0; i < code->insts.count; i++) {
-        steps[i] = step_of(&insts[i], code->context.target, machine);
-        if (steps[i].kind == STEP_ALU) {
-            steps[i].delay = interlock_cycles(&insts[i], &insts[i + 1], machine);
-            steps[i].delay_cause = CAUSE_INTERLOCK;
-        }
-        if (steps[i].kind == STEP_MATRIX || steps[i].kind == STEP_PRIORITY)
-            longest = 1; /* such code counts on taking the VALU from another wave at any turn */
+    const unsigned longest = MIN(LONGEST_STREAK, window_of(code, machine) / TURN);
+    for (size_t i = code->insts.count; i-- > 0;) {
+        Step *step = &steps[i];
+        *step = step_of(&insts[i], code->context.target, machine);
+        step->streak_cycles = step->cycles;
+        if (step->kind != STEP_ALU)
+            continue;
+        step->delay = interlock_cycles(&insts[i], &insts[i + 1], machine);
+        step->delay_cause = CAUSE_INTERLOCK;
+        step->flags |= code->ops[i].is_private && !code->ops[i].watched ? STEP_PRIVATE : 0;
+        if (!step->delay && step[1].kind == STEP_ALU && step[1].pipe == step->pipe && step[1].length < longest)
+            join_streak(step);
     }
-    for (size_t i = 0; i < code->insts.count; i++)
-        if (steps[i].kind == STEP_ALU)
-            gather_streak(&steps[i], &code->ops[i], longest);
-        else
-            steps[i].streak_cycles = steps[i].cycles;
     return steps;
 }

@@ -6,6 +6,9 @@
 
 enum { TURN = 4 }; /* a SIMD's turn to issue comes every four cycles */
 
+/* Time as a SIMD has it: the number of its turns so far. */
+typedef uint64_t Turn;
+
 /* What a SIMD issues to: at most one instruction for each in a turn, but several for PIPE_NONE. */
 typedef enum Pipe {
     PIPE_NONE,
@@ -44,14 +47,17 @@ const char *pipe_name(Pipe pipe);
 const char *cause_name(Cause cause);
 
 typedef enum StepKind {
-    STEP_ALU, /* VALU or SALU, perhaps the first of a streak */
-    STEP_SIMPLE,
+    STEP_ALU,      /* VALU or SALU, perhaps the first of a streak */
+    STEP_INTERNAL, /* it uses no pipe, and at most waits */
     STEP_MATRIX,
     STEP_BRANCH,
     STEP_SMEM,
     STEP_VMEM,
     STEP_LDS,
+    /* The rest are rare. */
     STEP_FIXED_LATENCY, /* exports, messages, GDS, timers, cache operations */
+    STEP_PROBE,         /* s_getreg */
+    STEP_EDGE,          /* a branch of MIR that takes no time */
     STEP_PRIORITY,
     STEP_WAKEUP,
 } StepKind;
@@ -66,21 +72,26 @@ typedef enum StepFlag {
     STEP_INVALIDATES = 1 << 6, /* its unit's first-level cache */
 } StepFlag;
 
-/* A streak is a row of instructions for one pipe, which the wave keeps until the row ends. Any may start one. */
+/* A streak is a row of instructions for one pipe, booked together. Any may start one. */
 typedef struct Step {
-    uint8_t kind, pipe, flags;
-    uint8_t length;         /* of the streak from here */
-    uint16_t cycles;        /* for which this one instruction holds the wave */
-    uint16_t streak_cycles; /* and the streak does */
-    uint16_t scalar_result; /* from the streak's start until its last scalar result is there; 0 if it has none */
-    uint16_t delay;         /* after the streak, before the wave goes on */
-    uint8_t delay_cause;    /* Cause */
-    WaitCounts limits;      /* what each counter must have fallen to */
+    _Alignas(8) uint8_t kind;
+    uint8_t pipe, flags;
+    uint8_t length;          /* of the streak from here */
+    uint16_t cycles;         /* for which this one instruction holds the wave */
+    uint16_t streak_cycles;  /* and the streak does */
+    uint16_t scalar_lag;     /* from the streak's end until its last scalar result is there */
+    uint8_t scalar_producer; /* which of its instructions gives that */
+    uint16_t delay;          /* after the streak, before the wave goes on */
+    uint8_t delay_cause;     /* Cause */
+    WaitCounts limits;       /* what each counter must have fallen to */
     WaitCounts raises;
     uint8_t queue;        /* Queue */
     uint32_t service;     /* cycles of the matrix pipe or LDS port; 256ths of the VMEM path; or the fixed latency */
     uint16_t valu_cycles; /* for which a matrix operation blocks the VALU */
 } Step;
+
+/* The cycles for which a wave may run ahead of younger ones: a power of two. */
+unsigned window_of(const Code *code, const Machine *machine);
 
 /* Whether a VALU instruction has a result for the scalar unit, which takes longer to arrive. */
 bool valu_has_scalar_result(const Inst *inst);

@@ -28,16 +28,17 @@ static const char *const lines[] = {
     "s_waitcnt 0",
     "s_nop #",
     "s_sleep #",
-    "s_wakeup",
-    "s_setprio #",
     "s_barrier",
+    "s_wakeup", /* with either of these two, every turn is arbitrated */
+    "s_setprio #",
 };
 
 static void write_random_kernel(GRand *random) {
     g_autoptr(GString) text =
         g_string_new("v_lshlrev_b32 v0, 4, v0\nv_lshlrev_b32 v1, 3, v0\ns_mov_b32 s20, 2\nloop:\n");
+    const int kinds = G_N_ELEMENTS(lines) - (g_rand_int_range(random, 0, 3) ? 2 : 0);
     for (int i = 0; i < BODY_LINES; i++) {
-        for (const char *c = lines[g_rand_int_range(random, 0, G_N_ELEMENTS(lines))]; *c; c++)
+        for (const char *c = lines[g_rand_int_range(random, 0, kinds)]; *c; c++)
             g_string_append_c(text, *c == '#' ? '0' + g_rand_int_range(random, 0, 6) : *c);
         g_string_append_c(text, '\n');
     }
@@ -57,8 +58,9 @@ static const char *random_machine(GRand *random) {
     };
     g_autoptr(GString) text = g_string_new("{\"base\": \"mi210\", \"assumed\": {");
     g_string_append_printf(text, "\"compute_units\": %d", g_rand_int_range(random, 1, MOST_UNITS + 1));
+    g_string_append_printf(text, ", \"window_cycles\": %d", TURN << g_rand_int_range(random, 0, 10));
     for (size_t i = 0; i < G_N_ELEMENTS(figures); i++)
-        if (g_regex_match_simple("_(cycles|latency|kib|per_\\w+)$", figures[i].name, 0, 0))
+        if (g_regex_match_simple("^(?!window).*_(cycles|latency|kib|per_\\w+)$", figures[i].name, 0, 0))
             g_string_append_printf(text, ", \"%s\": %d", figures[i].name,
                                    g_rand_int_range(random, figures[i].least, figures[i].most + 1));
     return scratch_file("machine.json", g_string_append(text, "}}")->str);
@@ -89,7 +91,7 @@ typedef struct Accounts {
     GHashTable *accounted; /* for each wave, the cycle up to which its life is explained */
     unsigned ended;
     uint64_t last_end;
-    uint64_t now[MOST_UNITS];
+    GHashTable *turns; /* the unit, pipe and cycle of each instruction so far */
 } Accounts;
 
 static void open_account(void *context, Wave *wave, G_GNUC_UNUSED unsigned unit, G_GNUC_UNUSED unsigned simd,
@@ -108,10 +110,12 @@ static void account_for(void *context, const Issue *issue) {
     }
     if (*accounted != issue->cycle || issue->cycle % TURN != issue->simd)
         ck_abort_msg("cycle %" G_GUINT64_FORMAT " is explained as %" G_GUINT64_FORMAT, issue->cycle, *accounted);
-    if (issue->cycle < accounts->now[issue->unit])
-        ck_abort_msg("time goes back to cycle %" G_GUINT64_FORMAT, issue->cycle);
-    accounts->now[issue->unit] = issue->cycle;
-    *accounted += issue->step->streak_cycles;
+    for (const Step *step = issue->step; step < issue->step + issue->length; *accounted += step++->cycles) {
+        const uint64_t turn = (*accounted * MOST_UNITS + issue->unit) * PIPE_COUNT + step->pipe;
+        if (step->pipe != PIPE_NONE && step->cycles == TURN &&
+            !g_hash_table_add(accounts->turns, GSIZE_TO_POINTER(turn)))
+            ck_abort_msg("a pipe takes two instructions at cycle %" G_GUINT64_FORMAT, *accounted);
+    }
     accounts->ended += issue->wave->state == WAVE_ENDED;
     accounts->last_end = MAX(accounts->last_end, *accounted);
 }
@@ -120,7 +124,8 @@ START_TEST(issue_and_stall_cycles_add_up_to_each_lifetime) {
     g_autoptr(GRand) random = g_rand_new_with_seed(_i);
     g_autoptr(Launch) launch = random_launch(random);
     g_autoptr(GHashTable) accounted = g_hash_table_new_full(NULL, NULL, NULL, g_free);
-    Accounts accounts = {accounted};
+    g_autoptr(GHashTable) turns = g_hash_table_new(NULL, NULL);
+    Accounts accounts = {accounted, .turns = turns};
     const Observer observer = {&accounts, .start_wave = open_account, .issue = account_for};
     const char *machine = random_machine(random);
     g_auto(Report) observed = {0}, plain = {0};

@@ -94,7 +94,7 @@ static void sample_issue(void *context, const Issue *issue) {
     if (workload->workgroups && (group < workload->first_recorded || group > workload->last_recorded))
         return;
     const uint64_t first = sampler->position;
-    sampler->position += issue->step->length;
+    sampler->position += issue->length;
     if (wave->state == WAVE_ENDED)
         return;
     size_t place = sampler->candidates++;
@@ -110,7 +110,7 @@ static void sample_issue(void *context, const Issue *issue) {
                        group,
                        sampler->jobs - 1,
                        wave->index,
-                       .length = issue->step->length,
+                       .length = issue->length,
                        .returns = issue->passage ? issue->passage->returns : 0,
                        .own_state = own_state(wave),
                        .shared_state = shared_state(sampler->launch)};

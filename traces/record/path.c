@@ -16,7 +16,7 @@ typedef struct Lookout {
 static void look_at_issue(void *context, const Issue *issue) {
     Lookout *lookout = context;
     uint64_t cycle = issue->cycle;
-    for (unsigned i = 0; i < issue->step->length && !lookout->has_found; cycle += issue->step[i++].cycles) {
+    for (unsigned i = 0; i < issue->length && !lookout->has_found; cycle += issue->step[i++].cycles) {
         const uint64_t address = issue->op[i].inst->address;
         lookout->has_found =
             lookout->has_produced && lookout->was_decided && address == lookout->finding->consumer.address;

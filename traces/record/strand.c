@@ -150,7 +150,7 @@ static inline void put_head(Resident *resident, const Issue *issue, unsigned len
 G_GNUC_NO_INLINE static void add_with_care(Resident *resident, const Issue *issue) {
     Strand *strand = resident->strand;
     const Wave *wave = issue->wave;
-    unsigned length = issue->step->length;
+    unsigned length = issue->length;
     if (strand->issue_count > MOST_BLOCK_ISSUES - LONGEST_STREAK || strand->extra_bytes > MOST_EXTRA_BYTES)
         strand_flush(strand);
     if (!resident->track)
@@ -180,5 +180,5 @@ void strand_add(Resident *resident, const Issue *issue) {
         track->capacity - track->count < sizeof(StreakHead) || strand->issue_count > MOST_BLOCK_ISSUES - LONGEST_STREAK)
         add_with_care(resident, issue);
     else
-        put_head(resident, issue, issue->step->length, 0);
+        put_head(resident, issue, issue->length, 0);
 }
