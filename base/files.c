@@ -8,6 +8,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "base/pages.h"
+
 enum { STREAM_LIMIT = 1 << 30, STREAM_CHUNK = 1 << 16 };
 
 static bool fail_with_errno(Diag *diag, const char *path, const char *action) {
@@ -85,7 +87,7 @@ char *text_from_bytes(GBytes *bytes, const char *path, Diag *diag) {
     }
     const size_t mark = size >= 3 && memcmp(data, "\xef\xbb\xbf", 3) == 0 ? 3 : 0;
     if (!size || is_ascii(data, size))
-        return g_strndup(data ?: "", size);
+        return text_copy(data ?: "", size);
     return g_utf8_make_valid(data + mark, size - mark);
 }
 

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/pages.h"
 #include "isa/encoding/decode.h"
 #include "isa/encoding/print.h"
 #include "isa/readers/elf/debug_lines.h"
@@ -218,6 +219,7 @@ void function_read(const Program *program, const Function *function, InstList *l
     list->count = 0;
     if (function->insts.count) {
         ARRAY_RESERVE(list, function->insts.count);
+        prefer_huge_pages(list->items, function->insts.count * sizeof(Inst));
         memcpy(list->items, function->insts.items, function->insts.count * sizeof(Inst));
         list->count = function->insts.count;
         return;

@@ -11,7 +11,7 @@ static const char *const entry_conventions[] = {" amdgpu_kernel ", " spir_kernel
 /* A top-level key with its value, which takes in the indented lines after it. */
 typedef struct Entry {
     Slice key, value;
-    uint32_t line;
+    uint32_t line, further_lines;
 } Entry;
 
 typedef struct Scanner {
@@ -36,6 +36,7 @@ static Entry take_entry(Scanner *scanner) {
     for (; continues_value(scanner->rest); scanner->lines_taken++)
         slice_take_line(&scanner->rest);
     entry.value.end = scanner->rest.start;
+    entry.further_lines = scanner->lines_taken - entry.line;
     return entry;
 }
 
@@ -75,6 +76,7 @@ static void read_key(MirFunction *function, Entry entry) {
         slice_take_line(&entry.value);
         function->body = entry.value;
         function->body_line = entry.line + 1;
+        function->body_lines = entry.further_lines;
     } else if (slice_is(entry.key, "stack")) {
         function->stack = entry.value;
     } else if (slice_is(entry.key, "fixedStack")) {

@@ -9,7 +9,8 @@ typedef struct MirFunction {
     char *name;
     Slice stack, fixed_stack, body; /* the values of those keys */
     uint32_t line, body_line;       /* of its name, and of the start of `body` */
-    bool is_entry;                  /* by its machineFunctionInfo, which is all that llc goes by */
+    uint32_t body_lines;
+    bool is_entry; /* by its machineFunctionInfo, which is all that llc goes by */
     bool has_entry_convention;
     bool is_pixel_shader;
 } MirFunction;

@@ -1,6 +1,7 @@
 /* Lays the blocks of each function out one after another, and joins them up. */
 #include "isa/mir/mir.h"
 
+#include "base/pages.h"
 #include "isa/mir/emitter.h"
 
 /* Keeps a function that has no terminator from running on into the next. */
@@ -164,6 +165,8 @@ static FunctionKind kind_of(const MirFunction *source, const InstList *insts) {
 static void read_function(Emitter *emitter, const MirFunction *source, Function *function) {
     const size_t symbols_before = emitter->symbols.count;
     emitter_start_function(emitter, source, function);
+    ARRAY_RESERVE(&function->insts, source->body_lines);
+    prefer_huge_pages(function->insts.items, function->insts.capacity * sizeof(Inst));
     const bool readable = read_body(emitter);
     function->size = 4 * MAX(function->insts.count, 1);
     if (readable) {
@@ -207,7 +210,7 @@ Program *mir_read(const char *path, const char *text, const Target *target, Diag
         return NULL;
     Program *program = g_new(Program, 1);
     *program = (Program){.file = g_strdup(path), .kind = PROGRAM_MIR, .target = *target};
-    program_set_text(program, g_strdup(text));
+    program_set_text(program, text_copy(text, strlen(text)));
     g_auto(Emitter) emitter = {program};
     uint64_t address = 0;
     for (const MirFunction *source = document.items; source < document.items + document.count; source++) {

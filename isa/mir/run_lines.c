@@ -86,6 +86,10 @@ static const char *first_match(const char *pattern, const char *text) {
     return g_intern_string(found);
 }
 
+static const char *commented_cpu(const char *text) {
+    return strstr(text, "mcpu:") ? first_match("[#;] *mcpu: *([\\w:+-]+)", text) : NULL;
+}
+
 const char *attribute_cpu(const char *text) {
     const char *key = strstr(text, "\"target-cpu\"=");
     return key ? first_match("^\"target-cpu\"=\"([\\w-]+)", key) : NULL;
@@ -105,7 +109,10 @@ static RunLine with_attributes(RunLine line, const char *text) {
 void run_lines_read(const char *text, RunLines *lines) {
     RunLines given = {0};
     g_autoptr(GString) command = g_string_new(NULL);
-    for (Slice rest = slice_of(text); !slice_is_empty(rest);) {
+    const char *mark;
+    for (Slice rest = slice_of(text); (mark = strstr(rest.start, "RUN:"));) {
+        const char *feed = memrchr(rest.start, '\n', mark - rest.start);
+        rest.start = feed ? feed + 1 : rest.start;
         const Slice line = slice_trim(slice_take_line(&rest));
         const char *start = command_on(line);
         if (!start)
@@ -117,7 +124,7 @@ void run_lines_read(const char *text, RunLines *lines) {
             g_string_truncate(command, 0);
         }
     }
-    const char *stated = given.count ? NULL : first_match("[#;] *mcpu: *([\\w:+-]+)", text) ?: attribute_cpu(text);
+    const char *stated = given.count ? NULL : commented_cpu(text) ?: attribute_cpu(text);
     if (stated)
         run_lines_add(&given, run_line_for(run_line_empty(), stated));
     for (size_t i = 0; i < given.count; i++)

@@ -46,7 +46,7 @@ static bool is_word(const char *text, size_t length, const char *word) {
 
 /* The comment is `gcnsim: ignore RULE[, RULE]`, and any words may follow. A kind stands for all its rules. */
 static bool comment_ignores(const char *line, const Finding *finding) {
-    const char *at = line ? strcasestr(line, "gcnsim:") : NULL;
+    const char *at = line && strchr(line, ':') ? strcasestr(line, "gcnsim:") : NULL;
     if (!at)
         return false;
     at += strlen("gcnsim:");

@@ -11,11 +11,13 @@ import re
 import subprocess
 from collections import Counter
 from dataclasses import dataclass
+from operator import itemgetter
 from pathlib import Path
 from typing import Iterator
 
 # These ask for padding by an option, or are repaired by moving registers.
-NOT_ABOUT_WAITING = {"amdgpu-snop-padding.mir", "neighboring-mfma-padding.mir", "hazard-shift64.mir", "waitcnt-debug.mir"}
+NOT_ABOUT_WAITING = {"amdgpu-snop-padding.mir", "neighboring-mfma-padding.mir",
+                     "hazard-shift64.mir", "waitcnt-debug.mir"}
 KINDS = {"post-RA-hazard-rec": "wait-state", "si-insert-waitcnts": "waitcnt"}
 PADDING = re.compile(r"^( *)(S_NOP|S_WAITCNT)(?:_soft)? (-?\d+).*\n", re.M)
 INSTRUCTION = re.compile(r"^ .*\b(?:[SV]|SI|DS|T?BUFFER|FLAT|GLOBAL|SCRATCH|IMAGE)_.*\n|^ +EXP.*\n", re.M)
@@ -46,7 +48,7 @@ class Setup:
         target = f"{self.cpu}:xnack{self.xnack}" if self.xnack and self.cpu != "fiji" else self.cpu
         command = [self.gcnsim, "check", "-", "--mcpu", target, "--only", KINDS[self.name], "--format", "json"]
         report = json.loads(subprocess.run(command, input=text, capture_output=True, text=True).stdout)
-        findings = sorted(report["findings"], key=lambda finding: finding["severity"] == "error")
+        findings = sorted(report["findings"], key=itemgetter("severity"), reverse=True)
         return {f["function"]: f["severity"] for f in findings} | {s["function"]: "unread" for s in report["skipped"]}
 
 

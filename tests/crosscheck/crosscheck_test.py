@@ -1,9 +1,10 @@
 """`gcnsim crosscheck`, with the installed llc and with stand-ins that have known faults."""
 
+import re
 import unittest
 from typing import Any
 
-from cli import Outcome, gcnsim, gcnsim_json
+from cli import SOURCE, Outcome, gcnsim, gcnsim_json
 from stand_ins import LLC, OVERWRITE, RUN, STORE, LlcTest, function
 
 HAZARDS = RUN + function("killed", STORE, "KILL $vgpr2", OVERWRITE) + function("plain", STORE, OVERWRITE)
@@ -156,6 +157,17 @@ class Folders(LlcTest):
         self.assertEqual(gcnsim_json(*self.command, "--threads", 3).out, whole)
         parts = [self.write(f"{k}.json", gcnsim_json(*self.command, "--shard", f"{k}/2").out) for k in (1, 2)]
         self.assertEqual(gcnsim_json("merge", *parts).out, whole)
+
+
+class KnownFindings(LlcTest):
+    def test_each_has_its_hazard_and_the_engine_confirms_it(self) -> None:
+        """With an llc that does nothing, so that it still holds once LLVM is repaired."""
+        folder = SOURCE / "tests/crosscheck/llvm-findings"
+        done = gcnsim_json("crosscheck", folder, "--llc", self.llc("idle"))
+        marked = {(path.stem, rule) for path in folder.iterdir()
+                  for rule in re.findall(r"expect: (.*)", path.read_text())}
+        self.assertEqual({(f["function"], f["rule"]) for f in done.findings if f.get("count")}, marked)
+        self.assertEqual({f["severity"] for f in done.findings}, {"error"})
 
 
 class OtherInputs(LlcTest):

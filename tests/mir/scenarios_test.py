@@ -56,7 +56,7 @@ class Scenarios(CliTest):
                 self.assert_found(findings, {line: rule for line, rule in wanted.items() if rule != "needless"})
 
     def test_llc_repairs_the_first_four(self) -> None:
-        files = [FOLDER / name for name in ("1_meta.mir", "2_side_effects.mir", "3_m0.mir", "3_gfx6.mir", "4_carry.mir")]
+        files = [FOLDER / "1_meta.mir", *FOLDER.glob("[234]_*.mir")]
         done = gcnsim_json("crosscheck", *files)
         self.assert_status(done, 0)
         self.assertEqual({result["file"] for result in done.report["results"]}, set(map(str, files)))
