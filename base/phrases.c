@@ -5,15 +5,20 @@
 enum { LANE_RUNS_SHOWN = 4 };
 
 void append_thousands(GString *text, uint64_t number) {
-    const size_t start = text->len;
-    g_string_append_printf(text, "%" PRIu64, number);
-    for (size_t end = text->len; end > start + 3; end -= 3)
-        g_string_insert_c(text, (gssize)end - 3, ',');
+    char digits[sizeof "18,446,744,073,709,551,615"], *end = digits + sizeof digits, *first = end;
+    do {
+        if ((end - first) % 4 == 3)
+            *--first = ',';
+        *--first = (char)('0' + number % 10);
+    } while (number /= 10);
+    g_string_append_len(text, first, end - first);
 }
 
 void append_count(GString *text, uint64_t count, const char *noun) {
     append_thousands(text, count);
-    g_string_append_printf(text, " %s%s", noun, count == 1 ? "" : "s");
+    g_string_append(g_string_append_c(text, ' '), noun);
+    if (count != 1)
+        g_string_append_c(text, 's');
 }
 
 void append_lanes(GString *text, uint64_t lanes) {

@@ -160,7 +160,7 @@ Effect *correlate_branches(const Flow *flow) {
     Effect *effects = NULL;
     for (unsigned slot = 0; slot < TRACKED; slot++) {
         Reg best = 0;
-        for (Reg reg = 0; reg < SGPR_LIMIT; reg++)
+        for (unsigned reg = 0; reg < SGPR_LIMIT; reg++)
             best = counts[reg] > counts[best] ? reg : best;
         if (counts[best] < 2)
             break;

@@ -2,9 +2,10 @@
 
 #include <string.h>
 
+#include "base/phrases.h"
 #include "isa/encoding/print.h"
 
-enum { LONGEST_FULL_PATH = 8 };
+enum { LONGEST_FULL_PATH = 8, USUAL_MESSAGE_BYTES = 120 };
 
 static const char *const counter_names[COUNTER_COUNT] = {"vmcnt", "expcnt", "lgkmcnt"};
 
@@ -18,20 +19,34 @@ int violation_gravity(const Violation *violation) {
     return shortfall + (violation->doubt ? 0 : 2 * UINT8_MAX);
 }
 
+/* A library can have a finding for every few instructions, and printf would take most of the time. */
+#define APPEND(text, ...) append_all(text, (const char *[]){__VA_ARGS__, NULL})
+
+static GString *append_all(GString *text, const char *const *pieces) {
+    while (*pieces)
+        g_string_append(text, *pieces++);
+    return text;
+}
+
 char *nops_text(const Target *target, unsigned wait_states) {
     GString *text = g_string_new(NULL);
     for (unsigned part; wait_states; wait_states -= part) {
         part = MIN(wait_states, longest_nop(target));
-        g_string_append_printf(text, "%ss_nop %u", text->len ? "\n" : "", part - 1);
+        append_thousands(APPEND(text, text->len ? "\n" : "", "s_nop "), part - 1);
     }
     return g_string_free(text, FALSE);
+}
+
+static void append_counter(GString *text, Counter counter, unsigned count) {
+    append_thousands(APPEND(text, " ", counter_names[counter], "("), count);
+    g_string_append_c(text, ')');
 }
 
 char *waitcnt_text(const Target *target, WaitCounts counts) {
     GString *text = g_string_new("s_waitcnt");
     for (Counter counter = 0; counter < COUNTER_COUNT; counter++)
         if (counts.count[counter] < counter_limit(target, counter))
-            g_string_append_printf(text, " %s(%u)", counter_names[counter], counts.count[counter]);
+            append_counter(text, counter, counts.count[counter]);
     return g_string_free(text, FALSE);
 }
 
@@ -81,18 +96,16 @@ static void describe_link(const Violation *violation, const Target *target, GStr
     const bool is_guess =
         (first->indexed && first->index == INDEX_UNKNOWN) || (then->indexed && then->index == INDEX_UNKNOWN);
     const char *const verbs[2][2] = {{"reads", "overwrites"}, {"may read", "may overwrite"}};
-    g_string_append_printf(message, "%s %s ", name_of(target, then->profile->inst),
-                           verbs[is_guess][is_written(rule->then.part, violation->use)]);
+    APPEND(message, name_of(target, then->profile->inst), " ",
+                           verbs[is_guess][is_written(rule->then.part, violation->use)], " ");
     registers_print(message, violation->reg, violation->reg_count);
     const char *producer = name_of(target, first->profile->inst);
     if (rule->flags & NEEDS_XNACK)
-        g_string_append_printf(message, ", which %s %s in the same XNACK clause", producer,
-                               produces ? "writes" : "reads");
-    else if (!produces)
-        g_string_append_printf(message, " while %s still reads it", producer);
+        APPEND(message, ", which ", producer, produces ? " writes" : " reads", " in the same XNACK clause");
+    else if (produces && !is_pending)
+        APPEND(message, " too soon after ", producer, " writes it");
     else
-        g_string_append_printf(
-            message, is_pending ? " while %s may still be loading it" : " too soon after %s writes it", producer);
+        APPEND(message, " while ", producer, produces ? " may still be loading it" : " still reads it");
 
     GString *note = g_string_new(!produces ? "reads " : is_pending ? "loads " : "writes ");
     registers_print(note, first->indexed ? violation->reg : violation->source->reg,
@@ -122,22 +135,23 @@ static void describe_distance(const Violation *violation, const Target *target, 
         const Counter counter = queue_table[violation->fact.stage].counter;
         const unsigned limit = counter_limit(target, counter);
         finding->elapsed = (int)MIN(violation->elapsed, limit);
-        g_string_append_printf(message, ": %s(%d) needed, ", counter_names[counter], finding->required);
+        append_counter(APPEND(message, ":"), counter, finding->required);
+        APPEND(message, " needed,");
         if (violation->elapsed < limit)
-            g_string_append_printf(message, "%s(%d) assured", counter_names[counter], finding->elapsed);
-        else
-            g_string_append(message, "nothing assured");
+            append_counter(message, counter, finding->elapsed);
+        APPEND(message, violation->elapsed < limit ? " assured" : " nothing assured");
         return;
     }
-    g_string_append_printf(message, ": %d wait state%s needed, %d passed", finding->required,
-                           finding->required == 1 ? "" : "s", finding->elapsed);
+    append_count(APPEND(message, ": "), finding->required, "wait state");
+    append_thousands(APPEND(message, " needed, "), finding->elapsed);
+    APPEND(message, " passed");
     if (violation->passes_cover_it)
         g_string_append(message, ", though the MFMAs between them take long enough");
 }
 
 void violation_describe(const Violation *violation, const Target *target, Finding *finding) {
     const Rule *rule = violation->rule;
-    GString *message = g_string_new(NULL);
+    GString *message = g_string_sized_new(USUAL_MESSAGE_BYTES);
     if (!rule->first.is) {
         g_string_append(message, rule->then.text);
     } else {

@@ -9,7 +9,7 @@ typedef struct Range {
     bool is_guess;
 } Range;
 
-static Range range_of(const Event *event, const Operand *operand) {
+static inline Range range_of(const Event *event, const Operand *operand) {
     const unsigned reg = operand->reg;
     if (G_LIKELY(!(event->indexed >> operand->role & 1)))
         return (Range){reg, reg + operand->count};
@@ -87,16 +87,37 @@ static bool are_one_pseudo(const Inst *first, const Inst *then) {
     return false;
 }
 
+/* Most pairs whose sketches meet only read the same register. */
+static inline bool may_be_linked(const Fact *fact, const Event *consumer) {
+    const Profile *first = fact->event.profile;
+    if (fact->event.indexed | consumer->indexed)
+        return true;
+    FOR_EACH_OPERAND (source, first->inst) {
+        if (!(first->kin->roles[fact->stage] >> source->role & 1))
+            continue;
+        FOR_EACH_OPERAND (use, consumer->profile->inst)
+            if (use->reg < source->reg + source->count && source->reg < use->reg + use->count &&
+                (source->flags | use->flags) & OPERAND_WRITE)
+                return true;
+    }
+    return false;
+}
+
 void match_pair(const Tracker *tracker, const Fact *fact, const Event *consumer) {
     const Profile *first = fact->event.profile, *then = consumer->profile;
     const bool is_pending = fact->stage < QUEUE_COUNT;
+    const bool is_linked = may_be_linked(fact, consumer);
+    if (!is_linked && !(then->classes & first->kin->unlinked[fact->stage]))
+        return;
     const Rule *last = NULL;
     bool register_reported = false;
     for (const Ruling *ruling = first->kin->rulings.items, *end = ruling + first->kin->rulings.count; ruling < end;
          ruling++) {
         const Rule *rule = ruling->rule;
         if (!(ruling->stages >> fact->stage & 1) || !side_takes(&rule->then, then->classes) ||
-            (tracker->is_exact && rule->flags & SETTLED_BY_RUN) || (register_reported && rule->first.part))
+            (tracker->is_exact && rule->flags & SETTLED_BY_RUN) || ((register_reported || !is_linked) && rule->first.part))
+            continue;
+        if (fact->stage == STAGE_RECENT && fact->age >= cell_waits(ruling->cell, first->passes))
             continue;
         Violation violation = {rule, *fact, *consumer};
         Pair pair = {&tracker->book->target, first, then, .stage = fact->stage};

@@ -3,13 +3,14 @@
 
 #include "sim/hazards/rule.h"
 
-/* Registers folded into 64 bits a file. Two instructions whose sketches do not meet share no register. */
+/* Registers folded into a few words. Two instructions whose sketches do not meet share no register. */
 typedef struct Sketch {
-    uint64_t scalar, vector;
+    uint64_t scalar, vector; /* by their numbers modulo 64 */
+    uint64_t blocks;         /* the vector ones again, a bit for every eight */
 } Sketch;
 
 static inline bool sketches_meet(Sketch a, Sketch b) {
-    return (a.scalar & b.scalar) | (a.vector & b.vector);
+    return (a.scalar & b.scalar) | (a.blocks & b.blocks ? a.vector & b.vector : 0);
 }
 
 typedef struct Kin Kin;

@@ -51,6 +51,7 @@ static void kin_add(Kin *kin, const Ruling *ruling) {
     *ARRAY_PUSH(&kin->rulings) = *ruling;
     FOR_EACH_BIT (stage, ruling->stages) {
         kin->followers[stage] |= rule->then.is;
+        kin->roles[stage] |= part & ALL_ROLES ?: part ? ALL_ROLES : 0;
         kin->unlinked[stage] |= part ? 0 : rule->then.is;
     }
     if (part && !(part & (WRITES | AS(DST))))
@@ -102,9 +103,13 @@ static inline Classes sketch_operands(const Inst *inst, unsigned vcc_alias, Prof
         const unsigned reg = operand->reg;
         const bool writes = operand->flags & OPERAND_WRITE;
         if (reg >= REG_V0) {
-            const uint64_t bits = fold(reg + (reg >= REG_A0 ? 32 : 0), operand->count);
+            const uint64_t bits = fold(reg, operand->count);
+            const unsigned block = (reg - REG_V0) / VGPR_BLOCK;
+            const uint64_t blocks = fold(block, (reg % VGPR_BLOCK + operand->count + VGPR_BLOCK - 1) / VGPR_BLOCK);
             named.vector |= bits;
+            named.blocks |= blocks;
             written.vector |= writes ? bits : 0;
+            written.blocks |= writes ? blocks : 0;
         } else if (operand->count && reg != REG_SCC && (reg != REG_EXEC || writes)) {
             const uint64_t bits = fold(reg, operand->count);
             named.scalar |= bits;
@@ -166,10 +171,10 @@ void profile_index(Profile *profile, unsigned roles) {
     profile->indexed |= roles;
     if (!roles)
         return;
-    const bool is_scalar = profile->classes & IS(SALU);
-    *(is_scalar ? &profile->named.scalar : &profile->named.vector) = UINT64_MAX;
+    const Sketch all = {UINT64_MAX, UINT64_MAX, UINT64_MAX};
+    profile->named = all;
     if (roles & AS(DST))
-        *(is_scalar ? &profile->written.scalar : &profile->written.vector) = UINT64_MAX;
+        profile->written = all;
 }
 
 unsigned indexed_roles(const Profile *profile, unsigned mode) {

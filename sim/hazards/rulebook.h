@@ -16,6 +16,7 @@ struct Kin {
     Classes followers[STAGE_COUNT]; /* the consumers that can break one */
     Classes unlinked[STAGE_COUNT];  /* those that can with no register in common */
     StageSet exposes_sources;       /* where a rule links the registers that it only reads */
+    Part roles[STAGE_COUNT];        /* of the operands that a rule links */
     Classes bridge, run;            /* what makes it STAGE_BRIDGED, and what continues its run */
     uint8_t reach[5];               /* the most wait states that a rule asks for, by the logarithm of its passes */
 };

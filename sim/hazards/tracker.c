@@ -90,6 +90,7 @@ static inline void keep_pending(Tracker *tracker, Fact *kept) {
     tracker->pending.count++;
     tracker->pending_sketch.scalar |= sketch.scalar;
     tracker->pending_sketch.vector |= sketch.vector;
+    tracker->pending_sketch.blocks |= sketch.blocks;
     tracker->pending_unlinked |= kept->event.profile->kin->unlinked[kept->stage];
 }
 

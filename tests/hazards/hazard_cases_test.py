@@ -106,6 +106,13 @@ class Gaps(CliTest):
         done = self.check("s_endpgm\n.long 0xffffffff\ns_mov_b32 m0, 0\ns_movrels_b32 s0, s1\n")
         self.assert_status(done, 0)
 
+    def test_only_arguments_are_taken_to_be_read_only(self) -> None:
+        body = "s_load_dword s8, s[0:1], 0\nglobal_store_dword v0, v1, s[2:3]\ns_waitcnt lgkmcnt(0)\n"
+        done = self.check(f"k:\n{body}s_mov_b64 s[0:1], s[2:3]\n{body}s_endpgm\n.rodata\n.p2align 6\n"
+                          ".amdhsa_kernel k\n.amdhsa_user_sgpr_kernarg_segment_ptr 1\n.amdhsa_next_free_vgpr 2\n"
+                          ".amdhsa_next_free_sgpr 9\n.end_amdhsa_kernel\n")
+        self.assertEqual([(f["rule"], f["consumer"]["line"]) for f in done.findings], [("smem-store-war", 7)])
+
     def test_inline_assembly_is_named(self) -> None:
         done = self.check("s_mov_b32 m0, 0\n;;#ASMSTART\ns_movrels_b32 s0, s1\n;;#ASMEND\ns_endpgm\n")
         self.assert_status(done, 1)

@@ -89,3 +89,9 @@
     ds_read_u16_d16 v2, v0
     ds_read_u16_d16_hi v2, v0
     s_endpgm
+
+;;; a_scalar_load_stands_for_the_one_it_overwrites
+    s_load_dword s0, s[4:5], 0
+    s_load_dword s0, s[4:5], 4                  ; expect: smem-waw
+    s_mov_b32 s1, s0                            ; expect: load-raw
+    s_endpgm
