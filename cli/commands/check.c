@@ -5,6 +5,7 @@
 #include "base/parallel.h"
 #include "cli/commands.h"
 #include "cli/terminal.h"
+#include "traces/format/blocks.h"
 #include "traces/record/path.h"
 
 /* A smaller file is one piece of work. A larger one may be a library, and each of its programs is a piece. */
@@ -171,8 +172,10 @@ static bool trace_first_finding(const Options *options, GAsyncQueue *suspects, c
 ExitStatus command_check(const Options *options) {
     g_auto(Report) report = {0};
     g_autoptr(GAsyncQueue) suspects = options->trace ? g_async_queue_new_full((GDestroyNotify)program_free) : NULL;
-    check_files(options, suspects, &report);
     Diag diag;
+    if (options->trace && !trace_may_replace(options->trace, &diag))
+        return fail_with(&diag);
+    check_files(options, suspects, &report);
     const bool saw_everything = !options->sharded && !interrupt_requested();
     if (saw_everything && !report_require_match(&report, options->function, &diag))
         return fail_with(&diag);

@@ -12,7 +12,7 @@ static void print_operation(const Session *session, const Unproved *unproved) {
     g_autofree char *wait = waitcnt_text(&session->trace->program->target, unproved->wait);
     const bool has_returned = issue->returns <= session->shown.cycle;
     print_line(session, INK_BOLD, "%s", sentence);
-    print_line(session, INK_PLAIN, "  in flight since cycle %" PRIu64 "; %s at %" PRIu64 "%s; `%s` waits for it",
+    print_line(session, INK_PLAIN, "  issued at cycle %" PRIu64 "; %s at %" PRIu64 "%s; `%s` waits for it",
                issue->cycle, has_returned ? "returned" : "returns", issue->returns,
                has_returned ? " in this run, which proves nothing" : "", wait);
 }
@@ -23,21 +23,19 @@ static void print_debt(const Session *session, const Debt *debt, bool is_first) 
     append_count(owed, debt->wait_states, "wait state");
     if (is_first)
         print_line(session, INK_BOLD, "%s", sentence);
-    print_line(session, INK_PLAIN, "  %s owed before %s [%s%s]", owed->str, debt->rule->then.text, debt->rule->id,
+    print_line(session, INK_PLAIN, "  %s before %s [%s%s]", owed->str, debt->rule->then.text, debt->rule->id,
                debt->is_contested ? ", contested" : "");
 }
 
 bool info_pending(Session *session, G_GNUC_UNUSED const Request *request) {
     Pending pending = pending_at(session->trace, (TraceSpot){session->shown.wave, session->shown.index});
+    print_line(session, INK_CYAN, pending.operations.count ? "Operations in flight:" : "No operation is in flight.");
     for (size_t i = 0; i < pending.operations.count; i++)
         print_operation(session, &pending.operations.items[i]);
-    if (pending.operations.count == 0)
-        print_line(session, INK_PLAIN, "No operation is in flight.");
+    print_line(session, INK_CYAN, pending.debts.count ? "Wait states still owed:" : "No wait state is owed.");
     const Debt *debts = pending.debts.items;
     for (size_t i = 0; i < pending.debts.count; i++)
         print_debt(session, &debts[i], i == 0 || debts[i].op != debts[i - 1].op);
-    if (pending.debts.count == 0)
-        print_line(session, INK_PLAIN, "No wait state is owed.");
     pending_clear(&pending);
     return true;
 }

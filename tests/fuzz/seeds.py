@@ -1,5 +1,6 @@
 """Writes each fuzzer's first inputs, made from the project's own test files, under FOLDER/NAME/."""
 
+import ctypes
 import shutil
 import struct
 import subprocess
@@ -42,11 +43,27 @@ def binary_seeds(folder: Path, llvm: Path) -> dict[str, bytes]:
     }
 
 
+def unpacked_blocks(trace: bytes) -> bytes:
+    """As trace_fuzzer.c takes them."""
+    decompress = ctypes.CDLL("libzstd.so.1").ZSTD_decompress
+    decompress.argtypes = [ctypes.c_char_p, ctypes.c_size_t] * 2
+    blocks, offset = b"", 16
+    while offset < len(trace):
+        key, packed_size, size = struct.unpack_from("<16sII", trace, offset)
+        contents = ctypes.create_string_buffer(size)
+        decompress(contents, size, trace[offset + 32:], packed_size)
+        blocks += key + struct.pack("<I", size) + contents.raw
+        offset += 32 + packed_size
+    return blocks
+
+
 def main(folder: Path, llvm: Path) -> None:
-    for name in ("code_object", "decoder", "launch", "listing", "mir"):
+    for name in ("code_object", "decoder", "launch", "listing", "mir", "trace"):
         (folder / name).mkdir(parents=True, exist_ok=True)
     for name, contents in binary_seeds(folder, llvm).items():
         (folder / "code_object" / name).write_bytes(contents)
+    for trace in TESTS.rglob("*.trace"):
+        (folder / "trace" / trace.stem).write_bytes(unpacked_blocks(trace.read_bytes()))
     copies = {"listing": SAMPLES.iterdir(), "mir": TESTS.rglob("*.mir"), "launch": TESTS.rglob("*.json")}
     for name, files in copies.items():
         for file in files:

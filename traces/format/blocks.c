@@ -23,7 +23,9 @@ static const char signature[8] = {'\x89', 'g', 'c', 'n', 's', 'i', 'm', '\n'};
 
 enum {
     LEVEL = 1,
-    MEMORY_LEVEL = -1, /* no entropy coding, which costs more than the run where buffers hold random numbers */
+    MEMORY_LEVEL = -1, /* no entropy coding */
+    COPYING_LEVEL = -10000,
+    SAMPLE_BYTES = 8192,
 };
 
 #define HEADER_CRC(before, header) crc32(before, (const Bytef *)(header), sizeof *(header) - sizeof(header)->crc)
@@ -55,8 +57,18 @@ static void packer_destroy(void *data) {
     g_free(packer);
 }
 
+/* `check --trace *.s`, with the trace's name forgotten, must not cost the user a kernel. */
+bool trace_may_replace(const char *path, Diag *diag) {
+    static const char *const suffixes[] = {".s",    ".S",     ".asm", ".amdgcn", ".mir", ".ll",
+                                           ".json", ".hsaco", ".co",  ".o",      ".so"};
+    for (size_t i = 0; file_size(path) && i < G_N_ELEMENTS(suffixes); i++)
+        if (g_str_has_suffix(path, suffixes[i]))
+            return diag_fail(diag, (Span){path}, "this is not a trace, and --trace would write over it");
+    return true;
+}
+
 BlockWriter *block_writer_open(const char *path, Diag *diag) {
-    OutputFile *file = output_open(path, diag);
+    OutputFile *file = trace_may_replace(path, diag) ? output_open(path, diag) : NULL;
     if (!file)
         return NULL;
     FileHeader header = {.version = TRACE_VERSION};
@@ -69,12 +81,25 @@ BlockWriter *block_writer_open(const char *path, Diag *diag) {
     return writer;
 }
 
-void block_write(BlockWriter *writer, BlockKey key, const void *bytes, size_t size) {
-    Packer *packer = g_async_queue_try_pop(writer->packers) ?: packer_create();
+static size_t pack(Packer *packer, const void *bytes, size_t size, int level) {
     ARRAY_RESERVE(&packer->packed, ZSTD_compressBound(size));
-    ZSTD_CCtx_setParameter(packer->context, ZSTD_c_compressionLevel, key.kind == BLOCK_MEMORY ? MEMORY_LEVEL : LEVEL);
+    ZSTD_CCtx_setParameter(packer->context, ZSTD_c_compressionLevel, level);
     const size_t packed = ZSTD_compress2(packer->context, packer->packed.items, packer->packed.capacity, bytes, size);
     g_assert(!ZSTD_isError(packed));
+    return packed;
+}
+
+/* Buffers often hold random numbers, and trying hard to shrink those would cost more than the run. */
+static int memory_level(Packer *packer, const uint8_t *bytes, size_t size) {
+    const bool shrinks =
+        size < 8 * SAMPLE_BYTES || pack(packer, bytes + size / 2, SAMPLE_BYTES, MEMORY_LEVEL) < SAMPLE_BYTES / 2;
+    return shrinks ? MEMORY_LEVEL : COPYING_LEVEL;
+}
+
+void block_write(BlockWriter *writer, BlockKey key, const void *bytes, size_t size) {
+    Packer *packer = g_async_queue_try_pop(writer->packers) ?: packer_create();
+    const size_t packed =
+        pack(packer, bytes, size, key.kind == BLOCK_MEMORY ? memory_level(packer, bytes, size) : LEVEL);
     BlockHeader header = {key, packed, size};
     g_mutex_lock(&writer->lock);
     writer->overflowed |= size > MOST_BLOCK_BYTES;

@@ -26,6 +26,9 @@ typedef struct BlockKey {
     uint64_t place;
 } BlockKey;
 
+/* Fails for a file that is there, and is named as a program or a launch file is. */
+bool trace_may_replace(const char *path, Diag *diag);
+
 /* Threads may share one. */
 typedef struct BlockWriter BlockWriter;
 

@@ -21,7 +21,7 @@ void number_append(Bytes *to, uint64_t number) {
 }
 
 #define HEAD_FIELDS(head)                                                                                              \
-    { &(head)->group, &(head)->index, &(head)->unit, &(head)->simd, &(head)->cycle, &(head)->lanes }
+    { &(head)->group, &(head)->index, &(head)->unit, &(head)->simd, &(head)->cycle, &(head)->op, &(head)->lanes }
 
 void track_head_append(Bytes *to, const TrackHead *head) {
     const uint64_t *fields[] = HEAD_FIELDS(head);
@@ -100,6 +100,8 @@ static void tail_read(Cursor *cursor, const uint8_t *block, Streak *streak, uint
         streak->awaited = number_read(cursor) - 1;
     if (parts & HAS_RETURN)
         streak->latency = number_read(cursor);
+    if (parts & HAS_LANES)
+        streak->lanes_after = byte_read(cursor);
     if (parts & HAS_EXTRAS) {
         const Cursor extras = part_read(cursor);
         streak->extras_offset = extras.next - block;
@@ -107,29 +109,39 @@ static void tail_read(Cursor *cursor, const uint8_t *block, Streak *streak, uint
     }
 }
 
+static inline uint32_t word_read(Cursor *cursor, size_t size) {
+    uint32_t word = 0;
+    cursor->failed |= (size_t)(cursor->end - cursor->next) < size;
+    if (G_LIKELY(!cursor->failed)) {
+        memcpy(&word, cursor->next, size);
+        cursor->next += size;
+    }
+    return word;
+}
+
 static inline bool streak_read(Cursor *cursor, TrackHead *track, const TraceJob *job, const uint8_t *block,
                                Streak *streak) {
-    StreakHead head;
-    if ((size_t)(cursor->end - cursor->next) < sizeof head)
-        return false;
-    memcpy(&head, cursor->next, sizeof head);
-    cursor->next += sizeof head;
+    const uint32_t head = word_read(cursor, sizeof head);
+    const uint32_t linger = low_bits(head >> HEAD_LINGER_SHIFT, HEAD_LINGER_BITS), unit = head >> HEAD_UNIT_SHIFT;
     *streak = (Streak){
-        .op = head.op,
+        .op = head & HEAD_JUMPS ? word_read(cursor, JUMP_BITS / 8) : track->op,
         .awaited = TRACE_NONE,
-        .stall_cycles = {[STALL_LINGER] = head.linger_cycles, [STALL_UNIT] = head.unit_cycles},
-        .stall_causes = {[STALL_LINGER] = value_of_code(&cause_codes, head.causes & 15),
-                         [STALL_UNIT] = value_of_code(&cause_codes, head.causes >> 4)},
-        .length = head.length,
+        .stall_cycles = {[STALL_LINGER] = linger, [STALL_UNIT] = unit},
+        .stall_causes = {[STALL_LINGER] =
+                             value_of_code(&cause_codes, low_bits(head >> HEAD_LINGER_CAUSE_SHIFT, HEAD_CAUSE_BITS)),
+                         [STALL_UNIT] =
+                             value_of_code(&cause_codes, low_bits(head >> HEAD_UNIT_CAUSE_SHIFT, HEAD_CAUSE_BITS))},
+        .length = low_bits(head, HEAD_LENGTH_BITS),
         .lanes_before = track->lanes,
-        .lanes_after = head.lanes & ~HAS_TAIL,
+        .lanes_after = track->lanes,
     };
-    uint64_t stalls = head.linger_cycles + head.unit_cycles;
-    if (head.lanes & HAS_TAIL)
+    uint64_t stalls = linger + unit;
+    if (head & HEAD_HAS_TAIL)
         tail_read(cursor, block, streak, &stalls);
-    if (head.length == 0 || (uint64_t)streak->op + head.length > job->op_count)
+    track->op = (uint64_t)streak->op + streak->length;
+    if (streak->length == 0 || track->op > job->op_count)
         return false;
-    const TraceOp *first = &job->ops[streak->op], *last = first + head.length - 1;
+    const TraceOp *first = &job->ops[streak->op], *last = first + streak->length - 1;
     streak->cycle = track->cycle + stalls;
     track->cycle = streak->cycle + (last->cycles_before - first->cycles_before) + last->cycles;
     track->lanes = streak->lanes_after;

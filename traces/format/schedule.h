@@ -14,20 +14,28 @@ typedef ARRAY(uint8_t) Bytes;
 typedef struct TrackHead {
     uint64_t group, index, unit, simd;
     uint64_t cycle; /* its last instruction ended, or it started */
+    uint64_t op;    /* the one after its last */
     uint64_t lanes;
 } TrackHead;
 
-/* Every streak starts with this, and most need no more, so that writing one takes few instructions and no branch. */
-typedef struct StreakHead {
-    uint16_t op;
-    uint8_t length;
-    uint8_t lanes; /* after it; with HAS_TAIL */
-    uint8_t linger_cycles;
-    uint8_t causes; /* the linger's in the low four bits, and the unit's in the high */
-    uint16_t unit_cycles;
-} StreakHead;
+/* Every streak starts with a word of these fields, and most need no more, so that writing one is quick. */
+enum {
+    HEAD_LENGTH_BITS = 6,
+    HEAD_JUMPS = 1 << 6, /* its operation follows, in 16 bits; or else it is the one after the wave's last */
+    HEAD_HAS_TAIL = 1 << 7,
+    HEAD_LINGER_CAUSE_SHIFT = 8,
+    HEAD_LINGER_SHIFT = 12,
+    HEAD_LINGER_BITS = 6,
+    HEAD_UNIT_CAUSE_SHIFT = 18,
+    HEAD_UNIT_SHIFT = 22,
+    HEAD_UNIT_BITS = 10,
+    HEAD_CAUSE_BITS = 4,
+    JUMP_BITS = 16,
+};
 
-enum { HAS_TAIL = 0x80 };
+static inline uint32_t low_bits(uint64_t number, unsigned bits) {
+    return number & ((1U << bits) - 1);
+}
 
 /* A tail's first byte says which parts it has, in this order. They stand in for what was too large for the head. */
 enum {
@@ -37,7 +45,8 @@ enum {
     HAS_CONFLICT = 1 << 3,
     HAS_UNIT_STALL = 1 << 4,
     HAS_RETURN = 1 << 5,
-    HAS_EXTRAS = 1 << 6,
+    HAS_LANES = 1 << 6,
+    HAS_EXTRAS = 1 << 7,
     HAS_AWAITED = HAS_DEPENDENCY | HAS_CONFLICT,
 };
 

@@ -11,7 +11,7 @@
 #include "traces/record/selection.h"
 #include "traces/record/strand.h"
 
-enum { UNIT_SLOTS = SIMD_COUNT * MAX_SIMD_WAVES, MEMORY_BLOCK_BYTES = 1 << 19 };
+enum { UNIT_SLOTS = SIMD_COUNT * MAX_SIMD_WAVES, MEMORY_BLOCK_BYTES = 1 << 18 };
 
 struct Recorder {
     Observer observer;
@@ -71,16 +71,21 @@ static void start_wave(void *context, Wave *wave, unsigned unit, unsigned simd, 
     strand_start_wave(strand_of(recorder, unit), resident, wave, unit, simd, cycle);
 }
 
+G_GNUC_NO_INLINE static void issue_with_extras(const Recorder *recorder, Resident *resident, const Issue *issue) {
+    extras_gather(issue, recorder->job->code, recorder->outsiders, resident->strand ? &resident->strand->extras : NULL);
+    if (resident->strand && resident->strand->extras.count)
+        strand_add(resident, issue);
+    else if (resident->strand)
+        strand_add_quickly(resident, issue);
+}
+
 static void issue(void *context, const Issue *issue) {
     const Recorder *recorder = context;
     Resident *resident = &recorder->residents[issue->unit * UNIT_SLOTS + issue->wave->slot];
-    if (G_UNLIKELY(recorder->has_extras || issue->step->flags & STEP_PROBES)) {
-        extras_gather(issue, recorder->job->code, recorder->outsiders,
-                      resident->strand ? &resident->strand->extras : NULL);
-        if (!resident->strand)
-            return;
-    }
-    strand_add(resident, issue);
+    if (G_UNLIKELY(recorder->has_extras || issue->step->flags & STEP_PROBES))
+        issue_with_extras(recorder, resident, issue);
+    else
+        strand_add_quickly(resident, issue);
 }
 
 static void end_strand(Recorder *recorder, unsigned place) {

@@ -55,7 +55,7 @@ static bool parse_choices(const char *list, const Launch *launch, Selection *sel
         if (!is_run(choice, launch))
             return diag_fail(diag, (Span){0}, "--trace-workgroups: the launch runs no workgroup %s", *text);
     }
-    return *texts || diag_fail(diag, (Span){0}, "--trace-workgroups names no workgroup");
+    return true;
 }
 
 Selection *selection_parse(const char *list, const Launch *launch, Diag *diag) {

@@ -1,15 +1,14 @@
 #include "traces/record/strand.h"
 
-#include <string.h>
-
 #include "sim/exec/group.h"
 
-_Static_assert(CAUSE_COUNT <= 16, "a cause with a higher code must go in the tail");
+_Static_assert(CAUSE_COUNT <= 1 << HEAD_CAUSE_BITS, "a cause with a higher code must go in the tail");
 
 enum {
-    LONGEST_STREAK = UINT8_MAX,
+    LONGEST_STREAK = (1 << HEAD_LENGTH_BITS) - 1,
+    FULL_BLOCK_ISSUES = MOST_BLOCK_ISSUES - LONGEST_STREAK,
     MOST_EXTRA_BYTES = 1 << 20,
-    STREAKS_PER_HASHED_REGISTER = 512, /* which keeps hashing under 1% of the time */
+    ISSUES_PER_HASHED_REGISTER = 1024, /* which keeps hashing under 1% of the time */
     FIRST_ENDS_HASHED = 16,
 };
 
@@ -33,8 +32,9 @@ void strand_begin(Strand *strand, BlockKey key, const Code *code) {
     strand->key = key;
     strand->ops = code->ops;
     strand->vgpr_count = code->context.vgpr_count;
-    strand->until_hash = strand->hash_period =
-        (int64_t)STREAKS_PER_HASHED_REGISTER * (code->context.vgpr_count + code->context.agpr_count);
+    strand->next_hash = strand->hash_period =
+        (int64_t)ISSUES_PER_HASHED_REGISTER * (code->context.vgpr_count + code->context.agpr_count);
+    strand->next_stop = 0;
     strand->ends_to_hash = key.place == 0 ? FIRST_ENDS_HASHED : 0;
 }
 
@@ -55,6 +55,7 @@ void strand_flush(Strand *strand) {
     part_append(&strand->block, strand->order, strand->streak_count);
     block_write(strand->writer, strand->key, strand->block.items, strand->block.count);
     strand->block.count = strand->extra_bytes = 0;
+    strand->next_hash -= strand->issue_count;
     strand->track_count = strand->streak_count = strand->issue_count = 0;
 }
 
@@ -64,8 +65,9 @@ static void open_track(Resident *resident, const Wave *wave, unsigned unit, unsi
         strand_flush(strand);
     if (strand->track_count == 0)
         *ARRAY_PUSH(&strand->block) = 0; /* for the count */
-    track_head_append(&strand->block, &(TrackHead){dispatch_linear_id(wave->group->dispatch, wave->group->id),
-                                                   wave->index, unit, simd, cycle, resident->lanes});
+    track_head_append(&strand->block,
+                      &(TrackHead){dispatch_linear_id(wave->group->dispatch, wave->group->id), wave->index, unit, simd,
+                                   cycle, resident->next - strand->ops, __builtin_popcountll(resident->exec)});
     strand->owners[strand->track_count] = resident;
     resident->track_number = strand->track_count;
     resident->track = &strand->tracks[strand->track_count++];
@@ -73,7 +75,7 @@ static void open_track(Resident *resident, const Wave *wave, unsigned unit, unsi
 
 void strand_start_wave(Strand *strand, Resident *resident, const Wave *wave, unsigned unit, unsigned simd,
                        uint64_t cycle) {
-    *resident = (Resident){.strand = strand, .exec = wave_exec(wave), .lanes = __builtin_popcountll(wave_exec(wave))};
+    *resident = (Resident){.strand = strand, .next = wave->next, .exec = wave_exec(wave)};
     open_track(resident, wave, unit, simd, cycle);
 }
 
@@ -88,97 +90,82 @@ static void reopen_track(Resident *resident, const Issue *issue) {
 static void add_checks(Strand *strand, const Wave *wave, unsigned length) {
     const bool ended = wave->state == WAVE_ENDED;
     const uint64_t moment = 2 * length - 1;
-    if (!ended || strand->ends_to_hash || strand->until_hash < strand->hash_period / 2) {
+    if (!ended || strand->ends_to_hash || strand->next_hash - strand->issue_count < strand->hash_period / 2) {
         extra_append(&strand->extras, (Extra){EXTRA_HASH, moment, wave_state_hash(wave, strand->vgpr_count)});
         strand->ends_to_hash -= ended && strand->ends_to_hash;
-        strand->until_hash = strand->hash_period;
+        strand->next_hash = strand->issue_count + strand->hash_period;
     }
     if (ended)
         extra_append(&strand->extras, (Extra){EXTRA_END, moment});
 }
 
-static uint8_t *put_stall(uint8_t *out, const Strand *strand, Stall stall) {
+static inline uint8_t *put_stall(uint8_t *out, const Strand *strand, Stall stall) {
     *out++ = strand->cause_codes[stall.cause];
     return number_put(out, stall.cycles);
 }
 
-static inline unsigned tail_parts(const Strand *strand, const Issue *issue) {
-    const Stall *stalls = issue->stalls;
-    return (issue->op - strand->ops > UINT16_MAX) * HAS_OP | (stalls[STALL_LINGER].cycles > UINT8_MAX) * HAS_LINGER |
-           (stalls[STALL_DEPENDENCY].cycles != 0) * HAS_DEPENDENCY |
-           (stalls[STALL_CONFLICT].cycles != 0) * HAS_CONFLICT |
-           (stalls[STALL_UNIT].cycles > UINT16_MAX) * HAS_UNIT_STALL | (issue->passage != NULL) * HAS_RETURN |
-           (strand->extras.count != 0) * HAS_EXTRAS;
-}
-
-static void put_tail(Strand *strand, Bytes *track, const Issue *issue) {
-    const unsigned parts = tail_parts(strand, issue);
-    uint8_t *out = track->items + track->count;
-    *out++ = parts;
-    if (parts & HAS_OP)
-        out = number_put(out, issue->op - strand->ops);
-    for (unsigned left = parts / HAS_LINGER % (1 << STALL_PARTS); left; left &= left - 1)
-        out = put_stall(out, strand, issue->stalls[__builtin_ctz(left)]);
-    if (parts & HAS_AWAITED)
-        out = number_put(out, issue->awaited ? issue->awaited - strand->ops + 1 : 0);
-    if (parts & HAS_RETURN)
-        out = number_put(out, issue->passage->returns - issue->cycle);
-    track->count = out - track->items;
-    if (parts & HAS_EXTRAS) {
-        part_append(track, strand->extras.items, strand->extras.count);
-        strand->extra_bytes += strand->extras.count;
-        strand->extras.count = 0;
-    }
-}
-
-/* The track has room. */
-static inline void put_head(Resident *resident, const Issue *issue, unsigned length, unsigned flags) {
+static void put_tail(Resident *resident, const Issue *issue) {
     Strand *strand = resident->strand;
     Bytes *track = resident->track;
-    const Stall linger = issue->stalls[STALL_LINGER], unit = issue->stalls[STALL_UNIT];
-    const unsigned causes = (strand->cause_codes[linger.cause] & -(linger.cycles != 0)) |
-                            (strand->cause_codes[unit.cause] & -(unit.cycles != 0)) << 4;
-    const StreakHead head = {issue->op - strand->ops, length, resident->lanes | flags,
-                             linger.cycles,           causes, unit.cycles};
-    uint8_t *out = track->items + track->count;
-    track->count += sizeof head;
-    strand->issue_count += length;
-    strand->order[strand->streak_count++] = resident->track_number;
-    memcpy(out, &head, sizeof head);
+    const Stall *stalls = issue->stalls;
+    uint8_t *parts = track->items + track->count, *out = parts + 1;
+    const bool has[] = {stalls[STALL_LINGER].cycles >> HEAD_LINGER_BITS, stalls[STALL_DEPENDENCY].cycles,
+                        stalls[STALL_CONFLICT].cycles, stalls[STALL_UNIT].cycles >> HEAD_UNIT_BITS};
+    unsigned bits = strand->extras.count ? HAS_EXTRAS : 0;
+    if ((issue->op - strand->ops) >> JUMP_BITS) {
+        bits |= HAS_OP;
+        out = number_put(out, issue->op - strand->ops);
+    }
+#pragma GCC unroll 4
+    for (unsigned part = 0; part < STALL_PARTS; part++)
+        if (has[part]) {
+            bits |= HAS_LINGER << part;
+            out = put_stall(out, strand, stalls[part]);
+        }
+    if (bits & HAS_AWAITED)
+        out = number_put(out, issue->awaited ? issue->awaited - strand->ops + 1 : 0);
+    if (issue->passage) {
+        bits |= HAS_RETURN;
+        out = number_put(out, issue->passage->returns - issue->cycle);
+    }
+    if (wave_exec(issue->wave) != resident->exec) {
+        bits |= HAS_LANES;
+        resident->exec = wave_exec(issue->wave);
+        *out++ = __builtin_popcountll(resident->exec);
+    }
+    *parts = bits;
+    track->count = out - track->items;
 }
 
-G_GNUC_NO_INLINE static void add_with_care(Resident *resident, const Issue *issue) {
+/* Gives the wave a track with room, and says how many of the streak's instructions were executed. */
+static unsigned prepare(Resident *resident, const Issue *issue) {
     Strand *strand = resident->strand;
     const Wave *wave = issue->wave;
-    unsigned length = issue->length;
-    if (strand->issue_count > MOST_BLOCK_ISSUES - LONGEST_STREAK || strand->extra_bytes > MOST_EXTRA_BYTES)
+    const bool may_be_cut = wave->state == WAVE_ENDED && issue->length > 1; /* if one of them failed */
+    const unsigned length = may_be_cut ? wave->next - issue->op : issue->length;
+    if (strand->issue_count >= FULL_BLOCK_ISSUES || strand->extra_bytes > MOST_EXTRA_BYTES)
         strand_flush(strand);
     if (!resident->track)
         reopen_track(resident, issue);
-    if (wave->state == WAVE_ENDED && length > 1)
-        length = wave->next - issue->op; /* fewer, if one of them failed */
-    if (strand->until_hash <= 0 || wave->state == WAVE_ENDED)
+    if (strand->issue_count >= strand->next_hash || wave->state == WAVE_ENDED)
         add_checks(strand, wave, length);
-    resident->exec = wave_exec(wave);
-    resident->lanes = __builtin_popcountll(resident->exec);
     ARRAY_RESERVE(resident->track, resident->track->count + MOST_STREAK_BYTES);
-    const bool has_tail = tail_parts(strand, issue);
-    put_head(resident, issue, length, has_tail ? HAS_TAIL : 0);
-    if (has_tail)
-        put_tail(strand, resident->track, issue);
+    strand->next_stop = MIN(strand->next_hash, FULL_BLOCK_ISSUES);
+    return length;
+}
+
+void strand_add_with_tail(Resident *resident, const Issue *issue) {
+    strand_put_head(resident, issue, issue->length, HEAD_HAS_TAIL);
+    put_tail(resident, issue);
 }
 
 void strand_add(Resident *resident, const Issue *issue) {
     Strand *strand = resident->strand;
-    const Bytes *track = resident->track;
-    const Stall *stalls = issue->stalls;
-    const uint64_t unusual = ((issue->op - strand->ops) | stalls[STALL_UNIT].cycles) >> 16 |
-                             stalls[STALL_LINGER].cycles >> 8 | stalls[STALL_DEPENDENCY].cycles |
-                             stalls[STALL_CONFLICT].cycles | (uintptr_t)issue->passage | strand->extras.count |
-                             (wave_exec(issue->wave) ^ resident->exec);
-    if (--strand->until_hash <= 0 || unusual || issue->wave->state == WAVE_ENDED || !track ||
-        track->capacity - track->count < sizeof(StreakHead) || strand->issue_count > MOST_BLOCK_ISSUES - LONGEST_STREAK)
-        add_with_care(resident, issue);
-    else
-        put_head(resident, issue, issue->length, 0);
+    strand_put_head(resident, issue, prepare(resident, issue), HEAD_HAS_TAIL);
+    put_tail(resident, issue);
+    if (strand->extras.count) {
+        part_append(resident->track, strand->extras.items, strand->extras.count);
+        strand->extra_bytes += strand->extras.count;
+        strand->extras.count = 0;
+    }
 }

@@ -1,6 +1,6 @@
 ; A bare program that stores all over an address space with no buffers, and reads some of it back.
 ; mcpu: gfx90a
-    s_mov_b32 s0, 300
+    s_mov_b32 s0, 400
     s_mov_b32 s1, 0x9e3779b1
     v_mbcnt_lo_u32_b32 v2, -1, 0
 again:

@@ -1,0 +1,203 @@
+"""Recording, and what becomes of files that are old, new, cut or damaged."""
+
+import resource
+import shutil
+import signal
+import struct
+import subprocess
+import time
+import unittest
+import zlib
+from pathlib import Path
+
+from cli import GCNSIM, CliTest, gcnsim, gcnsim_json
+
+FILES = Path(__file__).resolve().parent / "files"
+ENDLESS = "; mcpu: gfx906\nagain:\nv_add_u32 v1, 1, v1\ns_branch again\n"
+LOOP = """; mcpu: gfx906
+s_mov_b32 s0, 50000
+loop:
+v_add_u32 v1, v1, v2
+s_sub_u32 s0, s0, 1
+s_cmp_lg_u32 s0, 0
+s_cbranch_scc1 loop
+s_endpgm
+"""
+BRANCHY = """; mcpu: gfx906
+s_cbranch_scc1 faulty
+s_endpgm
+faulty:
+global_store_dwordx4 v[0:1], v[2:5], off
+s_cbranch_scc1 away
+s_endpgm
+away:
+global_load_dword v6, v[0:1], off
+s_cbranch_vccnz use
+s_waitcnt vmcnt(0)
+use:
+v_mov_b32 v7, v6
+s_endpgm
+"""
+
+
+def replay(trace, *commands):
+    return gcnsim("replay", trace, "--batch", *[word for command in commands for word in ("-ex", command)])
+
+
+class TraceTest(CliTest):
+    def setUp(self):
+        super().setUp()
+        self.trace = self.folder / "run.trace"
+
+    def launch(self, program, groups, **more):
+        self.write("kernel.s", program)
+        return self.write("launch.json", {
+            "program": "kernel.s", "mcpu": "gfx906", "workgroup": 64, "workgroups": groups,
+            "buffers": {"out": {"type": "u32", "count": 256, "save": "out.bin"}},
+            "registers": {"s[0:1]": {"buffer": "out"}, "s2": "workgroup_id_x"}, **more})
+
+    def answers(self, *commands):
+        done = replay(self.trace, *commands)
+        self.assert_status(done, 0)
+        self.assertEqual(done.err, "")
+        return done.out
+
+
+class Recording(TraceTest):
+    def test_the_report_is_that_of_a_plain_run(self):
+        for name in ("tickets.json", "hasty.json", "countdown.mir"):
+            plain = gcnsim_json("run", FILES / name).out
+            for limit in ([], ["--trace-workgroups", "0"]):
+                with self.subTest(name, limit=limit):
+                    self.assertEqual(gcnsim_json("run", FILES / name, "--trace", self.trace, *limit).out, plain)
+
+    def test_a_loop_takes_under_a_tenth_of_a_byte_an_instruction(self):
+        done = gcnsim_json("run", self.write("loop.s", LOOP), "--trace", self.trace)
+        self.assertLess(self.trace.stat().st_size * 10, done.report["stats"]["instructions"])
+
+    def test_code_past_the_reach_of_a_short_jump(self):
+        text = "; mcpu: gfx906\n.rept 66000\nv_add_u32 v1, 1, v1\n.endr\n" + LOOP.replace("50000", "3")
+        self.assert_status(gcnsim("run", self.write("long.s", text), "--trace", self.trace), 0)
+        self.assertIn("v1[0] = 66000\n", self.answers("continue", "print v1[0]"))
+
+    def test_workgroups_that_race_are_recorded_as_one_thread_runs_them(self):
+        launch = self.launch("v_mov_b32 v1, s2\ns_sleep 7\nglobal_store_dword v0, v1, s[0:1]\ns_endpgm\n", 6000)
+        for threads in (1, 2):
+            self.assert_status(gcnsim("run", launch, "--trace", self.trace, "--threads", threads), 0)
+            last, = struct.unpack_from("<I", (self.folder / "out.bin").read_bytes())
+            out = self.answers("continue", "x out[0]")
+            self.assertIn("6,000 waves", out)
+            self.assertIn(f"out[0] = {last}\n", out)
+
+    def test_chosen_workgroups_have_their_own_first_findings(self):
+        launch = self.launch("global_load_dword v1, v0, s[0:1]\nv_mov_b32 v2, v1\ns_endpgm\n", [50, 4, 1])
+        self.assert_status(gcnsim("run", launch, "--trace", self.trace, "--trace-workgroups", "(31, 3), 190-191"), 1)
+        out = self.answers("continue", "print s2")
+        self.assertIn("3 waves", out)
+        self.assertIn("[load-raw]", out)
+        self.assertRegex(out, r"s2 = (31|40|41)\n")
+
+    def test_a_bad_choice_of_workgroups_is_refused(self):
+        launch = self.launch("s_endpgm\n", 4)
+        for choice, cause in (("4", "runs no workgroup 4"), ("(0,1)", "runs no workgroup"), ("x", "not 'x'"),
+                              ("1,", "not ''"), ("(1,2,3,4)", "takes a list")):
+            self.assert_refused(gcnsim("run", launch, "--trace", self.trace, "--trace-workgroups", choice), cause)
+        self.assert_refused(gcnsim("run", launch, "--trace-workgroups", "0"), "needs --trace")
+        self.assertEqual(list(self.folder.glob("run.trace*")), [])
+
+    def test_silenced_findings_are_left_out(self):
+        gcnsim("run", FILES / "countdown.mir", "--trace", self.trace, "--ignore", "store-data-valu")
+        self.assertIn("no findings", self.answers("info findings"))
+
+    def test_an_input_is_never_written_over(self):
+        program = self.write("loop.s", LOOP)
+        for command in ("run", "check"):
+            self.assert_refused(gcnsim(command, program, "--trace", program), "is not a trace")
+        self.assertEqual(program.read_text(), LOOP)
+
+    def test_a_full_disk_leaves_the_old_file_and_the_report(self):
+        self.assert_status(gcnsim("run", self.write("loop.s", LOOP), "--trace", self.trace), 0)
+        old = self.trace.read_bytes()
+        done = subprocess.run([GCNSIM, "run", FILES / "countdown.mir", "--trace", self.trace], capture_output=True,
+                              text=True, preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (300, 300)))
+        self.assertEqual(done.returncode, 2)
+        self.assertIn("cannot write", done.stderr)
+        self.assertIn("store-data-valu", done.stdout)
+        self.assertEqual([path.read_bytes() for path in self.folder.glob("run.trace*")], [old])
+
+    def test_a_folder_that_is_not_there(self):
+        self.assert_refused(gcnsim("run", FILES / "countdown.mir", "--trace", self.folder / "no/run.trace"), "no/run")
+
+    def test_ctrl_c_leaves_a_whole_trace_of_the_run_so_far(self):
+        command = [GCNSIM, "run", self.write("endless.s", ENDLESS), "--trace", self.trace, "--max-cycles", str(10**12)]
+        with subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as running:
+            while running.poll() is None and not any(path.stat().st_size for path in self.folder.glob("run.trace.*")):
+                time.sleep(0.005)
+            self.assertFalse(self.trace.exists())
+            running.send_signal(signal.SIGINT)
+        self.assertEqual(running.returncode, 2)
+        self.assertEqual(list(self.folder.glob("run.trace*")), [self.trace])
+        self.assertIn("v1[0] = 5\n", self.answers("stepi 10", "print v1[0]"))
+
+    def test_a_hang_can_be_replayed(self):
+        gcnsim("run", self.write("endless.s", ENDLESS), "--trace", self.trace, "--max-cycles", 1000)
+        self.assertIn("[endless]", self.answers("continue"))
+
+    def test_check_records_the_path_to_its_first_finding(self):
+        self.assert_status(gcnsim("check", "-", "--trace", self.trace, stdin=BRANCHY), 1)
+        out = self.answers("continue", "reverse-stepi", "reverse-stepi")
+        self.assertRegex(out, r"(?s)\[load-raw\].*before line 13.*before line 10.*before line 9")
+
+    def test_check_with_no_finding_writes_nothing(self):
+        done = gcnsim("check", self.write("loop.s", LOOP), "--trace", self.trace)
+        self.assert_status(done, 0)
+        self.assertIn("no finding to trace", done.err)
+        self.assertFalse(self.trace.exists())
+
+
+class StoredTraces(TraceTest):
+    """The files of version 1 must never be made again: they stand for the traces that users have kept."""
+
+    def test_version_1_with_launches_gds_and_chosen_workgroups(self):
+        shutil.copy(FILES / "version_1.tickets.trace", self.trace)
+        out = self.answers("continue", "x counter[0]", "why v9", "info waves all")
+        for expected in ("counter[0] = 58112\n", "at cycle 11785 (done at 11909) by wave 7, line 11: ds_add_rtn_u32",
+                         "3  launch 1, workgroup (4,0,0), wave 1, unit 4, SIMD 1: cycles 5 to 6521"):
+            self.assertIn(expected, out)
+
+    def test_version_1_with_stale_values(self):
+        shutil.copy(FILES / "version_1.hasty.trace", self.trace)
+        out = self.answers("info findings", "goto 100000", "x data[1]", "why data[1]")
+        for expected in ("3  cycle 40, wave 0, line 13: error: ds_read_b32", "data[1] = 44559\n",
+                         "at cycle 5024 by wave 0, line 17", "its value reached line 16"):
+            self.assertIn(expected, out)
+
+    def test_version_1_of_mir(self):
+        shutil.copy(FILES / "version_1.countdown.trace", self.trace)
+        self.assertRegex(self.answers("continue", "print v2"), r"(?s)store-data-valu.*line 13.*v2 = 40 in all lanes")
+
+    def test_a_cut_trace(self):
+        whole = (FILES / "version_1.hasty.trace").read_bytes()
+        for size in (3, 15, 16, 20, 48, 200, len(whole) // 2, len(whole) - 60, len(whole) - 1):
+            self.assert_refused(replay(self.write("cut.trace", whole[:size])), "cut.trace", f"cut short after {size}")
+
+    def test_a_damaged_trace(self):
+        whole = (FILES / "version_1.hasty.trace").read_bytes()
+        for offset in (9, 17, 37, 100, len(whole) // 2, len(whole) - 1):
+            damaged = whole[:offset] + bytes([whole[offset] ^ 0x10]) + whole[offset + 1:]
+            self.assert_refused(replay(self.write("bad.trace", damaged)), "bad.trace", "damaged")
+        self.assert_refused(replay(self.write("bad.trace", whole + b"\n")), "damaged")
+
+    def test_a_newer_trace(self):
+        whole = (FILES / "version_1.hasty.trace").read_bytes()
+        header = whole[:8] + struct.pack("<I", 2)
+        newer = self.write("new.trace", header + struct.pack("<I", zlib.crc32(header)) + whole[16:])
+        self.assert_refused(replay(newer), "version 2", "newer gcnsim")
+
+    def test_what_is_no_trace(self):
+        for content in ("", LOOP):
+            self.assert_refused(replay(self.write("other", content)), "not a gcnsim trace", "--trace")
+
+
+if __name__ == "__main__":
+    unittest.main()
