@@ -66,7 +66,8 @@ static const char *cause_at(const TraceIssue *issue, uint64_t cycle) {
 
 static void append_state(GString *text, const Session *session, uint32_t number, uint64_t now) {
     const Trace *trace = session->trace;
-    const uint64_t index = trace_count_before_position(trace, number, session->position);
+    const uint64_t index =
+        number == session->shown.wave ? session->shown.index : trace_count_before_cycle(trace, number, now);
     if (index == trace->waves.items[number].issue_count) {
         g_string_append(text, trace->waves.items[number].ended ? "ended" : "issues nothing more");
         return;
@@ -85,7 +86,7 @@ bool info_waves(Session *session, const Request *request) {
     const bool all = strcmp(request->argument, "all") == 0;
     if (*request->argument && !all)
         return session_fail(session, "`info waves` takes only `all`");
-    const uint64_t now = trace_issue_at(trace, session->position).cycle;
+    const uint64_t now = session->now;
     size_t shown = 0;
     for (uint32_t number = 0; number < trace->waves.count; number++) {
         const TraceWave *wave = &trace->waves.items[number];

@@ -9,6 +9,7 @@ static void settle(Session *session, uint64_t position, uint32_t wave) {
     const Trace *trace = session->trace;
     session->position = position;
     session->shown = trace_issue(trace, (TraceSpot){wave, trace_count_before_position(trace, wave, position)});
+    session->now = session->shown.cycle;
     session->next_listed = TRACE_NONE;
     session->after_watch = false;
     replay_seek(session->replay, position);
@@ -183,15 +184,12 @@ bool do_wave(Session *session, const Request *request) {
         return false;
     if (number >= trace->waves.count)
         return session_fail(session, "the trace has waves 0 to %zu", trace->waves.count - 1);
-    const TraceWave *wave = &trace->waves.items[number], *present = session_wave(session);
-    if (wave->issue_count == 0)
+    if (trace->waves.items[number].issue_count == 0)
         return session_fail(session, "the run stopped before wave %" PRIu64 " issued anything", number);
-    const uint64_t now = trace_issue_at(trace, session->position).cycle;
-    const bool shares_time = wave->job == present->job && wave->unit == present->unit;
-    if (!shares_time || (wave->start > now && wave->group != present->group) ||
-        trace_count_before_position(trace, number, session->position) == wave->issue_count)
-        return go_and_show(session, spot_near(trace, number, now));
-    settle(session, session->position, number);
+    const uint64_t now = session->now;
+    if (number != session->shown.wave)
+        session_go(session, spot_near(trace, number, now));
+    session->now = now; /* so that coming back to a wave finds it where it was */
     session_show(session);
     return true;
 }

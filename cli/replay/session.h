@@ -31,6 +31,7 @@ typedef struct Session {
 
     uint64_t position; /* where the replay is when a command starts */
     TraceIssue shown;  /* the chosen wave's first issue at or after that */
+    uint64_t now;      /* the cycle at which other waves are joined or listed */
     bool after_watch;  /* it stopped for a watchpoint, so a breakpoint here is still to come */
 
     size_t breakpoint_count;

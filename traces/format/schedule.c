@@ -87,6 +87,8 @@ static bool head_read(Cursor *cursor, TrackHead *head) {
 /* `stalls` has the cycles of the head's, and gets the tail's. */
 static void tail_read(Cursor *cursor, const uint8_t *block, Streak *streak, uint64_t *stalls) {
     const unsigned parts = byte_read(cursor);
+    if (streak->length == 0)
+        streak->length = byte_read(cursor);
     if (parts & HAS_OP)
         streak->op = number_read(cursor);
     for (unsigned left = parts / HAS_LINGER % (1 << STALL_PARTS); left; left &= left - 1) {

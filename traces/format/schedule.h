@@ -20,8 +20,8 @@ typedef struct TrackHead {
 
 /* Every streak starts with a word of these fields, and most need no more, so that writing one is quick. */
 enum {
-    HEAD_LENGTH_BITS = 6,
-    HEAD_JUMPS = 1 << 6, /* its operation follows, in 16 bits; or else it is the one after the wave's last */
+    HEAD_LENGTH_BITS = 6, /* 0 if the length is in the tail, in a byte after its first */
+    HEAD_JUMPS = 1 << 6,  /* its operation follows, in 16 bits; or else it is the one after the wave's last */
     HEAD_HAS_TAIL = 1 << 7,
     HEAD_LINGER_CAUSE_SHIFT = 8,
     HEAD_LINGER_SHIFT = 12,

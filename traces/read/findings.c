@@ -1,4 +1,6 @@
 /* Finds the issues that a finding is about. */
+#include <string.h>
+
 #include "sim/exec/group.h"
 #include "traces/read/store.h"
 
@@ -38,6 +40,29 @@ static TraceSpot find_by_cycle(const Trace *trace, const TraceJob *job, const Oc
     return find_latest(trace, wave, trace_count_before_cycle(trace, wave, first->cycle + 1), op);
 }
 
+/* From its issue `index` on, one way, as far as a barrier. */
+static TraceSpot find_between_barriers(const Trace *trace, TraceSpot from, int way, uint32_t op) {
+    for (TraceSpot spot = from; spot.index < trace->waves.items[spot.wave].issue_count; spot.index += way) {
+        const TraceIssue issue = trace_issue(trace, spot);
+        if (issue.op == op)
+            return spot;
+        if (trace_op(trace, &issue)->inst->opcode == OP_S_BARRIER ||
+            (spot.index - from.index) * way > FARTHEST_PRODUCER)
+            break;
+    }
+    return nowhere;
+}
+
+/* In a race with no barrier between them, the other wave's access may come before or after. */
+static TraceSpot find_in_other_wave(const Trace *trace, const TraceJob *job, const Finding *finding, uint32_t op) {
+    const uint32_t wave = find_wave(trace, job, finding->first.workgroup, finding->first.other_wave);
+    if (wave == TRACE_NONE || strcmp(finding->rule, "lds-race") != 0)
+        return find_by_cycle(trace, job, &finding->first, finding->first.other_wave, op);
+    const uint64_t next = trace_count_before_cycle(trace, wave, finding->first.cycle);
+    const TraceSpot earlier = find_between_barriers(trace, (TraceSpot){wave, next - 1}, -1, op);
+    return earlier.wave != TRACE_NONE ? earlier : find_between_barriers(trace, (TraceSpot){wave, next}, 1, op);
+}
+
 static void describe(const Trace *trace, const TraceJob *job, uint32_t op, Place *place) {
     char *note = place->note;
     *place = op == TRACE_NONE ? (Place){0} : place_of(trace->program, job->ops[op].inst);
@@ -67,7 +92,7 @@ static bool place_finding(const Trace *trace, TraceFinding *placed, bool has_pro
     placed->position = placed->consumer.wave == TRACE_NONE ? 0 : trace_issue(trace, placed->consumer).position;
     placed->producer = nowhere;
     if (first->has_other_wave)
-        placed->producer = find_by_cycle(trace, job, first, first->other_wave, producer);
+        placed->producer = find_in_other_wave(trace, job, finding, producer);
     else if (placed->consumer.wave != TRACE_NONE && producer != TRACE_NONE)
         placed->producer = find_latest(trace, placed->consumer.wave, placed->consumer.index, producer);
     return consumer != TRACE_NONE;

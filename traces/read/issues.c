@@ -11,24 +11,27 @@ static unsigned first_with_new_lanes(const Streak *streak, const TraceOp *ops) {
     return first;
 }
 
-/* `next` has the wave, index and position of the first. */
-static void unroll_streak(const Streak *streak, const TraceOp *ops, TraceIssue next, TraceIssue *issues) {
+/* Field by field and in place: building an issue and then copying it takes three times as long. */
+static inline void unroll_streak(const Streak *streak, const TraceOp *ops, uint32_t wave, uint64_t index,
+                                 uint64_t position, TraceIssue *issues) {
     const unsigned first_changed = first_with_new_lanes(streak, ops);
-    next.cycle = streak->cycle;
-    next.op = streak->op;
-    next.awaited = TRACE_NONE;
-    for (unsigned i = 0; i < streak->length; i++) {
-        next.lanes = i < first_changed ? streak->lanes_before : streak->lanes_after;
-        issues[i] = next;
-        next.cycle += ops[i].cycles;
-        next.index++;
-        next.position++;
-        next.op++;
+    uint64_t cycle = streak->cycle;
+    for (unsigned i = 0; i < streak->length; cycle += ops[i++].cycles) {
+        TraceIssue *issue = &issues[i];
+        issue->index = index + i;
+        issue->position = position + i;
+        issue->cycle = cycle;
+        issue->returns = 0;
+        issue->wave = wave;
+        issue->op = streak->op + i;
+        issue->awaited = TRACE_NONE;
+        memset(issue->stall_cycles, 0, sizeof issue->stall_cycles);
+        memcpy(issue->stall_causes, streak->stall_causes, sizeof issue->stall_causes);
+        issue->lanes = i < first_changed ? streak->lanes_before : streak->lanes_after;
     }
     issues->returns = streak->latency ? streak->cycle + streak->latency : 0;
     issues->awaited = streak->awaited;
     memcpy(issues->stall_cycles, streak->stall_cycles, sizeof issues->stall_cycles);
-    memcpy(issues->stall_causes, streak->stall_causes, sizeof issues->stall_causes);
 }
 
 static void unroll(const Trace *trace, const Stretch *stretch, Unrolled *unrolled) {
@@ -42,8 +45,7 @@ static void unroll(const Trace *trace, const Stretch *stretch, Unrolled *unrolle
     for (size_t i = 0; i < store->schedule.streaks.count; i++) {
         const Streak *streak = &store->schedule.streaks.items[i];
         const Track *track = &store->tracks.items[stretch->first_track + streak->track];
-        unroll_streak(streak, &ops[streak->op],
-                      (TraceIssue){track->first_index + done[streak->track], position, .wave = track->wave},
+        unroll_streak(streak, &ops[streak->op], track->wave, track->first_index + done[streak->track], position,
                       &unrolled->issues.items[track->offset + done[streak->track]]);
         done[streak->track] += streak->length;
         position += streak->length;

@@ -3,9 +3,10 @@
 #include "sim/exec/group.h"
 
 _Static_assert(CAUSE_COUNT <= 1 << HEAD_CAUSE_BITS, "a cause with a higher code must go in the tail");
+_Static_assert(sizeof((Step *)0)->length == 1, "a longer streak must be split");
 
 enum {
-    LONGEST_STREAK = (1 << HEAD_LENGTH_BITS) - 1,
+    LONGEST_STREAK = UINT8_MAX,
     FULL_BLOCK_ISSUES = MOST_BLOCK_ISSUES - LONGEST_STREAK,
     MOST_EXTRA_BYTES = 1 << 20,
     ISSUES_PER_HASHED_REGISTER = 1024, /* which keeps hashing under 1% of the time */
@@ -104,11 +105,15 @@ static inline uint8_t *put_stall(uint8_t *out, const Strand *strand, Stall stall
     return number_put(out, stall.cycles);
 }
 
-static void put_tail(Resident *resident, const Issue *issue) {
+static void put_with_tail(Resident *resident, const Issue *issue, unsigned length) {
     Strand *strand = resident->strand;
     Bytes *track = resident->track;
     const Stall *stalls = issue->stalls;
+    const bool is_long = length >> HEAD_LENGTH_BITS;
+    strand_put_head(resident, issue, length, HEAD_HAS_TAIL | (is_long ? 0 : length));
     uint8_t *parts = track->items + track->count, *out = parts + 1;
+    if (is_long)
+        *out++ = length;
     const bool has[] = {stalls[STALL_LINGER].cycles >> HEAD_LINGER_BITS, stalls[STALL_DEPENDENCY].cycles,
                         stalls[STALL_CONFLICT].cycles, stalls[STALL_UNIT].cycles >> HEAD_UNIT_BITS};
     unsigned bits = strand->extras.count ? HAS_EXTRAS : 0;
@@ -155,14 +160,12 @@ static unsigned prepare(Resident *resident, const Issue *issue) {
 }
 
 void strand_add_with_tail(Resident *resident, const Issue *issue) {
-    strand_put_head(resident, issue, issue->length, HEAD_HAS_TAIL);
-    put_tail(resident, issue);
+    put_with_tail(resident, issue, issue->length);
 }
 
 void strand_add(Resident *resident, const Issue *issue) {
     Strand *strand = resident->strand;
-    strand_put_head(resident, issue, prepare(resident, issue), HEAD_HAS_TAIL);
-    put_tail(resident, issue);
+    put_with_tail(resident, issue, prepare(resident, issue));
     if (strand->extras.count) {
         part_append(resident->track, strand->extras.items, strand->extras.count);
         strand->extra_bytes += strand->extras.count;

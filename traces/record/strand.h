@@ -53,16 +53,16 @@ void strand_add(Resident *resident, const Issue *issue);
 
 void strand_add_with_tail(Resident *resident, const Issue *issue);
 
-static inline void strand_put_head(Resident *resident, const Issue *issue, unsigned length, uint32_t flags) {
+static inline void strand_put_head(Resident *resident, const Issue *issue, unsigned length, uint32_t low_byte) {
     Strand *strand = resident->strand;
     Bytes *track = resident->track;
     const Stall linger = issue->stalls[STALL_LINGER], unit = issue->stalls[STALL_UNIT];
     const bool jumps = issue->op != resident->next;
     const uint16_t op = issue->op - strand->ops;
-    const uint32_t head =
-        length | flags | jumps * HEAD_JUMPS | strand->cause_codes[linger.cause] << HEAD_LINGER_CAUSE_SHIFT |
-        low_bits(linger.cycles, HEAD_LINGER_BITS) << HEAD_LINGER_SHIFT |
-        strand->cause_codes[unit.cause] << HEAD_UNIT_CAUSE_SHIFT | (uint32_t)unit.cycles << HEAD_UNIT_SHIFT;
+    const uint32_t head = low_byte | jumps * HEAD_JUMPS | strand->cause_codes[linger.cause] << HEAD_LINGER_CAUSE_SHIFT |
+                          low_bits(linger.cycles, HEAD_LINGER_BITS) << HEAD_LINGER_SHIFT |
+                          strand->cause_codes[unit.cause] << HEAD_UNIT_CAUSE_SHIFT |
+                          (uint32_t)unit.cycles << HEAD_UNIT_SHIFT;
     uint8_t *out = track->items + track->count;
     track->count += sizeof head + jumps * sizeof op;
     resident->next = issue->op + length;
@@ -81,8 +81,9 @@ static inline void strand_add_quickly(Resident *resident, const Issue *issue) {
         strand_add(resident, issue);
     else if (issue->passage || issue->awaited || wave_exec(issue->wave) != resident->exec ||
              (stalls[STALL_LINGER].cycles >> HEAD_LINGER_BITS | stalls[STALL_UNIT].cycles >> HEAD_UNIT_BITS |
-              stalls[STALL_DEPENDENCY].cycles | (issue->op - strand->ops) >> JUMP_BITS))
+              issue->length >> HEAD_LENGTH_BITS | stalls[STALL_DEPENDENCY].cycles |
+              (issue->op - strand->ops) >> JUMP_BITS))
         strand_add_with_tail(resident, issue);
     else
-        strand_put_head(resident, issue, issue->length, 0);
+        strand_put_head(resident, issue, issue->length, issue->length);
 }
