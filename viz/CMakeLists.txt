@@ -9,8 +9,8 @@ target_compile_definitions(gcnsim_viz PRIVATE INSTALLED_FOLDER="${screen_from_pr
 pkg_check_modules(SDL IMPORTED_TARGET sdl2 SDL2_ttf>=2.0.18 SDL2_image)
 if(SDL_FOUND)
   file(GLOB screen_sources CONFIGURE_DEPENDS screen/sdl/*.c)
-  add_library(gcnsim_screen MODULE ${screen_sources} ../base/diag.c ../base/files.c)
-  target_link_libraries(gcnsim_screen PRIVATE gcnsim_settings PkgConfig::SDL)
+  add_library(gcnsim_screen MODULE ${screen_sources})
+  target_link_libraries(gcnsim_screen PRIVATE gcnsim_core PkgConfig::SDL)
   set_target_properties(gcnsim_screen PROPERTIES OUTPUT_NAME gcnsim-screen PREFIX ""
                         LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
   add_dependencies(gcnsim gcnsim_screen)

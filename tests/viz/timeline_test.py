@@ -35,7 +35,8 @@ class Text(TraceTest):
         self.assertRegex(self.text, r"\nv2 +71 in all lanes\nv2 +← 73 in all lanes\n$")
 
     def test_an_error_is_shown_before_an_earlier_warning(self):
-        self.show(self.write("both.s", "; mcpu: gfx906\ns_load_dwordx2 s[0:1], s[0:1], 0\nv_mov_b32 v0, s0\ns_endpgm\n"))
+        self.show(self.write("both.s", "; mcpu: gfx906\ns_load_dwordx2 s[0:1], s[0:1], 0\n"
+                                       "v_mov_b32 v0, s0\ns_endpgm\n"))
         self.assertIn("error 2/2", self.text)
 
     def test_a_race_is_an_arrow_between_two_waves(self):

@@ -95,10 +95,12 @@ class Window(TraceTest):
         self.assertGreater(farther[1] - farther[0], 1.2 * (last - first))
         self.act("mousemove 700 168 click 1", " wave 4,")
         self.act("mousemove 1100 14 click 1", "^global_load_dword")
-        before = self.cycles()
-        self.xdotool("windowsize", self.window, 700, 500)
+
+    def test_a_narrower_window_has_room_for_fewer_cycles(self):
+        _, last = self.cycles()
+        self.act(f"windowsize {self.window} 700 500 key f", "^global_load_dword")
         self.act("key F", "^v_mov_b32_e32 v2, 0x49")
-        self.assertNotEqual(self.cycles(), before)
+        self.assertLess(self.cycles()[1], 0.7 * last)
 
 
 if __name__ == "__main__":
