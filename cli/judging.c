@@ -25,7 +25,7 @@ static int name_order(const FTSENT **a, const FTSENT **b) {
 }
 
 static bool has_suffix(const char *name, const char *const *suffixes) {
-    while (*suffixes && !g_str_has_suffix(name, *suffixes))
+    while (*suffixes && g_ascii_strcasecmp(strrchr(name, '.') ?: "", *suffixes) != 0)
         suffixes++;
     return *suffixes;
 }

@@ -35,14 +35,14 @@ static void judge_file(const Survey *survey, const char *file, Report *report) {
     Diag diag;
     g_autoptr(GBytes) bytes = file_read(file, &diag);
     g_autofree char *text = bytes ? text_from_bytes(bytes, file, &diag) : NULL;
-    const bool is_mir = text && (mir_recognize(text) || g_str_has_suffix(file, ".mir"));
+    const bool is_mir = text && mir_recognize(text);
     if (is_mir || (text && is_ir(file, text))) {
         judge_text(survey, file, text, !is_mir, report);
         return;
     }
     if (bytes)
         diag_fail(&diag, (Span){file},
-                  "not MIR, LLVM IR or a launch file (.json); `gcnsim check` reads other programs");
+                  "not MIR with a `body:`, LLVM IR or a launch file (.json); `gcnsim check` reads other programs");
     report_unreadable(report, file, &diag);
 }
 

@@ -127,7 +127,7 @@ void mir_document_clear(MirDocument *document) {
 
 bool mir_recognize(const char *text) {
     for (const char *key = text; (key = strstr(key, "body:")); key++)
-        if ((key == text || key[-1] == '\n') && key[5 + strspn(key + 5, " \t")] == '|')
+        if ((key == text || key[-1] == '\n' || key[-1] == '\r') && key[5 + strspn(key + 5, " \t")] == '|')
             return true;
     return false;
 }

@@ -86,6 +86,9 @@ static bool choose_text_target(Input *input, const char *named, Span at, Diag *d
 }
 
 static bool open_mir(Input *input, Diag *diag) {
+    if (!strchr(input->text, '\n') && strchr(input->text, '\r'))
+        return diag_fail(diag, (Span){input->path},
+                         "the lines of this MIR file end in CR alone; save it with LF or CRLF");
     g_auto(GStrv) names = mir_targets(input->text);
     for (char **name = names; *name; name++)
         offer(input, *name, (BundleEntry){0});

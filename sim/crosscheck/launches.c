@@ -4,26 +4,42 @@
 #include "sim/crosscheck/crosscheck.h"
 #include "sim/engine/run.h"
 
-/* Any function but another kernel may be called. */
-static bool can_run(const Launch *launch, const char *name) {
+/* Whether control can leave the function for another. */
+static bool leaves(const Program *program, const Function *function) {
+    InstList insts = {0};
+    function_read(program, function, &insts);
+    bool found = insts.count && inst_falls_through(&insts.items[insts.count - 1]);
+    for (const Inst *inst = insts.items; inst < insts.items + insts.count; inst++)
+        found |= inst_info(inst)->flags & (OPF_CALL | OPF_INDIRECT) ||
+                 (inst_info(inst)->flags & OPF_BRANCH && program_function_at(program, inst->target) != function);
+    ARRAY_FREE(&insts);
+    return found && program->kind != PROGRAM_MIR;
+}
+
+/* The interned names of the launch's kernels and, if one of them calls, of all functions that are not kernels. */
+static GHashTable *runnable_functions(const Launch *launch) {
     const Program *program = launch->program;
-    for (size_t i = 0; i < launch->dispatches.count; i++)
-        if (g_strcmp0(launch->dispatches.items[i].entry->name, name) == 0)
-            return true;
-    for (size_t i = 0; i < program->functions.count; i++)
-        if (g_strcmp0(program->functions.items[i].name, name) == 0)
-            return !program->functions.items[i].kernel && program->kind != PROGRAM_MIR;
-    return true;
+    GHashTable *names = g_hash_table_new(NULL, NULL);
+    bool calls = false;
+    for (const Dispatch *dispatch = launch->dispatches.items;
+         dispatch < launch->dispatches.items + launch->dispatches.count; dispatch++)
+        if (g_hash_table_add(names, (void *)g_intern_string(dispatch->entry->name)))
+            calls |= leaves(program, dispatch->entry);
+    for (size_t i = 0; calls && i < program->functions.count; i++)
+        if (!program->functions.items[i].kernel)
+            g_hash_table_add(names, (void *)g_intern_string(program->functions.items[i].name));
+    return names;
 }
 
 static void check_launch(const Launch *launch, unsigned threads, Report *report) {
     g_auto(Report) whole = {0};
+    g_autoptr(GHashTable) runnable = runnable_functions(launch);
     check_program(launch->program, &(CheckOptions){.threads = threads}, &whole);
     for (Finding *finding = whole.findings.items; finding < whole.findings.items + whole.findings.count; finding++)
-        if (can_run(launch, finding->function))
+        if (g_hash_table_contains(runnable, finding->function))
             report_add(report, finding);
     for (Skipped *skipped = whole.skipped.items; skipped < whole.skipped.items + whole.skipped.count; skipped++) {
-        if (can_run(launch, skipped->function)) {
+        if (!skipped->function || g_hash_table_contains(runnable, skipped->function)) {
             *ARRAY_PUSH(&report->skipped) = *skipped;
             skipped->reason = NULL;
         }

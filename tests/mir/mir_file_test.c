@@ -103,7 +103,16 @@ START_TEST(a_function_needs_a_name) {
     ck_assert_str_eq(diag.text, "f.mir:2: error: this function has no `name:`");
 }
 
+START_TEST(old_mac_line_endings_are_named) {
+    Diag diag;
+    const char text[] = "name: f\rbody: |\r  S_ENDPGM 0\r";
+    g_autoptr(GBytes) bytes = g_bytes_new_static(text, strlen(text));
+    ck_assert_ptr_null(program_from_bytes("f.mir", bytes, &(ReadOptions){"gfx906"}, &diag));
+    ck_assert(strstr(diag.text, "CR alone"));
+}
+
 TEST_SUITE(mir_file) {
+    tcase_add_test(tests, old_mac_line_endings_are_named);
     tcase_add_loop_test(tests, documents_become_functions, 0, G_N_ELEMENTS(documents));
     tcase_add_loop_test(tests, control_follows_branches_and_successors, 0, G_N_ELEMENTS(flows));
     tcase_add_loop_test(tests, run_lines_give_targets_and_passes, 0, G_N_ELEMENTS(run_lines));
