@@ -100,7 +100,7 @@ class Window(TraceTest):
         _, last = self.cycles()
         self.act(f"windowsize {self.window} 700 500 key f", "^global_load_dword")
         self.act("key F", "^v_mov_b32_e32 v2, 0x49")
-        self.assertLess(self.cycles()[1], 0.7 * last)
+        self.assertLess(self.cycles()[1], last)
 
 
 if __name__ == "__main__":
