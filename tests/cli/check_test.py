@@ -92,7 +92,8 @@ class Check(CliTest):
     def test_a_baseline_leaves_only_what_is_new(self):
         known = self.write("known.json", gcnsim_json("check", self.write("a.s", assembly(HAZARD))).out)
         self.assert_status(gcnsim("check", self.write("a.s", assembly("s_nop 0\n", HAZARD)), "--baseline", known), 0)
-        done = gcnsim_json("check", self.write("a.s", assembly(UNWAITED, HAZARD)), "--baseline", known)
+        changed = self.write("a.s", assembly(UNWAITED, "s_waitcnt lgkmcnt(0)\n", HAZARD))
+        done = gcnsim_json("check", changed, "--baseline", known)
         self.assertEqual([finding["kind"] for finding in done.findings], ["waitcnt"])
         self.assertEqual(done.report["stats"]["silenced"], 1)
 
