@@ -1,4 +1,4 @@
-/* The operations that one counter of a wave has counted, in the order in which they return. */
+/* The operations on one counter of a wave that no wait has seen off yet, in the order in which they return. */
 #pragma once
 
 #include "sim/timing/steps.h"
@@ -11,28 +11,40 @@ typedef struct Return {
     uint32_t conflict_delay;
 } Return;
 
-/* Entries are never removed: one that has returned is merely in the past. All zero is empty. */
+/* A ring. Some of its operations may have returned already. */
 typedef struct InFlight {
-    unsigned last;
+    unsigned first, count;
     Return returns[IN_FLIGHT_LIMIT];
 } InFlight;
 
-/* The return that brings the counter down to `count`. */
-static inline const Return *in_flight_awaited(const InFlight *flight, unsigned count) {
-    return &flight->returns[(flight->last - count) % IN_FLIGHT_LIMIT];
+static inline Return *in_flight_at(InFlight *flight, unsigned index) {
+    return &flight->returns[(flight->first + index) % IN_FLIGHT_LIMIT];
 }
 
-/* There is always an entry in the past to stop at, since a full counter stalls issue. */
+/* The return that brings the counter down to `limit`; NULL if it is no higher. */
+static inline const Return *in_flight_awaited(InFlight *flight, unsigned limit) {
+    return flight->count > limit ? in_flight_at(flight, flight->count - limit - 1) : NULL;
+}
+
+/* An empty ring starts again at its beginning, which the host has in its cache. */
+static inline void in_flight_keep(InFlight *flight, unsigned limit) {
+    if (flight->count <= limit)
+        return;
+    flight->first = limit ? flight->first + flight->count - limit : 0;
+    flight->count = limit;
+}
+
 static inline void in_flight_add(InFlight *flight, Return entry) {
-    unsigned place = ++flight->last;
-    for (; flight->returns[(place - 1) % IN_FLIGHT_LIMIT].turn > entry.turn; place--)
-        flight->returns[place % IN_FLIGHT_LIMIT] = flight->returns[(place - 1) % IN_FLIGHT_LIMIT];
-    flight->returns[place % IN_FLIGHT_LIMIT] = entry;
+    unsigned place = flight->count++;
+    for (; place && in_flight_at(flight, place - 1)->turn > entry.turn; place--)
+        *in_flight_at(flight, place) = *in_flight_at(flight, place - 1);
+    *in_flight_at(flight, place) = entry;
 }
 
-static inline unsigned in_flight_count(const InFlight *flight, Turn turn) {
-    unsigned count = 0;
-    while (count < IN_FLIGHT_LIMIT - 1 && in_flight_awaited(flight, count)->turn > turn)
-        count++;
+/* What the counter reads at `turn`. */
+static inline unsigned in_flight_count(InFlight *flight, Turn turn) {
+    unsigned count = flight->count;
+    while (count && in_flight_awaited(flight, count - 1)->turn <= turn)
+        count--;
     return count;
 }

@@ -23,13 +23,24 @@ typedef struct Visit {
     Issue *issue; /* NULL unless the run is observed */
 } Visit;
 
-/* When the counters and results that the instruction needs are there. */
-INLINE Turn when_ready(const Seat *seat, const Step *step) {
+/* Whether an instruction of this kind can have to do with the counter. It spares the common kinds the others. */
+INLINE bool concerns(StepKind kind, const Step *step, Counter counter) {
+    if (kind == STEP_SMEM || kind == STEP_LDS)
+        return counter == COUNTER_LGKM;
+    return kind != STEP_MATRIX && (kind == STEP_VMEM && counter == COUNTER_VM ? true : step->counters >> counter & 1);
+}
+
+#define FOR_EACH_COUNTER(counter, kind, step)                                                                          \
+    _Pragma("GCC unroll 3") for (Counter counter = 0; counter < COUNTER_COUNT;                                         \
+                                 counter++) if (concerns(kind, step, counter))
+
+/* When the counters have fallen as far as the instruction needs. */
+INLINE Turn when_ready(Seat *seat, const Step *step, StepKind kind) {
     Turn ready = seat->resumes;
-    if (step->flags & STEP_WAITS) {
-#pragma GCC unroll 3
-        for (Counter counter = 0; counter < COUNTER_COUNT; counter++)
-            ready = MAX(ready, in_flight_awaited(&seat->counters[counter], step->limits.count[counter])->turn);
+    FOR_EACH_COUNTER (counter, kind, step) {
+        const Return *awaited = in_flight_awaited(&seat->counters[counter], step->limits.count[counter]);
+        if (awaited)
+            ready = MAX(ready, awaited->turn);
     }
     return ready;
 }
@@ -113,7 +124,7 @@ INLINE bool issue_streak(Visit visit, const Step *step, Turn earliest) {
     return true;
 }
 
-static void refresh_probes(const ComputeUnit *unit, const Seat *seat, Turn turn) {
+static void refresh_probes(const ComputeUnit *unit, Seat *seat, Turn turn) {
     const Machine *machine = unit->job->machine;
     const unsigned vm = in_flight_count(&seat->counters[COUNTER_VM], turn), in_die = unit->index / machine->dies;
     seat->wave->probes = (Probes){
@@ -146,24 +157,20 @@ static void wake_others(const Berth *berth, const Seat *waker, uint64_t cycle) {
             seat_resume(seat, cycle);
 }
 
-INLINE void count(Seat *seat, Counter counter, const Step *step, Return entry) {
-    for (unsigned i = 0; i < step->raises.count[counter]; i++)
-        in_flight_add(&seat->counters[counter], entry);
-}
-
 /* Puts the operation on the wave's counters, behind the earlier ones that it may not overtake. */
-INLINE void put_in_flight(Visit visit, const Step *step, Passage *passage) {
+INLINE void put_in_flight(Visit visit, const Step *step, StepKind kind, Passage *passage) {
     Seat *seat = visit.seat;
     const Job *job = visit.unit->job;
     Turn returns = MAX(first_turn(visit.simd, passage->returns), seat->finished);
-    if (step->queue != QUEUE_SMEM)
+    if (kind != STEP_SMEM && step->queue != QUEUE_SMEM)
         returns = seat->queue_returns[step->queue] = MAX(returns, seat->queue_returns[step->queue]);
     Return entry = {returns, visit.issue ? step - job->steps : 0, visit.issue ? passage->conflict_delay : 0};
-    count(seat, COUNTER_VM, step, entry);
-    count(seat, COUNTER_LGKM, step, entry);
-    if (G_UNLIKELY(step->raises.count[COUNTER_EXP])) { /* that falls as soon as the data has been read out */
-        entry.turn = MIN(returns, first_turn(visit.simd, passage->starts + job->machine->export_latency));
-        count(seat, COUNTER_EXP, step, entry);
+    FOR_EACH_COUNTER (counter, kind, step) {
+        entry.turn = returns;
+        if (counter == COUNTER_EXP) /* that falls as soon as the data has been read out */
+            entry.turn = MIN(returns, first_turn(visit.simd, passage->starts + job->machine->export_latency));
+        for (unsigned i = 0; i < step->raises.count[counter]; i++)
+            in_flight_add(&seat->counters[counter], entry);
     }
     if (visit.issue) {
         passage->returns = cycle_of(visit.simd, returns);
@@ -186,7 +193,7 @@ INLINE void pass_on(Visit visit, const Step *step, StepKind kind, uint64_t cycle
         pass_vmem(paths, step, footprint, cycle, passage);
     if (kind == STEP_LDS || kind == STEP_VMEM)
         visit.seat->queue_opens[step->pipe] = first_turn(visit.simd, MAX(passage->starts, QUEUE_CYCLES) - QUEUE_CYCLES);
-    put_in_flight(visit, step, passage);
+    put_in_flight(visit, step, kind, passage);
 }
 
 /* Each of these three finds the first turn from `*start` on that is free for the instruction, and books it if that is
@@ -206,7 +213,10 @@ INLINE bool book_pipe(Visit visit, const Step *step, Turn *start) {
     *start = calendar_first_free(pipe, *start);
     if (!in_window(visit, *start))
         return false;
-    *start = calendar_book(pipe, *start, step->cycles / TURN) - step->cycles / TURN;
+    if (G_LIKELY(step->cycles == TURN))
+        calendar_take(pipe, *start);
+    else
+        *start = calendar_book(pipe, *start, step->cycles / TURN) - step->cycles / TURN;
     return true;
 }
 
@@ -228,7 +238,7 @@ INLINE bool issue_single(Visit visit, const Step *step, StepKind kind, Turn earl
     Wave *wave = visit.wave;
     const bool queues = kind == STEP_LDS || kind == STEP_VMEM, is_rare = kind >= STEP_FIXED_LATENCY;
     const bool branches = kind == STEP_BRANCH || kind == STEP_EDGE;
-    Turn ready = when_ready(seat, step);
+    Turn ready = when_ready(seat, step, kind);
     if (is_rare && step->flags & STEP_NEEDS_SCALAR)
         ready = MAX(ready, seat->scalar_ready);
     Turn start = MAX(MAX(ready, earliest), queues ? seat->queue_opens[step->pipe] : 0);
@@ -238,6 +248,8 @@ INLINE bool issue_single(Visit visit, const Step *step, StepKind kind, Turn earl
         return false;
     if (visit.issue)
         stalls_explain(unit, seat, step, 1, ready, start, visit.issue);
+    FOR_EACH_COUNTER (counter, kind, step)
+        in_flight_keep(&seat->counters[counter], step->limits.count[counter]);
     finish(seat, step, start + step->cycles / TURN);
     unit->instructions += step->cycles != 0;
 

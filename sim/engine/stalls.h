@@ -3,12 +3,12 @@
 
 #include "sim/engine/unit.h"
 
-static inline void explain_dependency(const ComputeUnit *unit, const Seat *seat, Turn ready, Issue *issue) {
+static inline void explain_dependency(const ComputeUnit *unit, Seat *seat, Turn ready, Issue *issue) {
     const Step *step = issue->step;
     const uint64_t cycles = TURN * (ready - seat->resumes);
-    for (Counter counter = 0; step->flags & STEP_WAITS && counter < COUNTER_COUNT; counter++) {
+    for (Counter counter = 0; counter < COUNTER_COUNT; counter++) {
         const Return *awaited = in_flight_awaited(&seat->counters[counter], step->limits.count[counter]);
-        if (awaited->turn != ready)
+        if (!awaited || awaited->turn != ready)
             continue;
         const uint64_t conflicts = MIN(cycles, awaited->conflict_delay);
         const Cause cause = step->raises.count[counter] ? CAUSE_COUNTER_FULL : (Cause)(CAUSE_VMCNT + counter);
@@ -22,8 +22,8 @@ static inline void explain_dependency(const ComputeUnit *unit, const Seat *seat,
 }
 
 /* Call before the instructions execute. They had all that they need at `ready`, and issue at `start`. */
-static inline void stalls_explain(const ComputeUnit *unit, const Seat *seat, const Step *step, unsigned length,
-                                  Turn ready, Turn start, Issue *issue) {
+static inline void stalls_explain(const ComputeUnit *unit, Seat *seat, const Step *step, unsigned length, Turn ready,
+                                  Turn start, Issue *issue) {
     issue->op = seat->wave->next;
     issue->step = step;
     issue->length = length;

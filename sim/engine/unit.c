@@ -50,9 +50,14 @@ static void seat_wave(ComputeUnit *unit, Seat *seat, Wave *wave, uint64_t cycle)
     wave->slot = seat - unit->seats;
     wave->memory.claims = unit->claims;
     wave->memory.scratch_sector = SCRATCH_SECTORS(wave->slot);
-    /* A seat's later waves find only past times in it, which are as good as none. */
-    for (; unit->seat_count <= wave->slot; unit->seat_count++)
-        unit->seats[unit->seat_count] = (Seat){NEVER, .simd = &unit->simds[unit->seat_count % SIMD_COUNT]};
+    for (; unit->seat_count <= wave->slot; unit->seat_count++) {
+        Seat *fresh = &unit->seats[unit->seat_count];
+        memset(fresh, 0, offsetof(Seat, counters)); /* later waves find past times there, as good as none */
+        fresh->due = NEVER;
+        fresh->simd = &unit->simds[unit->seat_count % SIMD_COUNT];
+    }
+    for (Counter counter = 0; counter < COUNTER_COUNT; counter++)
+        seat->counters[counter].first = seat->counters[counter].count = 0;
     if (launch_cycles)
         cycle = calendar_book(&unit->launches, cycle, launch_cycles) - launch_cycles;
     seat->wave = wave;

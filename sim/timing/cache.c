@@ -7,7 +7,7 @@ enum { LEAST_INDEX_BITS = 11 }; /* small caches get a sparse table, so that line
 
 void cache_init(Cache *cache, uint64_t lines) {
     const unsigned bits = MAX(g_bit_storage(MAX(lines, 2) - 1), LEAST_INDEX_BITS);
-    *cache = (Cache){g_new0(CacheEntry, (size_t)1 << bits), 2 * lines, 2 * lines, bits};
+    *cache = (Cache){g_new0(CacheEntry, (size_t)1 << bits), 2 * lines, 2 * lines, bits, (1U << bits) - 1};
 }
 
 void cache_clear(Cache *cache) {

@@ -14,7 +14,7 @@ typedef struct Cache {
     CacheEntry *entries;
     uint32_t clock;    /* 2 for each line that has come in */
     uint32_t lifetime; /* in the same unit */
-    unsigned index_bits;
+    uint32_t index_bits, index_mask;
 } Cache;
 
 void cache_init(Cache *cache, uint64_t lines);
@@ -26,11 +26,10 @@ typedef enum CacheState { CACHE_ABSENT, CACHE_CLEAN, CACHE_DIRTY } CacheState;
 /* Brings the line in, and says how it was before. */
 static inline CacheState cache_use(Cache *cache, uint64_t line, bool write) {
     const uint32_t tag = (uint32_t)(line >> cache->index_bits);
-    const uint32_t scatter = (uint32_t)(tag * UINT64_C(0x9e3779b97f4a7c15) >> 40);
-    CacheEntry *entry = &cache->entries[(line + scatter) & ((1U << cache->index_bits) - 1)];
+    CacheEntry *entry = &cache->entries[((uint32_t)line + (tag * UINT32_C(0x9e3779b1) >> 8)) & cache->index_mask];
     const bool present = (entry->tag == tag) & (cache->clock - (entry->stamp & ~1U) < cache->lifetime);
     const bool dirty = present & entry->stamp;
-    cache->clock += present ? 0 : 2;
+    cache->clock += 2 * !present;
     *entry = (CacheEntry){tag, cache->clock | dirty | write};
     return (CacheState)(present + dirty);
 }

@@ -38,6 +38,11 @@ static inline uint64_t calendar_first_free(const Calendar *calendar, uint64_t sl
     return MAX(slot, calendar->busy_until);
 }
 
+/* Books a free slot of the page. */
+static inline void calendar_take(Calendar *calendar, uint64_t slot) {
+    calendar->taken[word_of(slot)] |= UINT64_C(1) << slot % WORD_SLOTS;
+}
+
 /* At least this many slots in a row are free from `slot`, which is. */
 static inline unsigned calendar_room(const Calendar *calendar, uint64_t slot) {
     const uint64_t taken = slot < calendar->listed_until ? calendar->taken[word_of(slot)] >> slot % WORD_SLOTS : 0;

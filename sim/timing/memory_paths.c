@@ -7,6 +7,7 @@ void memory_paths_init(MemoryPaths *paths, const Machine *machine, unsigned shar
         .machine = machine,
         .l1_shift = g_bit_storage(machine->l1_line_bytes / SECTOR_BYTES) - 1,
         .l2_shift = g_bit_storage(machine->l2_line_bytes / SECTOR_BYTES) - 1,
+        .last_level_lines = (uint64_t)machine->last_level_mib * MIB / machine->l2_line_bytes,
         .l2_line_time = FINE * machine->l1_line_bytes / machine->l2_bytes_per_clock,
         .memory_line_time = (uint64_t)FINE * machine->l2_line_bytes * sharers * machine->clock_mhz /
                             (machine->memory_gb_per_second * UINT64_C(1000)),
@@ -31,14 +32,4 @@ void memory_paths_restart(MemoryPaths *paths) {
     paths->l2_start = paths->l2.clock;
     for (Station station = 0; station < STATION_COUNT; station++)
         paths->stations[station].busy_until = paths->owed[station] = 0;
-}
-
-/* The last level can hold nothing that L2 does not until L2 has overflowed, so it is made only then. */
-bool in_last_level(MemoryPaths *paths, uint64_t line) {
-    const Machine *machine = paths->machine;
-    if (paths->l2.clock - paths->l2_start <= paths->l2.lifetime || !machine->last_level_mib)
-        return false;
-    if (!paths->last_level.entries)
-        cache_init(&paths->last_level, (uint64_t)machine->last_level_mib * MIB / machine->l2_line_bytes);
-    return cache_use(&paths->last_level, line, false) != CACHE_ABSENT;
 }

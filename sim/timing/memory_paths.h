@@ -22,7 +22,8 @@ typedef struct MemoryPaths {
     const Machine *machine;
     Cache l1, scalar, l2, last_level, tlb;
     unsigned l1_shift, l2_shift; /* from a sector to a line */
-    uint32_t l2_start;           /* the L2's clock when the unit started */
+    uint32_t last_level_lines;
+    uint32_t l2_start; /* the L2's clock when the unit started */
 
     /* In 256ths of a cycle: what a line costs a station, and what has been used of a station and not yet booked. */
     uint64_t l2_line_time, memory_line_time, owed[STATION_COUNT];
@@ -44,6 +45,3 @@ void memory_paths_clear(MemoryPaths *paths);
 
 /* Makes them cold and idle. */
 void memory_paths_restart(MemoryPaths *paths);
-
-/* Asks the cache behind L2 for a line that L2 lacks. */
-bool in_last_level(MemoryPaths *paths, uint64_t line);

@@ -8,31 +8,86 @@ static inline uint64_t wait_may_issue(uint64_t start, unsigned latency) {
     return start + latency - TURN - (TURN / 2 - 1);
 }
 
-/* What the lines of one instruction asked of L2 and what lies behind it. */
+/* The last level can hold nothing that L2 does not until L2 has overflowed, so it is made only then. */
+static inline bool last_level_in_use(MemoryPaths *paths) {
+    if (!paths->last_level.entries && paths->l2.clock - paths->l2_start > paths->l2.lifetime && paths->last_level_lines)
+        cache_init(&paths->last_level, paths->last_level_lines);
+    return paths->last_level.entries;
+}
+
+/* What one instruction asked of the caches and the memory. */
 typedef struct Demand {
+    unsigned lines; /* of the first level */
     unsigned requests, misses;
     unsigned transfers;   /* lines read from memory, or dirtied and so to be written there */
     unsigned far_latency; /* of the slowest line that had to be read from beyond L2 */
-    uint64_t last_page;
 } Demand;
 
-static inline void ask_l2(MemoryPaths *paths, uint64_t sector, bool write, Demand *demand) {
-    const uint64_t line = sector >> paths->l2_shift;
-    const CacheState state = cache_use(&paths->l2, line, write);
-    demand->requests++;
-    demand->misses += state == CACHE_ABSENT;
-    if (write) {
-        demand->transfers += state != CACHE_DIRTY;
-    } else if (state == CACHE_ABSENT) {
-        const bool near = in_last_level(paths, line);
-        unsigned latency = near ? paths->machine->last_level_latency : paths->machine->memory_latency;
-        const uint64_t page = (sector >> (TLB_PAGE_SHIFT - SECTOR_SHIFT)) + 1;
-        if (page != demand->last_page && cache_use(&paths->tlb, page, false) == CACHE_ABSENT)
-            latency += paths->machine->tlb_miss_cycles;
-        demand->last_page = page;
+/* The latency of the slowest of these lines, which L2 lacks. Counts those that come from memory. */
+static inline unsigned fetch_far(MemoryPaths *paths, const uint64_t *lines, unsigned count, Demand *demand) {
+    const Machine *machine = paths->machine;
+    const bool has_last_level = last_level_in_use(paths);
+    unsigned slowest = 0;
+    for (uint64_t previous_page = UINT64_MAX; count--; lines++) {
+        const uint64_t page = *lines << paths->l2_shift >> (TLB_PAGE_SHIFT - SECTOR_SHIFT);
+        const bool near = has_last_level && cache_use(&paths->last_level, *lines, false) != CACHE_ABSENT;
+        const bool translated = page == previous_page || cache_use(&paths->tlb, page, false) != CACHE_ABSENT;
+        const unsigned latency = (near ? machine->last_level_latency : machine->memory_latency) +
+                                 (translated ? 0 : machine->tlb_miss_cycles);
+        slowest = MAX(slowest, latency);
         demand->transfers += !near;
-        demand->far_latency = MAX(demand->far_latency, latency);
+        previous_page = page;
     }
+    return slowest;
+}
+
+/* The loops here and below have no branch on a hit, so that the host can look up many lines at once. */
+__attribute__((always_inline)) static inline Demand ask_l2(MemoryPaths *paths, uint64_t *sectors, unsigned count,
+                                                           bool write) {
+    Demand demand = {.requests = count};
+    Cache l2 = paths->l2; /* a copy stays in registers */
+    const unsigned shift = paths->l2_shift;
+    for (unsigned i = 0; i < count; i++) {
+        const uint64_t line = sectors[i] >> shift;
+        const CacheState state = cache_use(&l2, line, write);
+        sectors[demand.misses] = line;
+        demand.misses += state == CACHE_ABSENT;
+        demand.transfers += write & (state != CACHE_DIRTY);
+    }
+    paths->l2.clock = l2.clock;
+    if (!write && demand.misses)
+        demand.far_latency = fetch_far(paths, sectors, demand.misses, &demand);
+    return demand;
+}
+
+/* Takes the footprint through a first-level cache, whose lines are 1 << `shift` sectors, and on to L2. */
+__attribute__((always_inline)) static inline Demand ask_caches(MemoryPaths *paths, Cache *first_level, unsigned shift,
+                                                               const Step *step, const Footprint *footprint) {
+    uint64_t missing[MAX_SECTORS], previous = UINT64_MAX;
+    const uint64_t *sector = footprint->sectors, *end = sector + footprint->sector_count;
+    unsigned lines = 0, count = 0;
+    if (step->flags & (STEP_WRITES | STEP_BYPASSES_L1)) {
+        for (; sector < end; previous = *sector++ >> shift) {
+            missing[count] = *sector;
+            count += *sector >> shift != previous;
+        }
+        lines = count;
+    } else {
+        Cache cache = *first_level;
+        for (; sector < end; previous = *sector++ >> shift) {
+            if (*sector >> shift == previous)
+                continue;
+            lines++;
+            missing[count] = *sector;
+            count += cache_use(&cache, *sector >> shift, false) == CACHE_ABSENT;
+        }
+        first_level->clock = cache.clock;
+    }
+    Demand demand = !count                      ? (Demand){0}
+                    : step->flags & STEP_WRITES ? ask_l2(paths, missing, count, true)
+                                                : ask_l2(paths, missing, count, false);
+    demand.lines = lines;
+    return demand;
 }
 
 /* Books `time`, in 256ths of a cycle, from `cycle` on. Returns when that ends. Fractions are carried forward. */
@@ -51,6 +106,8 @@ static inline uint64_t queue_lines(MemoryPaths *paths, Station station, uint64_t
 
 /* `l2_latency` is what a hit there takes for this kind of access. */
 static inline void serve(MemoryPaths *paths, const Demand *demand, unsigned l2_latency, Passage *passage) {
+    passage->lines = demand->lines;
+    passage->l1_hits = demand->lines - demand->requests;
     passage->l2_requests = demand->requests;
     passage->l2_hits = demand->requests - demand->misses;
     if (!demand->requests)
@@ -67,31 +124,15 @@ static inline void serve(MemoryPaths *paths, const Demand *demand, unsigned l2_l
 
 static inline void pass_vmem(MemoryPaths *paths, const Step *step, const Footprint *footprint, uint64_t cycle,
                              Passage *passage) {
-    const bool write = step->flags & STEP_WRITES, cached = !(step->flags & (STEP_WRITES | STEP_BYPASSES_L1));
-    Demand demand = {0};
-    Cache l1 = paths->l1; /* a copy stays in registers */
-    unsigned lines = 0;
-    uint64_t previous = UINT64_MAX;
-    for (const uint64_t *sector = footprint->sectors; sector < footprint->sectors + footprint->sector_count; sector++) {
-        const uint64_t line = *sector >> paths->l1_shift;
-        if (line == previous)
-            continue;
-        previous = line;
-        lines++;
-        if (!cached || cache_use(&l1, line, false) == CACHE_ABSENT)
-            ask_l2(paths, *sector, write, &demand);
-    }
-    paths->l1.clock = l1.clock;
+    const Demand demand = ask_caches(paths, &paths->l1, paths->l1_shift, step, footprint);
 
     /* L1 looks up one line a cycle, so an access that scatters holds the path for longer. */
-    const uint64_t busy = MAX(step->service, lines * FINE), cycles = (paths->owed[STATION_VMEM] + busy) / FINE;
+    const uint64_t busy = MAX(step->service, demand.lines * FINE), cycles = (paths->owed[STATION_VMEM] + busy) / FINE;
     const uint64_t end = book_station(paths, STATION_VMEM, cycle, busy);
     *passage = (Passage){
         .starts = end - cycles,
         .returns = wait_may_issue(end - step->service / FINE, paths->machine->l1_latency),
         .path_cycles = cycles,
-        .lines = lines,
-        .l1_hits = lines - demand.requests,
     };
     const unsigned bypass = step->flags & STEP_BYPASSES_L1 ? paths->machine->l1_bypass_cycles : 0;
     serve(paths, &demand, paths->machine->l2_latency + bypass, passage);
@@ -100,17 +141,8 @@ static inline void pass_vmem(MemoryPaths *paths, const Step *step, const Footpri
 static inline void pass_smem(MemoryPaths *paths, const Step *step, const Footprint *footprint, uint64_t cycle,
                              Passage *passage) {
     const Machine *machine = paths->machine;
-    Demand demand = {0};
-    for (unsigned i = 0; i < footprint->sector_count; i++)
-        if (step->flags & (STEP_WRITES | STEP_BYPASSES_L1) ||
-            cache_use(&paths->scalar, footprint->sectors[i], false) == CACHE_ABSENT)
-            ask_l2(paths, footprint->sectors[i], step->flags & STEP_WRITES, &demand);
-    *passage = (Passage){
-        .starts = cycle,
-        .returns = wait_may_issue(cycle, machine->scalar_latency),
-        .lines = footprint->sector_count,
-        .l1_hits = footprint->sector_count - demand.requests,
-    };
+    const Demand demand = ask_caches(paths, &paths->scalar, 0, step, footprint);
+    *passage = (Passage){.starts = cycle, .returns = wait_may_issue(cycle, machine->scalar_latency)};
     serve(paths, &demand, machine->scalar_latency + machine->scalar_miss_cycles, passage);
 }
 

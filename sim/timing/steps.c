@@ -185,7 +185,7 @@ static Step step_of(const Inst *inst, const Target *target, const Machine *machi
         step.limits = (WaitCounts){0};
     for (Counter counter = 0; counter < COUNTER_COUNT; counter++)
         if (step.limits.count[counter] < counter_limit(target, counter))
-            step.flags |= STEP_WAITS;
+            step.counters |= 1U << counter;
     return step;
 }
 

@@ -63,13 +63,12 @@ typedef enum StepKind {
 } StepKind;
 
 typedef enum StepFlag {
-    STEP_WAITS = 1 << 0,        /* `limits` has something to wait for */
-    STEP_NEEDS_SCALAR = 1 << 1, /* it waits for the scalar result of a VALU operation */
-    STEP_PROBES = 1 << 2,       /* see Wave.probes */
-    STEP_PRIVATE = 1 << 3,      /* all of its streak is private and unwatched */
-    STEP_WRITES = 1 << 4,       /* a store or an atomic */
-    STEP_BYPASSES_L1 = 1 << 5,
-    STEP_INVALIDATES = 1 << 6, /* its unit's first-level cache */
+    STEP_NEEDS_SCALAR = 1 << 0, /* it waits for the scalar result of a VALU operation */
+    STEP_PROBES = 1 << 1,       /* see Wave.probes */
+    STEP_PRIVATE = 1 << 2,      /* all of its streak is private and unwatched */
+    STEP_WRITES = 1 << 3,       /* a store or an atomic */
+    STEP_BYPASSES_L1 = 1 << 4,
+    STEP_INVALIDATES = 1 << 5, /* its unit's first-level cache */
 } StepFlag;
 
 /* A streak is a row of instructions for one pipe, booked together. Any may start one. */
@@ -83,6 +82,7 @@ typedef struct Step {
     uint8_t scalar_producer; /* which of its instructions gives that */
     uint16_t delay;          /* after the streak, before the wave goes on */
     uint8_t delay_cause;     /* Cause */
+    uint8_t counters;        /* a bit for each that it waits for or raises */
     WaitCounts limits;       /* what each counter must have fallen to */
     WaitCounts raises;
     uint8_t queue;        /* Queue */
