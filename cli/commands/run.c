@@ -2,6 +2,7 @@
 #include "base/interrupt.h"
 #include "cli/commands.h"
 #include "sim/engine/profiler.h"
+#include "sim/needless/cost.h"
 #include "traces/record/recorder.h"
 
 static bool start_recording(const Options *options, const Launch *launch, Recorder **recorder, Diag *diag) {
@@ -30,10 +31,14 @@ ExitStatus command_run(const Options *options) {
         .threads = options->threads,
         .max_cycles = options->max_cycles,
         .stale = options->stale,
-        .observer = options->profile ? &profiler.observer : recording,
+        .observer = options->profile || options->needless ? &profiler.observer : recording,
     };
     if (!run_launch(launch, &run, &report, &diag))
         return fail_with(&diag);
+    if (options->needless)
+        needless_report_run(launch->program, options->threads, &report);
+    if (!options->profile)
+        report_drop_profiles(&report);
     /* Half-finished buffers are neither judged nor saved over earlier results. */
     if (!interrupt_requested() && !launch_finish(launch, &report, &diag))
         report_unreadable(&report, path, &diag);

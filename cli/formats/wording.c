@@ -112,8 +112,11 @@ static void remark_on_occurrence(GString *text, const Finding *finding) {
 }
 
 static void remark_on_cost(GString *text, const Finding *finding) {
-    if (finding->cycles_lost)
-        append_count(g_string_append(text, "it cost "), finding->cycles_lost, "cycle");
+    if (!finding->cycles_lost)
+        return;
+    g_string_append(text, strcmp(finding->rule, "needless-wait") == 0 ? "it cost up to " : "it cost ");
+    append_count(text, finding->cycles_lost, "cycle");
+    g_string_append(text, ", summed over all waves");
 }
 
 /* Each appends one line, or nothing. */

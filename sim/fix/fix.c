@@ -49,7 +49,7 @@ static size_t count_due(const Report *report, bool strict) {
 
 static char *key_of(const Finding *finding, const Revision *revision) {
     const uint32_t line = finding->consumer.line;
-    return finding_key(finding->rule, revision ? revision_old_line(revision, line) : line);
+    return finding_key(finding->rule, revision ? revision_line(revision, line).old_line : line);
 }
 
 /* A finding of the revision that the original did not have, or had only as a warning; or NULL. */
@@ -97,7 +97,7 @@ static Attempt judge(Fixer *fixer, const Plan *plan, const Program *revised, Dia
         return ATTEMPT_AGAIN;
     }
     if (news) {
-        diag_fail(diag, (Span){fixer->path, revision_old_line(&fix->revision, news->consumer.line)},
+        diag_fail(diag, (Span){fixer->path, revision_line(&fix->revision, news->consumer.line).old_line},
                   "nothing was written, since the edits would break %s here: %s", news->rule, news->message);
         return ATTEMPT_FAILED;
     }
@@ -179,11 +179,8 @@ void fix_clear(Fix *fix) {
     report_clear(&fix->remaining);
 }
 
-/* An added line takes the number of the one that it stands before. */
 static void use_old_line(const Revision *revision, Place *place) {
-    while (place->line && place->line < revision->old_lines.count && !revision_old_line(revision, place->line))
-        place->line++;
-    place->line = revision_old_line(revision, place->line);
+    place->line = revision_line(revision, place->line).old_line;
 }
 
 void fix_use_old_lines(Fix *fix) {

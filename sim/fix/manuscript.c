@@ -131,7 +131,11 @@ static void insert(Reviser *reviser, const ManuscriptLine *line, const Edit *edi
 static void rewrite(Reviser *reviser, const ManuscriptLine *line, const Edit *edit) {
     g_autoptr(GString) text = g_string_new(NULL);
     append_instruction(text, reviser->manuscript, edit);
-    splice(reviser, find_operands(reviser->manuscript, line), strchr(text->str, ' ') + 1);
+    const Extent operands = find_operands(reviser->manuscript, line);
+    if (edit->kind == EDIT_REPLACE)
+        splice(reviser, (Extent){line->word, operands.end}, text->str);
+    else
+        splice(reviser, operands, strchr(text->str, ' ') + 1);
 }
 
 /* A label or comment keeps the line alive. Returns whether it does. */
@@ -160,15 +164,15 @@ void manuscript_revise(const Manuscript *manuscript, const EditList *edits, Revi
             const Edit *edit = &edits->items[done];
             if (edit->kind == EDIT_REMOVE) {
                 survives = remove_instruction(&reviser, line);
-            } else if (edit->kind == EDIT_REWRITE) {
+            } else if (edit->kind == EDIT_REWRITE || edit->kind == EDIT_REPLACE) {
                 rewrite(&reviser, line, edit);
             } else {
                 insert(&reviser, line, edit);
-                *ARRAY_PUSH(&revision->old_lines) = 0;
+                *ARRAY_PUSH(&revision->lines) = (RevisedLine){number, .is_added = true};
             }
         }
         if (survives)
-            *ARRAY_PUSH(&revision->old_lines) = number;
+            *ARRAY_PUSH(&revision->lines) = (RevisedLine){number};
     }
     g_string_append(revision->text, manuscript->text + reviser.copied);
 }
@@ -177,7 +181,7 @@ void revision_clear(Revision *revision) {
     if (revision->text)
         g_string_free(revision->text, TRUE);
     ARRAY_FREE(&revision->splices);
-    ARRAY_FREE(&revision->old_lines);
+    ARRAY_FREE(&revision->lines);
     revision->text = NULL;
 }
 

@@ -30,7 +30,8 @@ bool manuscript_can_rewrite(const Manuscript *manuscript, uint32_t line);
 typedef enum EditKind {
     EDIT_INSERT,           /* on a line of its own */
     EDIT_INSERT_AT_TARGET, /* the same, but after any label on the line, since branches must reach it too */
-    EDIT_REWRITE,
+    EDIT_REWRITE,          /* the operand */
+    EDIT_REPLACE,          /* the mnemonic too */
     EDIT_REMOVE,
 } EditKind;
 
@@ -48,10 +49,15 @@ typedef struct Splice {
     size_t offset, removed, added;
 } Splice;
 
+typedef struct RevisedLine {
+    uint32_t old_line; /* that it was, or that it was put before */
+    bool is_added;
+} RevisedLine;
+
 typedef struct Revision {
     GString *text;
-    ARRAY(Splice) splices;     /* in order */
-    ARRAY(uint32_t) old_lines; /* for each of its lines, from line 1: what it was in the manuscript, or 0 if new */
+    ARRAY(Splice) splices;    /* in order */
+    ARRAY(RevisedLine) lines; /* from line 1 */
 } Revision;
 
 /* `edits` are in the order of their lines, with a line's insertions first. */
@@ -59,8 +65,9 @@ void manuscript_revise(const Manuscript *manuscript, const EditList *edits, Revi
 void revision_clear(Revision *revision);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Revision, revision_clear)
 
-static inline uint32_t revision_old_line(const Revision *revision, uint32_t line) {
-    return line - 1 < revision->old_lines.count ? revision->old_lines.items[line - 1] : 0;
+/* All zero for line 0. */
+static inline RevisedLine revision_line(const Revision *revision, uint32_t line) {
+    return line - 1 < revision->lines.count ? revision->lines.items[line - 1] : (RevisedLine){0};
 }
 
 /* The revision as a file, in the manuscript's encoding. */

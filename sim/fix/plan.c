@@ -88,8 +88,8 @@ static void change_nop(const Scribe *scribe, const Inst *was, const Inst *now) {
 static void change_wait(const Scribe *scribe, const Inst *was, const Inst *now) {
     FixTotals *totals = &scribe->plan->totals;
     if (!is_real_wait(scribe->target, now) && (now->opcode == OP_META || now->immediate != was->immediate)) {
-        insert_nops(scribe, inst_wait_states(scribe->target, now));
-        add_edit(scribe, EDIT_REMOVE, OP_S_WAITCNT, 0);
+        add_edit(scribe, now->opcode == OP_META ? EDIT_REMOVE : EDIT_REPLACE, OP_S_NOP, 0);
+        totals->states_added += inst_wait_states(scribe->target, now);
         totals->waits_removed++;
         return;
     }

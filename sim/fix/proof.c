@@ -41,18 +41,12 @@ static LineMove *find_moves(const Program *old, const Program *new, const Revisi
     LineMove *lines = memset(g_new(LineMove, count), UINT8_MAX, count * sizeof(LineMove));
     for (size_t i = old->lines.count; i-- > 0;)
         lines[old->lines.items[i].line].old = old->lines.items[i].address;
-    uint64_t padding = NOWHERE;
-    for (const LineRow *row = new->lines.items; row < new->lines.items + new->lines.count; row++) {
-        uint32_t number = row->line;
-        while (number && number < revision->old_lines.count && !revision_old_line(revision, number))
-            number++;
-        LineMove *line = &lines[revision_old_line(revision, number)];
-        padding = number == row->line ? padding : MIN(padding, row->address);
-        line->padded = MIN(line->padded, MIN(padding, row->address));
-        if (number == row->line) {
-            line->new = MIN(line->new, row->address);
-            padding = NOWHERE;
-        }
+    for (size_t i = new->lines.count; i-- > 0;) {
+        const LineRow *row = &new->lines.items[i];
+        const RevisedLine revised = revision_line(revision, row->line);
+        LineMove *line = &lines[revised.old_line];
+        line->padded = row->address;
+        line->new = revised.is_added ? line->new : row->address;
     }
     return lines;
 }

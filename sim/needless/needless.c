@@ -85,6 +85,9 @@ static void describe_nop(const Target *target, const Inst *was, const Inst *now,
 static void describe_wait(const Target *target, const Inst *was, const Inst *now, GString *message, Finding *finding) {
     const WaitCounts old = waitcnt_decode(target, was->immediate);
     const WaitCounts new = now->opcode == OP_META ? no_wait(target) : waitcnt_decode(target, now->immediate);
+    for (Counter counter = 0; counter < COUNTER_COUNT; counter++)
+        if (now->opcode == OP_META || old.count[counter] != new.count[counter])
+            finding->loose_counters |= 1 << counter;
     Counter first = 0;
     while (first + 1 < COUNTER_COUNT && old.count[first] == new.count[first])
         first++;

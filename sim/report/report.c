@@ -12,6 +12,12 @@ static void findings_clear(FindingList *findings) {
     ARRAY_FREE(findings);
 }
 
+void report_drop_profiles(Report *report) {
+    for (size_t i = 0; i < report->profiles.count; i++)
+        profile_clear(&report->profiles.items[i]);
+    ARRAY_FREE(&report->profiles);
+}
+
 void report_clear(Report *report) {
     findings_clear(&report->findings);
     findings_clear(&report->silenced_findings);
@@ -28,9 +34,7 @@ void report_clear(Report *report) {
         place_clear(&report->exports.items[i].place);
     for (size_t i = 0; i < report->results.count; i++)
         g_free(report->results.items[i].reason);
-    for (size_t i = 0; i < report->profiles.count; i++)
-        profile_clear(&report->profiles.items[i]);
-    ARRAY_FREE(&report->profiles);
+    report_drop_profiles(report);
     ARRAY_FREE(&report->buffers);
     ARRAY_FREE(&report->skipped);
     ARRAY_FREE(&report->approximations);

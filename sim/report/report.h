@@ -66,11 +66,12 @@ typedef struct Finding {
     Place producer, consumer; /* the consumer is the one at fault */
     ARRAY(Place) path;        /* what lies between them: all of it if that is short, else the branches taken */
     bool has_distance;
-    int required, elapsed; /* wait states; for waitcnt, the count that would do and the count waited for */
-    char *message;         /* one sentence, with no place and no rule */
-    char *fix;             /* lines of assembly to put before the consumer, or NULL */
-    char *advice;          /* in words, where no such lines would do; or NULL */
-    uint64_t cycles_lost;  /* to a needless wait, in a run */
+    int required, elapsed;  /* wait states; for waitcnt, the count that would do and the count waited for */
+    char *message;          /* one sentence, with no place and no rule */
+    char *fix;              /* lines of assembly to put before the consumer, or NULL */
+    char *advice;           /* in words, where no such lines would do; or NULL */
+    uint64_t cycles_lost;   /* to a needless wait, in a run */
+    uint8_t loose_counters; /* of a needless wait, a bit for each Counter that could be higher; not in reports */
     Occurrence first;
 } Finding;
 
@@ -143,6 +144,7 @@ typedef struct Report {
     bool interrupted;
 } Report;
 
+void report_drop_profiles(Report *report);
 void report_clear(Report *report);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Report, report_clear)
 

@@ -91,6 +91,24 @@ class Repairs(FixTest):
                          "-s_waitcnt vmcnt(0) lgkmcnt(0)", "+s_waitcnt vmcnt(0)", "v_mov_b32 v3, v1", "s_endpgm"],
                         "--trim")
 
+    def test_trim_turns_a_wait_that_is_only_a_wait_state_into_a_nop(self):
+        self.assert_fix(["s_cbranch_scc1 on", "s_mov_b32 m0, s0", "-s_waitcnt vmcnt(0) ; why", "+s_nop 0 ; why", "on:",
+                         "s_movrels_b32 s1, s2", "s_endpgm"], "--trim")
+
+    def test_trim_keeps_what_a_comment_protects(self):
+        self.assert_fix(["s_nop 3 ; gcnsim: ignore needless", "-s_nop 3", "s_endpgm"], "--trim")
+
+    def test_a_gws_instruction_before_the_end(self):
+        self.assert_fix(["ds_gws_sema_v gds", "+s_waitcnt lgkmcnt(0)", "+s_nop 0", "s_endpgm"])
+
+    def test_a_wait_goes_before_the_write_that_refreshes_vccz(self):
+        self.assert_fix(["s_load_dword s0, s[4:5], 0", "+s_waitcnt lgkmcnt(0)", "s_mov_b64 vcc, vcc",
+                         "s_cbranch_vccz on", "on:", "s_endpgm"], mcpu="gfx700")
+
+    def test_alignment_that_an_edit_takes_away_is_made_up_for(self):
+        self.assert_fix([STORE, "+s_nop 0", "v_mov_b32 v2, 0", "s_mov_b32 s1, 0", "s_mov_b32 s1, 0", "s_mov_b32 s1, 0",
+                         "s_mov_b32 m0, s0", ".p2align 5", "+s_nop 0", "s_movrels_b32 s1, s2", "s_endpgm"])
+
 
 class Text(FixTest):
     def test_every_other_byte_stays(self):

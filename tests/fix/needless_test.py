@@ -2,7 +2,7 @@
 
 import unittest
 
-from cli import CliTest, gcnsim_json
+from cli import SOURCE, CliTest, gcnsim_json
 
 LANE = "v_readfirstlane_b32 s4, v0"
 BUFFER = "buffer_load_dword v1, off, s[8:11], s4"
@@ -26,6 +26,11 @@ class Nops(NeedlessTest):
     def test_m0_matters_only_to_those_that_use_it(self):
         self.assert_notes("s_mov_b32 m0, s0", "s_nop 0", "s_movrels_b32 s1, s2",
                           "s_mov_b32 m0, s0", "s_nop 0 ; -> absent", "s_mov_b32 s1, s2", "s_endpgm")
+
+    def test_the_example(self):
+        for name, lines in (("bad", [5]), ("good", [])):
+            text = (SOURCE / f"configs/examples/m0-write.{name}.s").read_text()
+            self.assertEqual(list(self.notes(text.splitlines(), "gfx900")), lines)
 
     def test_the_reason_names_the_rule(self):
         note = self.notes([LANE, "s_nop 7", BUFFER, "s_endpgm"])[2]
@@ -100,6 +105,35 @@ class Waits(NeedlessTest):
     def test_entry_and_return(self):
         self.assert_notes(".type f,@function", "f:", "s_waitcnt vmcnt(0) expcnt(0) lgkmcnt(0)", "v_mov_b32 v8, 0",
                           STORE, DRAIN, "v_mov_b32 v7, 0", "s_setpc_b64 s[30:31]")
+
+
+class Costs(NeedlessTest):
+    def cycles(self, lines):
+        return gcnsim_json("run", self.write("k.s", "\n".join(lines)), "--mcpu", "gfx906").report["stats"]["cycles"]
+
+    def test_a_nop_costs_what_shortening_it_saves(self):
+        def loop(nop):
+            return ["s_mov_b32 s0, 9", "loop:", "v_readfirstlane_b32 s4, v0", nop, "v_readlane_b32 s5, v0, s4",
+                    "s_sub_u32 s0, s0, 1", "s_cbranch_scc0 loop", "s_endpgm"]
+        note = self.notes(loop("s_nop 7"), command="run")[4]
+        self.assertEqual(note["fix"], "s_nop 3")
+        self.assertGreater(note["cycles_lost"], 0)
+        self.assertEqual(note["cycles_lost"], self.cycles(loop("s_nop 7")) - self.cycles(loop("s_nop 3")))
+
+    def test_a_wait_costs_no_less_than_removing_it_saves(self):
+        work = ["v_mov_b32 v8, 0"] * 20 + [DRAIN, "v_mov_b32 v4, v2", "s_endpgm"]
+        saved = self.cycles([LOAD2, DRAIN, *work]) - self.cycles([LOAD2, *work])
+        self.assertGreater(saved, 0)
+        self.assertGreaterEqual(self.notes([LOAD2, DRAIN, *work], command="run")[2]["cycles_lost"], saved)
+
+    def test_a_path_that_did_not_run_still_counts(self):
+        self.assert_notes("s_cmp_eq_u32 s0, 1", LANE, "s_nop 3", "s_cbranch_scc1 on", "s_endpgm", "on:", BUFFER,
+                          "s_endpgm", command="run")
+
+    def test_the_profile_is_shown_only_if_asked_for(self):
+        path = self.write("k.s", "; mcpu: gfx906\ns_nop 0\ns_endpgm\n")
+        shown = ["profile" in gcnsim_json("run", path, "--needless", *more).report for more in ([], ["--profile"])]
+        self.assertEqual(shown, [False, True])
 
 
 if __name__ == "__main__":
