@@ -71,7 +71,7 @@ uint32_t wave_state_hash(const Wave *wave, unsigned vgpr_count) {
         }
     crc = crc32(crc, (const Bytef *)scalars, scalar_count * sizeof *scalars);
     for (unsigned i = 0; i < wave->vector_count; i++) {
-        if (memcmp(&wave->vector[i], &zeros, sizeof zeros) == 0)
+        if (memcmp(wave->vector[i].u32, zeros.u32, sizeof zeros) == 0)
             continue;
         const uint32_t code = register_code(i < vgpr_count ? REG_V0 + i : REG_A0 + i - vgpr_count);
         crc = crc32(crc32(crc, (const Bytef *)&code, sizeof code), (const Bytef *)&wave->vector[i], sizeof zeros);

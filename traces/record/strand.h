@@ -72,7 +72,7 @@ static inline void strand_put_head(Resident *resident, const Issue *issue, unsig
     memcpy(out + sizeof head, &op, sizeof op);
 }
 
-static inline void strand_add_quickly(Resident *resident, const Issue *issue) {
+__attribute__((always_inline)) static inline void strand_add_quickly(Resident *resident, const Issue *issue) {
     const Strand *strand = resident->strand;
     const Bytes *track = resident->track;
     const Stall *stalls = issue->stalls;

@@ -21,7 +21,7 @@ static inline void run_op(Replay *replay, Wave *wave, const Op *op) {
     if (reaches_gds(op->inst))
         pages_touch_gds(replay->pages);
     else if (info->flags & (OPF_STORE | OPF_ATOMIC) && info->unit != UNIT_LDS)
-        pages_touch_sectors(replay->pages, &replay->stage.footprint);
+        pages_touch_sectors(replay->pages, &replay->scene.footprint);
 }
 
 static void put_bytes(uint8_t *memory, uint64_t size, const Extra *extra) {
@@ -31,7 +31,7 @@ static void put_bytes(uint8_t *memory, uint64_t size, const Extra *extra) {
 
 static void put_register(Replay *replay, Wave *wave, const Extra *extra) {
     Reg reg;
-    uint32_t *values = register_of_code(extra->number, &reg) ? stage_register(&replay->stage, wave, reg) : NULL;
+    uint32_t *values = register_of_code(extra->number, &reg) ? scene_register(&replay->scene, wave, reg) : NULL;
     if (values && extra->size == (reg < REG_V0 ? sizeof *values : sizeof(Lanes)))
         memcpy(values, extra->bytes, extra->size);
 }
@@ -39,10 +39,10 @@ static void put_register(Replay *replay, Wave *wave, const Extra *extra) {
 static void apply(Replay *replay, Moment *moment, const Extra *extra) {
     Wave *wave = moment->wave;
     const Op *next = wave->next;
-    const uint32_t op = extra->number < replay->stage.job->op_count ? extra->number : TRACE_NONE;
+    const uint32_t op = extra->number < replay->scene.job->op_count ? extra->number : TRACE_NONE;
     switch (extra->kind) {
     case EXTRA_HASH:
-        if (extra->number == wave_state_hash(wave, replay->stage.code->context.vgpr_count))
+        if (extra->number == wave_state_hash(wave, replay->scene.code->context.vgpr_count))
             replay->agreed_until[moment->wave_number] = wave->cycle;
         else
             diverge(replay, moment->wave_number);
@@ -59,7 +59,7 @@ static void apply(Replay *replay, Moment *moment, const Extra *extra) {
     case EXTRA_LDS: put_bytes(wave->group->memory.lds, wave->group->memory.lds_size, extra); break;
     case EXTRA_REPEAT:
         moment->repeats = op != TRACE_NONE;
-        run_op(replay, wave, moment->repeats ? replay->stage.ops[op] : NULL);
+        run_op(replay, wave, moment->repeats ? replay->scene.ops[op] : NULL);
         wave->next = next;
         break;
     case EXTRA_TOO_EARLY: moment->too_early_after = op; break;
@@ -82,7 +82,7 @@ static void look(Tap *tap, const Moment *moment, Phase phase) {
 static void execute_closely(Replay *replay, const Streak *streak, Moment moment, unsigned end, Tap *tap) {
     for (unsigned i = replay->done; i < end && !(tap && tap->stop); i = ++replay->done) {
         moment.position = replay->position++;
-        moment.op = replay->stage.ops[streak->op + i];
+        moment.op = replay->scene.ops[streak->op + i];
         moment.marks = tap ? tap->marks[streak->op + i] : 0;
         moment.too_early_after = TRACE_NONE;
         moment.repeats = false;
@@ -100,9 +100,9 @@ void replay_execute(Replay *replay, const Streak *streak, unsigned end, Tap *tap
     const Trace *trace = replay->trace;
     const uint32_t number = trace->store->tracks.items[replay->stretch->first_track + streak->track].wave;
     LiveGroup **slot = &replay->track_groups[streak->track];
-    LiveGroup *live = *slot = *slot ?: stage_group(&replay->stage, trace, number);
+    LiveGroup *live = *slot = *slot ?: scene_group(&replay->scene, trace, number);
     Wave *wave = live->group->waves[number - live->first_wave];
-    const Op **ops = &replay->stage.ops[streak->op];
+    const Op **ops = &replay->scene.ops[streak->op];
     if (G_UNLIKELY(live->saved))
         g_clear_pointer(&live->saved, g_bytes_unref);
     if (G_UNLIKELY(wave->state != WAVE_RUNNING || (wave->next != ops[replay->done] && !trace->steered)))
@@ -122,5 +122,5 @@ void replay_execute(Replay *replay, const Streak *streak, unsigned end, Tap *tap
     if (wave->state != WAVE_RUNNING)
         group_release_barrier(live->group);
     if ((live->issues_left -= streak->length) == 0)
-        stage_finish_group(&replay->stage, live);
+        scene_finish_group(&replay->scene, live);
 }

@@ -48,7 +48,7 @@ static bool holds_nan(const NanTest *layout, unsigned halves, uint64_t bits) {
     return is_nan(layout, bits);
 }
 
-static LaneMask nan_lanes(const Stage *stage, Wave *wave, const Inst *inst, const Operand *operand) {
+static LaneMask nan_lanes(const Scene *scene, Wave *wave, const Inst *inst, const Operand *operand) {
     const NanTest *layout = layout_of(operand->type);
     if (!layout)
         return 0;
@@ -57,8 +57,8 @@ static LaneMask nan_lanes(const Stage *stage, Wave *wave, const Inst *inst, cons
         return holds_nan(layout, halves, constant_bits(inst, operand)) ? ALL_LANES : 0;
     LaneMask lanes = 0;
     for (unsigned first = 0; first + width <= operand->count; first += width) {
-        const uint32_t *low = stage_register(stage, wave, operand->reg + first),
-                       *high = stage_register(stage, wave, operand->reg + first + width - 1);
+        const uint32_t *low = scene_register(scene, wave, operand->reg + first),
+                       *high = scene_register(scene, wave, operand->reg + first + width - 1);
         for (unsigned lane = 0; low && high && lane < WAVE_LANES; lane++) {
             const unsigned at = operand->reg >= REG_V0 ? lane : 0;
             lanes |= (LaneMask)holds_nan(layout, halves, low[at] | (uint64_t)high[at] << 32) << lane;
@@ -67,16 +67,16 @@ static LaneMask nan_lanes(const Stage *stage, Wave *wave, const Inst *inst, cons
     return lanes;
 }
 
-LaneMask lanes_free_of_nan(const Stage *stage, Wave *wave, const Inst *inst) {
+LaneMask lanes_free_of_nan(const Scene *scene, Wave *wave, const Inst *inst) {
     const bool crosses_lanes = inst->flags & INST_DPP || inst_info(inst)->flags & OPF_MATRIX;
     const bool ends_division = g_str_has_prefix(inst_info(inst)->name, "V_DIV_FIXUP");
     LaneMask lanes = 0;
     FOR_EACH_OPERAND (operand, inst)
         if (operand->flags & OPERAND_READ && !(ends_division && operand->role == ROLE_SRC0))
-            lanes |= nan_lanes(stage, wave, inst, operand);
+            lanes |= nan_lanes(scene, wave, inst, operand);
     return lanes && crosses_lanes ? 0 : wave_exec(wave) & ~lanes;
 }
 
-LaneMask lanes_with_nan_result(const Stage *stage, Wave *wave, const Inst *inst) {
-    return nan_lanes(stage, wave, inst, inst_operand(inst, ROLE_DST));
+LaneMask lanes_with_nan_result(const Scene *scene, Wave *wave, const Inst *inst) {
+    return nan_lanes(scene, wave, inst, inst_operand(inst, ROLE_DST));
 }

@@ -4,7 +4,7 @@
 #include "traces/read/store.h"
 #include "traces/replay/location.h"
 #include "traces/replay/pages.h"
-#include "traces/replay/stage.h"
+#include "traces/replay/scene.h"
 
 typedef struct Checkpoint {
     uint64_t position; /* where a streak starts */
@@ -15,7 +15,7 @@ struct Replay {
     const Trace *trace;
     Launch *memory, *initial_memory;
     PageHistory *pages;
-    Stage stage;
+    Scene scene;
 
     uint64_t position;
     const Stretch *stretch; /* which holds the position, unless that is the end */
@@ -67,4 +67,4 @@ Wave *replay_wave(Replay *replay, uint32_t wave);
 bool location_move(Replay *replay, const Location *location, Values *values, bool writes);
 
 /* As for replay_register. */
-uint32_t *stage_register(const Stage *stage, Wave *wave, Reg reg);
+uint32_t *scene_register(const Scene *scene, Wave *wave, Reg reg);

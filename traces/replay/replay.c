@@ -13,8 +13,8 @@ static void enter_stretch(Replay *replay) {
     const Trace *trace = replay->trace;
     const Stretch *stretch = trace_stretch_at(trace, MIN(replay->position, trace->issue_count - 1));
     const TraceJob *job = &trace->jobs.items[stretch->block.key.job];
-    if (replay->stage.job != job)
-        stage_set(&replay->stage, job, replay->memory);
+    if (replay->scene.job != job)
+        scene_set(&replay->scene, job, replay->memory);
     if (replay->stretch != stretch)
         stretch_reread(trace, stretch, &replay->schedule);
     replay->stretch = stretch;
@@ -48,7 +48,7 @@ void replay_destroy(Replay *replay) {
         saved_groups_clear(&replay->checkpoints.items[i].groups);
     ARRAY_FREE(&replay->checkpoints);
     schedule_clear(&replay->schedule);
-    stage_clear(&replay->stage);
+    scene_clear(&replay->scene);
     pages_destroy(replay->pages);
     launch_free(replay->memory);
     launch_free(replay->initial_memory);
@@ -59,7 +59,7 @@ void replay_destroy(Replay *replay) {
 static void add_checkpoint(Replay *replay) {
     Checkpoint *checkpoint = ARRAY_PUSH(&replay->checkpoints);
     *checkpoint = (Checkpoint){replay->position};
-    replay->saved_bytes += stage_save(&replay->stage, &checkpoint->groups) + pages_advance(replay->pages);
+    replay->saved_bytes += scene_save(&replay->scene, &checkpoint->groups) + pages_advance(replay->pages);
     replay->base++;
     replay->unsaved_time = 0;
     if (replay->saved_bytes > BYTES_FOR_EACH_SPACING) {
@@ -118,7 +118,7 @@ void replay_seek(Replay *replay, uint64_t position) {
         replay->unsaved_time = 0;
         pages_restore(replay->pages, nearest);
         enter_stretch(replay);
-        stage_restore(&replay->stage, &replay->checkpoints.items[nearest].groups);
+        scene_restore(&replay->scene, &replay->checkpoints.items[nearest].groups);
     }
     replay_run(replay, position, NULL);
 }
@@ -129,13 +129,13 @@ uint64_t replay_position(const Replay *replay) {
 
 Wave *replay_wave(Replay *replay, uint32_t wave) {
     const TraceWave *recorded = &replay->trace->waves.items[wave];
-    if (&replay->trace->jobs.items[recorded->job] != replay->stage.job)
+    if (&replay->trace->jobs.items[recorded->job] != replay->scene.job)
         return NULL;
-    return stage_group(&replay->stage, replay->trace, wave)->group->waves[recorded->index];
+    return scene_group(&replay->scene, replay->trace, wave)->group->waves[recorded->index];
 }
 
-uint32_t *stage_register(const Stage *stage, Wave *wave, Reg reg) {
-    const OpContext *context = &stage->code->context;
+uint32_t *scene_register(const Scene *scene, Wave *wave, Reg reg) {
+    const OpContext *context = &scene->code->context;
     if (reg < SCALAR_REG_COUNT)
         return &wave->scalar[reg];
     const bool exists =
@@ -145,7 +145,7 @@ uint32_t *stage_register(const Stage *stage, Wave *wave, Reg reg) {
 
 const uint32_t *replay_register(Replay *replay, uint32_t wave, Reg reg) {
     Wave *live = replay_wave(replay, wave);
-    return live ? stage_register(&replay->stage, live, reg) : NULL;
+    return live ? scene_register(&replay->scene, live, reg) : NULL;
 }
 
 bool replay_diverged(const Replay *replay, uint64_t *cycle) {

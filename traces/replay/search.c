@@ -4,6 +4,7 @@
 
 #include "base/interrupt.h"
 #include "sim/exec/guards.h"
+#include "sim/hazards/rulebook.h"
 #include "traces/replay/nan.h"
 #include "traces/replay/player.h"
 
@@ -33,15 +34,17 @@ static bool names_as_result(const Inst *inst, const Location *location) {
     return false;
 }
 
-static bool moves_relative(const Inst *inst) {
-    return strstr(inst_info(inst)->name, "MOVREL");
-}
-
-/* For these, and under GPR indexing, the operands do not tell all. */
-static bool writes_unnamed_registers(const Inst *inst, const Location *location) {
-    const bool has_mode = location->address == REG_MODE;
-    return moves_relative(inst) || inst_info(inst)->unit == UNIT_BRANCH ||
-           (has_mode && inst_info(inst)->unit != UNIT_VALU);
+/* For these the operands do not tell all. `indexes` says that the code may turn GPR indexing on. */
+static bool writes_unnamed_registers(const Inst *inst, const Location *location, bool indexes) {
+    const Opcode opcode = inst->opcode;
+    if (location_has_lanes(location))
+        return inst_info(inst)->unit == UNIT_VALU && (indexes || relative_roles(inst->opcode));
+    if (opcode == OP_S_CBRANCH_I_FORK || opcode == OP_S_CBRANCH_G_FORK || opcode == OP_S_CBRANCH_JOIN)
+        return true;
+    if (location->address != REG_MODE)
+        return inst_info(inst)->unit == UNIT_SALU && relative_roles(inst->opcode);
+    return inst_sets_mode(inst, UINT32_MAX) || opcode == OP_S_SETVSKIP || opcode == OP_S_SET_GPR_IDX_ON ||
+           opcode == OP_S_SET_GPR_IDX_OFF;
 }
 
 static bool may_write(const Hunt *hunt, const Inst *inst, const Location *location, bool indexes) {
@@ -51,9 +54,7 @@ static bool may_write(const Hunt *hunt, const Inst *inst, const Location *locati
     if (trace->stale)
         return true;
     switch (location->storage) {
-    case IN_REGISTERS:
-        return names_as_result(inst, location) || (indexes && info->unit == UNIT_VALU) ||
-               (writes_unnamed_registers(inst, location) && (location->address < REG_V0) == (info->unit != UNIT_VALU));
+    case IN_REGISTERS: return names_as_result(inst, location) || writes_unnamed_registers(inst, location, indexes);
     case IN_GLOBAL:
     case IN_SCRATCH: return (info->unit == UNIT_VMEM || info->unit == UNIT_SMEM) && (stores || trace->partial);
     case IN_LDS:
@@ -137,7 +138,7 @@ static LaneMask lanes_written(const Moment *moment, const Location *location) {
     const Inst *inst = moment->op->inst;
     const Operand *result = inst_operand(inst, ROLE_DST);
     const bool indexed = inst_info(inst)->unit == UNIT_VALU && moment->wave->scalar[REG_MODE] & MODE_GPR_INDEX;
-    if (!names_as_result(inst, location) || moves_relative(inst) || (indexed && location_has_lanes(location)))
+    if (!names_as_result(inst, location) || relative_roles(inst->opcode) || (indexed && location_has_lanes(location)))
         return 0;
     if (!location_has_lanes(location))
         return 1;
@@ -161,7 +162,7 @@ static LaneMask lanes_stored(Replay *replay, const Moment *moment, const Locatio
     const Inst *inst = moment->op->inst;
     const bool fills_lds = inst->flags & INST_LDS && location->storage == IN_LDS;
     if (!(inst_info(inst)->flags & OPF_STORE || fills_lds) || inst_info(inst)->access.flags & ACCESS_SRC2 ||
-        (location->storage == IN_GLOBAL && !reaches_sector(&replay->stage.footprint, location)))
+        (location->storage == IN_GLOBAL && !reaches_sector(&replay->scene.footprint, location)))
         return 0;
     Values kept, spoilt, found;
     location_read(replay, location, &kept);
@@ -200,9 +201,9 @@ static void follow_location(Replay *replay, const Trigger *trigger, Sight *sight
 
 static void follow_nan(const Replay *replay, Sight *sight, const Moment *moment, Phase phase) {
     if (phase == PHASE_READY)
-        sight->lanes = lanes_free_of_nan(&replay->stage, moment->wave, moment->op->inst);
+        sight->lanes = lanes_free_of_nan(&replay->scene, moment->wave, moment->op->inst);
     else if (phase == PHASE_EXECUTED)
-        sight->lanes &= lanes_with_nan_result(&replay->stage, moment->wave, moment->op->inst);
+        sight->lanes &= lanes_with_nan_result(&replay->scene, moment->wave, moment->op->inst);
 }
 
 static void fire(Hunt *hunt, size_t index, const Moment *moment) {

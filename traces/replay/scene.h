@@ -13,7 +13,7 @@ typedef struct LiveGroup {
 
 typedef ARRAY(LiveGroup) SavedGroups;
 
-typedef struct Stage {
+typedef struct Scene {
     const TraceJob *job; /* NULL before the first */
     Dispatch dispatch;
     Code *code;
@@ -23,17 +23,17 @@ typedef struct Stage {
     Footprint footprint;
     Observations *observations; /* which nobody reads: the trace has the findings */
     Report report;
-} Stage;
+} Scene;
 
 /* Starts with no workgroup. Borrows the launch. */
-void stage_set(Stage *stage, const TraceJob *job, const Launch *memory);
-void stage_clear(Stage *stage);
+void scene_set(Scene *scene, const TraceJob *job, const Launch *memory);
+void scene_clear(Scene *scene);
 
 /* The group of this wave of the job, with its `group` there. It starts if it had not. */
-LiveGroup *stage_group(Stage *stage, const Trace *trace, uint32_t wave);
-void stage_finish_group(Stage *stage, LiveGroup *live);
+LiveGroup *scene_group(Scene *scene, const Trace *trace, uint32_t wave);
+void scene_finish_group(Scene *scene, LiveGroup *live);
 
 /* Returns the bytes that this took, beyond those shared with earlier saves. */
-size_t stage_save(Stage *stage, SavedGroups *saved);
-void stage_restore(Stage *stage, const SavedGroups *saved);
+size_t scene_save(Scene *scene, SavedGroups *saved);
+void scene_restore(Scene *scene, const SavedGroups *saved);
 void saved_groups_clear(SavedGroups *saved);

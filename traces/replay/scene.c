@@ -1,4 +1,4 @@
-#include "traces/replay/stage.h"
+#include "traces/replay/scene.h"
 
 #include <string.h>
 
@@ -8,42 +8,42 @@
 
 #define SCRATCH_SECTOR (UINT64_C(1) << 41) /* far from every buffer */
 
-static void retire(Stage *stage, LiveGroup *live) {
+static void retire(Scene *scene, LiveGroup *live) {
     if (live->group)
-        g_ptr_array_add(stage->spare_groups, live->group);
+        g_ptr_array_add(scene->spare_groups, live->group);
     g_bytes_unref(live->saved);
     g_free(live);
 }
 
-static gboolean retire_entry(G_GNUC_UNUSED void *key, void *live, void *stage) {
-    retire(stage, live);
+static gboolean retire_entry(G_GNUC_UNUSED void *key, void *live, void *scene) {
+    retire(scene, live);
     return TRUE;
 }
 
-void stage_clear(Stage *stage) {
-    if (!stage->job)
+void scene_clear(Scene *scene) {
+    if (!scene->job)
         return;
-    g_hash_table_foreach_remove(stage->groups, retire_entry, stage);
-    g_hash_table_destroy(stage->groups);
-    g_ptr_array_unref(stage->spare_groups);
-    observations_destroy(stage->observations);
-    report_clear(&stage->report);
-    code_destroy(stage->code);
-    g_free(stage->ops);
-    stage->job = NULL;
+    g_hash_table_foreach_remove(scene->groups, retire_entry, scene);
+    g_hash_table_destroy(scene->groups);
+    g_ptr_array_unref(scene->spare_groups);
+    observations_destroy(scene->observations);
+    report_clear(&scene->report);
+    code_destroy(scene->code);
+    g_free(scene->ops);
+    scene->job = NULL;
 }
 
-void stage_set(Stage *stage, const TraceJob *job, const Launch *memory) {
-    stage_clear(stage);
-    *stage = (Stage){.job = job, .dispatch = *job->dispatch, .ops = g_new(const Op *, job->op_count)};
-    stage->dispatch.launch = memory;
-    stage->dispatch.space = memory->space;
-    stage->code = code_create(&stage->dispatch, vector_path_best(), false);
+void scene_set(Scene *scene, const TraceJob *job, const Launch *memory) {
+    scene_clear(scene);
+    *scene = (Scene){.job = job, .dispatch = *job->dispatch, .ops = g_new(const Op *, job->op_count)};
+    scene->dispatch.launch = memory;
+    scene->dispatch.space = memory->space;
+    scene->code = code_create(&scene->dispatch, vector_path_best(), false);
     for (uint32_t i = 0; i < job->op_count; i++)
-        stage->ops[i] = code_op_at(stage->code, job->ops[i].inst->address);
-    stage->groups = g_hash_table_new(NULL, NULL);
-    stage->spare_groups = g_ptr_array_new_with_free_func((GDestroyNotify)group_destroy);
-    stage->observations = observations_create(&stage->report);
+        scene->ops[i] = code_op_at(scene->code, job->ops[i].inst->address);
+    scene->groups = g_hash_table_new(NULL, NULL);
+    scene->spare_groups = g_ptr_array_new_with_free_func((GDestroyNotify)group_destroy);
+    scene->observations = observations_create(&scene->report);
 }
 
 /* Moves values to `saving`, or else from `restoring`, so that one list of them serves both ways. */
@@ -91,51 +91,51 @@ static void copy_group(Copier *copier, Workgroup *group, const Code *code) {
         copy_wave(copier, group->waves[i], code);
 }
 
-static void bring_on(Stage *stage, LiveGroup *live, uint64_t linear_id) {
-    GPtrArray *spare = stage->spare_groups;
+static void materialise(Scene *scene, LiveGroup *live, uint64_t linear_id) {
+    GPtrArray *spare = scene->spare_groups;
     Workgroup *group = live->group =
-        spare->len ? g_ptr_array_steal_index(spare, spare->len - 1) : group_create(stage->code, &stage->footprint);
-    group_start(group, stage->code, linear_id, stage->observations);
+        spare->len ? g_ptr_array_steal_index(spare, spare->len - 1) : group_create(scene->code, &scene->footprint);
+    group_start(group, scene->code, linear_id, scene->observations);
     for (unsigned i = 0; i < group->wave_count; i++)
         group->waves[i]->memory.scratch_sector = SCRATCH_SECTOR;
     if (live->saved)
-        copy_group(&(Copier){.restoring = g_bytes_get_data(live->saved, NULL)}, group, stage->code);
+        copy_group(&(Copier){.restoring = g_bytes_get_data(live->saved, NULL)}, group, scene->code);
 }
 
-static LiveGroup *add_group(Stage *stage, LiveGroup live) {
+static LiveGroup *add_group(Scene *scene, LiveGroup live) {
     LiveGroup *added = g_memdup2(&live, sizeof live);
-    g_hash_table_insert(stage->groups, GUINT_TO_POINTER(live.first_wave), added);
+    g_hash_table_insert(scene->groups, GUINT_TO_POINTER(live.first_wave), added);
     return added;
 }
 
-LiveGroup *stage_group(Stage *stage, const Trace *trace, uint32_t wave) {
+LiveGroup *scene_group(Scene *scene, const Trace *trace, uint32_t wave) {
     const uint32_t first_wave = wave - trace->waves.items[wave].index;
     const TraceWave *waves = &trace->waves.items[first_wave];
-    LiveGroup *live = g_hash_table_lookup(stage->groups, GUINT_TO_POINTER(first_wave));
+    LiveGroup *live = g_hash_table_lookup(scene->groups, GUINT_TO_POINTER(first_wave));
     if (!live) {
-        live = add_group(stage, (LiveGroup){first_wave});
-        for (unsigned i = dispatch_group_waves(&stage->dispatch, waves->workgroup); i-- > 0;)
+        live = add_group(scene, (LiveGroup){first_wave});
+        for (unsigned i = dispatch_group_waves(&scene->dispatch, waves->workgroup); i-- > 0;)
             live->issues_left += waves[i].issue_count;
     }
     if (!live->group)
-        bring_on(stage, live, waves->group);
+        materialise(scene, live, waves->group);
     return live;
 }
 
-void stage_finish_group(Stage *stage, LiveGroup *live) {
-    g_hash_table_remove(stage->groups, GUINT_TO_POINTER(live->first_wave));
-    retire(stage, live);
-    observations_forget_exports(stage->observations);
+void scene_finish_group(Scene *scene, LiveGroup *live) {
+    g_hash_table_remove(scene->groups, GUINT_TO_POINTER(live->first_wave));
+    retire(scene, live);
+    observations_forget_exports(scene->observations);
 }
 
-size_t stage_save(Stage *stage, SavedGroups *saved) {
+size_t scene_save(Scene *scene, SavedGroups *saved) {
     size_t size = 0;
     GHashTableIter groups;
-    g_hash_table_iter_init(&groups, stage->groups);
+    g_hash_table_iter_init(&groups, scene->groups);
     for (LiveGroup *live; g_hash_table_iter_next(&groups, NULL, (void **)&live);) {
         if (!live->saved) {
             Copier copier = {g_byte_array_new()};
-            copy_group(&copier, live->group, stage->code);
+            copy_group(&copier, live->group, scene->code);
             live->saved = g_byte_array_free_to_bytes(copier.saving);
             size += g_bytes_get_size(live->saved);
         }
@@ -144,10 +144,10 @@ size_t stage_save(Stage *stage, SavedGroups *saved) {
     return size;
 }
 
-void stage_restore(Stage *stage, const SavedGroups *saved) {
-    g_hash_table_foreach_remove(stage->groups, retire_entry, stage);
+void scene_restore(Scene *scene, const SavedGroups *saved) {
+    g_hash_table_foreach_remove(scene->groups, retire_entry, scene);
     for (size_t i = 0; i < saved->count; i++)
-        g_bytes_ref(add_group(stage, saved->items[i])->saved);
+        g_bytes_ref(add_group(scene, saved->items[i])->saved);
 }
 
 void saved_groups_clear(SavedGroups *saved) {
