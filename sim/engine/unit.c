@@ -7,7 +7,7 @@
 #include "sim/exec/observe.h"
 
 /* Far from every buffer, and further apart than any wave's scratch is long. */
-#define SCRATCH_SECTORS(wave_slot) ((UINT64_C(1) << 41) + (wave_slot)*UINT64_C(0x1000025))
+#define SCRATCH_SECTORS(wave_slot) ((UINT64_C(1) << 41) + (wave_slot)*UINT64_C(0x1000028))
 
 ComputeUnit *unit_create(const Job *job, const RunOptions *options) {
     ComputeUnit *unit = g_new0(ComputeUnit, 1);
