@@ -11,7 +11,8 @@ void replay_destroy(Replay *replay); /* NULL is allowed */
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Replay, replay_destroy)
 
 /* Goes to just before the issue at `position`, or to the end for the trace's issue_count. Going further than ever
- * before costs about as much as the run did, and leaves checkpoints; any other move takes some tens of milliseconds. */
+ * before costs somewhat more than the run did, and leaves checkpoints; any other move takes some tens of milliseconds.
+ */
 void replay_seek(Replay *replay, uint64_t position);
 uint64_t replay_position(const Replay *replay);
 
