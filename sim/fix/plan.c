@@ -24,8 +24,9 @@ static void trim(const Planning *planning, Draft *draft) {
     for (size_t i = 0; i < slacks.count; i++) {
         Slack slack = slacks.items[i];
         const uint64_t address = draft->insts.items[slack.index].address;
-        slack.may_go &= !pins_find(sites->pins, address);
-        if (!draft_added(draft, slack.index) && site_can_rewrite(sites, draft->origins.items[slack.index].index) &&
+        const uint32_t origin = draft->origins.items[slack.index].index;
+        slack.may_go &= site_can_remove(sites, origin);
+        if (!draft_added(draft, slack.index) && site_can_rewrite(sites, origin) &&
             !g_hash_table_contains(silenced, GUINT_TO_POINTER(program_line(sites->program, address))))
             slacks.items[kept++] = slack;
     }

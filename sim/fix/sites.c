@@ -36,6 +36,30 @@ bool site_can_rewrite(const Sites *sites, uint32_t index) {
     return row && !(row->flags & LINE_EXPANDED) && manuscript_can_rewrite(sites->manuscript, row->line);
 }
 
+static bool line_matches(const Program *program, uint32_t line, const char *pattern) {
+    g_autofree char *text = program_line_text(program, line);
+    return text && g_regex_match_simple(pattern, text, 0, 0);
+}
+
+/* The first member of a bundle that has only nops and waits. LLVM takes no empty bundle. */
+static bool holds_bundle_open(const Program *program, uint32_t line) {
+    uint32_t before = line - 1, after = line + 1;
+    while (line_matches(program, before, "^\\s*(;|$)"))
+        before--;
+    if (!line_matches(program, before, "^[^;]*\\{\\s*(;|$)"))
+        return false;
+    while (line_matches(program, after, "^\\s*(;|$|S_NOP|S_WAITCNT)"))
+        after++;
+    return line_matches(program, after, "^\\s*\\}");
+}
+
+bool site_can_remove(const Sites *sites, uint32_t index) {
+    const Program *program = sites->program;
+    const uint64_t address = sites->insts[index].address;
+    return !pins_find(sites->pins, address) &&
+           !(program->kind == PROGRAM_MIR && holds_bundle_open(program, program_line(program, address)));
+}
+
 static const char *enclosure_of(const Program *program, const Inst *inst) {
     if (program->kind == PROGRAM_MIR)
         return starts_line(program, inst) ? "among the terminators of a block" : "inside a pseudo-instruction";

@@ -220,6 +220,10 @@ class Mir(FixTest):
         self.assert_fix(["-S_NOP 2", "$vgpr1 = DS_READ_B32_gfx9 $vgpr0, 0, 0, implicit $exec", "+S_WAITCNT 49279",
                          "$vgpr2 = V_MOV_B32_e32 $vgpr1, implicit $exec", "S_ENDPGM 0"], "--trim", name="k.mir")
 
+    def test_trim_leaves_no_bundle_empty(self):
+        self.assert_fix(["BUNDLE {", "-  S_NOP 2", "+  S_NOP 0", "-  S_NOP 1", "}", "BUNDLE {", "-  S_NOP 0",
+                         "  " + self.WRITE, "}", "S_ENDPGM 0"], "--trim", name="k.mir")
+
     def test_inline_assembly(self):
         self.assert_fix([self.STORE, "+S_NOP 0", 'INLINEASM &"v_mov_b32 $0, 0", 1, 10, def $vgpr2', "S_ENDPGM 0"],
                         "--strict", name="k.mir")
