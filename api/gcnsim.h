@@ -30,7 +30,7 @@ typedef struct GcnsimOptions {
     const char *machine;
     uint64_t max_cycles;
     unsigned threads; /* the default is 1 */
-    bool needless;
+    bool needless;    /* for gcnsim_check */
 } GcnsimOptions;
 
 /* Assembly, a code object, a host library or MIR. */

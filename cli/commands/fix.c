@@ -1,5 +1,6 @@
 #include "sim/fix/fix.h"
 
+#include <errno.h>
 #include <stdio.h>
 #include <string.h>
 #include <unistd.h>

@@ -101,6 +101,16 @@ static void print_excerpt(const Finding *finding, TextStyle style) {
     }
 }
 
+/* Unlike errors of one rule, each needless nop or wait has a remedy of its own. */
+static void append_remedy(GString *text, const Finding *note) {
+    if (note->fix)
+        g_string_append_printf(text, ": `%s` is enough", note->fix);
+    else
+        g_string_append(text, ": it can go");
+    if (note->cycles_lost)
+        append_count(g_string_append(text, "; "), note->cycles_lost, "cycle");
+}
+
 static void print_others(const GPtrArray *group, TextStyle style) {
     for (guint i = 1; i < MIN(group->len, 1 + OTHERS_SHOWN); i++) {
         const Finding *finding = group->pdata[i];
@@ -108,6 +118,8 @@ static void print_others(const GPtrArray *group, TextStyle style) {
         if (finding->producer.text)
             append_position(g_string_append(details, ", after "), &finding->producer);
         append_function(g_string_append(details, ", in "), finding->function, finding->mcpu);
+        if (finding->kind == KIND_NEEDLESS)
+            append_remedy(details, finding);
         print_in(style, INK_PLAIN, "  also at ");
         print_location(finding, INK_BOLD, style);
         print_in(style, INK_PLAIN, "%s", details->str);

@@ -54,15 +54,15 @@ static char *key_of(const Finding *finding, const Revision *revision) {
 
 /* A finding of the revision that the original did not have, or had only as a warning; or NULL. */
 static const Finding *find_news(const Report *before, const Report *after, const Revision *revision) {
-    g_autoptr(GHashTable) mildest = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    g_autoptr(GHashTable) gravest = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     for (Severity severity = SEVERITY_WARNING; (int)severity >= SEVERITY_ERROR; severity--)
         for (size_t i = 0; i < before->findings.count; i++)
             if (before->findings.items[i].severity == severity)
-                g_hash_table_insert(mildest, key_of(&before->findings.items[i], NULL), &before->findings.items[i]);
+                g_hash_table_insert(gravest, key_of(&before->findings.items[i], NULL), &before->findings.items[i]);
     for (size_t i = 0; i < after->findings.count; i++) {
         const Finding *finding = &after->findings.items[i];
         g_autofree char *key = key_of(finding, revision);
-        const Finding *known = g_hash_table_lookup(mildest, key);
+        const Finding *known = g_hash_table_lookup(gravest, key);
         if (!known || finding->severity < known->severity)
             return finding;
     }

@@ -5,7 +5,7 @@
 
 #include "sim/needless/ordering.h"
 
-enum { LEAST_ALIGNMENT = 16, LONGEST_FILL = 1024 };
+enum { LEAST_ALIGNMENT = 16, LONGEST_FILL = 64 };
 
 static bool is_followed_in_full(const Dataflow *dataflow) {
     for (size_t i = 0; dataflow->present & IS(INVALID) && i < dataflow->profiles.count; i++)
@@ -32,12 +32,16 @@ bool is_alignment(const Flow *flow, uint32_t index) {
            flow->insts[end].address % LEAST_ALIGNMENT == 0;
 }
 
-/* Hand-written code pads before a call or return for the sake of code that gcnsim cannot see. */
+/* Hand-written code pads around calls, entries and returns for the sake of code that gcnsim cannot see. */
 static bool pads_for_unknown_code(const Flow *flow, uint32_t index) {
-    const uint32_t limit = MIN(flow->count - 1, index + LONGEST_FILL);
-    while (index < limit && (flow->insts[index].opcode == OP_S_NOP || flow->insts[index].opcode == OP_S_WAITCNT))
-        index++;
-    return flow->marks.items[index] & (FLOW_LEAVES | FLOW_CALLS_UNKNOWN);
+    const uint8_t *marks = flow->marks.items;
+    uint32_t first = index, end = index;
+    while (first && index - first < LONGEST_FILL && !(marks[first] & FLOW_ENTRY) && is_filler(&flow->insts[first - 1]))
+        first--;
+    while (end - index < LONGEST_FILL && end + 1 < flow->count && is_filler(&flow->insts[end]))
+        end++;
+    return enters_callable(flow, first) || (first && marks[first - 1] & FLOW_CALLS_UNKNOWN) ||
+           marks[end] & (FLOW_LEAVES | FLOW_CALLS_UNKNOWN);
 }
 
 static Slack slack_of_wait(const Flow *flow, uint32_t index, unsigned kept_counters) {
@@ -132,10 +136,11 @@ static void add_note(const Region *region, const Slack *slack, const Inst *was, 
         describe_obstacle(region, slack->obstacle, message);
     finding.message = g_string_free(message, FALSE);
     finding.fix = now->opcode == OP_META ? NULL : replacement_text(program, now);
-    if (program->text && !program_line_is_plain(program, was))
-        finding.advice = g_strdup("this holds for this one expansion; others of the same text may need more");
-    else if (!finding.fix)
-        finding.advice = g_strdup("remove it");
+    const bool is_expansion = program->kind == PROGRAM_ASSEMBLY && !program_line_is_plain(program, was);
+    if (is_expansion || !finding.fix)
+        finding.advice = g_strdup(!is_expansion ? "remove it"
+                                  : finding.fix ? "other expansions of the same text may need more"
+                                                : "remove it, unless another expansion of the same text needs it");
     report_add(report, &finding);
 }
 

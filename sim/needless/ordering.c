@@ -150,7 +150,7 @@ static Orders *find_ahead(const Flow *flow) {
     return spread.reached;
 }
 
-static bool enters_callable(const Flow *flow, uint32_t index) {
+bool enters_callable(const Flow *flow, uint32_t index) {
     return flow->marks.items[index] & FLOW_ENTRY &&
            program_function_at(flow->program, flow->insts[index].address)->kind == FUNCTION_CALLABLE;
 }
@@ -169,10 +169,6 @@ static Orders *find_behind(const Flow *flow, const Orders *ahead) {
     }
     spread_orders(&spread);
     return spread.reached;
-}
-
-static bool is_filler(const Inst *inst) {
-    return inst->opcode == OP_S_WAITCNT || inst->opcode == OP_S_NOP || inst->opcode == OP_META;
 }
 
 /* Whoever put a wait right beside such an instruction meant it, even if it is one of two. */

@@ -2,7 +2,7 @@
 
 import unittest
 
-from cli import SOURCE, CliTest, gcnsim_json
+from cli import SOURCE, CliTest, gcnsim, gcnsim_json
 
 LANE = "v_readfirstlane_b32 s4, v0"
 BUFFER = "buffer_load_dword v1, off, s[8:11], s4"
@@ -55,6 +55,15 @@ class Nops(NeedlessTest):
 
     def test_a_nop_that_is_too_short_is_not_needless(self):
         self.assert_notes(LANE, "s_nop 1", BUFFER, "s_endpgm")
+
+    def test_padding_for_unseen_callers_stays(self):
+        self.assert_notes(".type f,@function", "f:", "s_nop 4", BUFFER, "s_nop 0 ; -> absent", LANE, "s_nop 4",
+                          "s_setpc_b64 s[30:31]")
+
+    def test_each_of_a_group_shows_its_fix(self):
+        path = self.write("k.s", "\n".join(["; mcpu: gfx906", "s_nop 0", LANE, "s_nop 7", BUFFER, "s_nop 1"]))
+        text = gcnsim("check", path, "--needless").out
+        self.assertRegex(text, r"k.s:4:1.*`s_nop 4` is enough\n.*k.s:6:1.*it can go\n")
 
     def test_alignment_is_no_nop(self):
         self.assert_notes("s_mov_b32 s0, 0", ".p2align 6", "s_endpgm")
