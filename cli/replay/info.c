@@ -125,6 +125,9 @@ bool info_findings(Session *session, G_GNUC_UNUSED const Request *request) {
         append_position(where, &finding->consumer);
         print_line(session, INK_PLAIN, "%3zu  %s: %s: %s [%s]", i + 1, where->str, severity_names[finding->severity],
                    finding->message, finding->rule);
+        if (placed->producer.wave != TRACE_NONE && placed->producer.wave != placed->consumer.wave)
+            print_line(session, INK_PLAIN, "     the other access is at cycle %" PRIu64 ", wave %u",
+                       trace_issue(trace, placed->producer).cycle, placed->producer.wave);
     }
     if (trace->findings.count == 0)
         print_line(session, INK_PLAIN, "The trace has no findings.");

@@ -14,12 +14,12 @@ char *finding_summary(const Finding *finding) {
                                          finding->message);
 }
 
-static void run_route(const Program *program, const Function *function, Route *route, Finding *finding) {
+static void run_route(Route *route, Finding *finding) {
     Diag ignored;
-    g_autoptr(Launch) launch = launch_bare(program, function, &ignored);
+    g_autoptr(Launch) launch = route_launch(route, &ignored);
     if (!launch)
         return;
-    const RunOptions options = route_steer(route, launch);
+    const RunOptions options = route_steer(route);
     g_auto(Report) seen = {0};
     run_launch(launch, &options, &seen, &ignored);
     const FindingList *lists[] = {&seen.findings, &seen.silenced_findings};
@@ -30,10 +30,10 @@ static void run_route(const Program *program, const Function *function, Route *r
 }
 
 /* Starting at the producer is quick and needs no way there. Starting at the entry also sets up its addresses. */
-void finding_confirm(const Program *program, const Function *function, Finding *finding) {
+void finding_confirm(const Program *program, Finding *finding) {
     for (int from_entry = 0; from_entry < 2 && !finding->first.count; from_entry++) {
-        g_autoptr(Route) route = route_plan(program, function, finding, from_entry);
+        g_autoptr(Route) route = route_plan(program, finding, from_entry);
         if (route)
-            run_route(program, function, route, finding);
+            run_route(route, finding);
     }
 }

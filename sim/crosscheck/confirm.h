@@ -11,4 +11,4 @@ char *finding_summary(const Finding *finding);
 
 /* Runs one wave along the finding's path, with the outcome of each branch forced. If the engine finds the same,
  * `finding->first` says when. */
-void finding_confirm(const Program *program, const Function *function, Finding *finding);
+void finding_confirm(const Program *program, Finding *finding);

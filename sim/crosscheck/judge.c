@@ -112,7 +112,7 @@ static void weigh_misses(const Hearing *hearing, const Function *function, const
     ARRAY_FREE(&found);
     report_filter(misses, hearing->options->filter);
     for (size_t i = 0; i < MIN(misses->findings.count, MOST_CONFIRMED) && !interrupt_requested(); i++)
-        finding_confirm(hearing->output, function, &misses->findings.items[i]);
+        finding_confirm(hearing->output, &misses->findings.items[i]);
 }
 
 /* A nop or a wait that the input had already is not llc's. */

@@ -1,5 +1,7 @@
 #include "sim/crosscheck/route.h"
 
+#include "isa/flow/flow.h"
+
 /* Enough for any instruction, so that the limit stops only a wave that loops after the path has ended. */
 enum { CYCLES_PER_STEP = 20000, SPARE_STEPS = 4 };
 
@@ -9,8 +11,11 @@ typedef struct Decision {
 } Decision;
 
 struct Route {
-    InstList insts;
+    const Program *program;
+    InstList insts; /* of the functions that the finding passes through */
+    Flow flow;      /* of those, if they are several */
     uint64_t start;
+    JumpList returns;          /* from calls that were made before the producer, innermost first */
     ARRAY(Decision) decisions; /* of each conditional branch on the way, in order */
     size_t steps, decided;
 };
@@ -72,13 +77,30 @@ static uint64_t waypoint(const Finding *finding, size_t index) {
     return (index < finding->path.count ? &finding->path.items[index] : &finding->consumer)->address;
 }
 
-/* A path lists every branch that is taken. One that is listed and not taken has the next instruction after it. */
+/* Of the calls or returns from `at`, the one that lands last before `goal`. NULL if there is none. */
+static const Jump *crossing(const Route *route, const Inst *at, uint64_t goal) {
+    const Jump *best = NULL;
+    if (route->flow.count)
+        FOR_EACH_JUMP (jump, &route->flow, (uint32_t)(at - route->insts.items))
+            if (jump->kind != JUMP_BRANCH && route->insts.items[jump->to].address <= goal)
+                best = jump;
+    return best;
+}
+
+/* A path lists every jump that is taken. One that is listed and not taken has the next instruction after it. */
 static void follow_path(Route *route, const Inst *at, const Finding *finding) {
+    unsigned depth = 0;
+    route->returns.count = 0;
     for (size_t passed = 0; at && passed <= finding->path.count;) {
         const bool is_listed = passed && waypoint(finding, passed - 1) == at->address;
         const Inst *onward = successor(&route->insts, at, false);
         const bool taken = !onward || (is_listed && waypoint(finding, passed) != onward->address);
-        const Inst *next = (taken ? successor(&route->insts, at, true) : NULL) ?: onward;
+        const Jump *jump = taken ? crossing(route, at, waypoint(finding, passed)) : NULL;
+        const Inst *next = jump ? &route->insts.items[jump->to] : (taken ? successor(&route->insts, at, true) : NULL) ?: onward;
+        if (jump && jump->kind == JUMP_RETURN && depth == 0)
+            *ARRAY_PUSH(&route->returns) = *jump;
+        else if (jump)
+            depth += jump->kind == JUMP_CALL ? 1 : -1;
         if (next)
             take_step(route, at, next);
         if (route->steps > (finding->path.count + 2) * route->insts.count)
@@ -95,17 +117,61 @@ static bool choose_branch(const Inst *branch, void *context) {
     return route->decisions.items[route->decided++].taken;
 }
 
-Route *route_plan(const Program *program, const Function *function, const Finding *finding, bool from_entry) {
+static bool passes_through(const Finding *finding, const Function *function) {
+    bool passes = finding->producer.text && finding->producer.address - function->address < function->size;
+    for (size_t i = 0; i <= finding->path.count; i++)
+        passes |= waypoint(finding, i) - function->address < function->size;
+    return passes;
+}
+
+static void read_functions(Route *route, const Finding *finding) {
+    const Program *program = route->program;
+    InstList body = {0};
+    unsigned count = 0;
+    for (size_t i = 0; i < program->functions.count; i++) {
+        if (!passes_through(finding, &program->functions.items[i]))
+            continue;
+        function_read(program, &program->functions.items[i], &body);
+        for (size_t k = 0; k < body.count; k++)
+            *ARRAY_PUSH(&route->insts) = body.items[k];
+        count++;
+    }
+    ARRAY_FREE(&body);
+    if (count > 1)
+        flow_build(&route->flow, program, route->insts.items, route->insts.count);
+}
+
+static const Inst *entry_of(const Route *route, const Inst *inst) {
+    return inst_at(&route->insts, program_function_at(route->program, inst->address)->address);
+}
+
+/* Leads through each call that the path returns from, outermost first, and then to `first`. */
+static bool approach(Route *route, const Inst *first, bool from_entry) {
+    for (size_t left = route->returns.count + 1; left-- > 0;) {
+        const Inst *goal = left ? &route->insts.items[route->returns.items[left - 1].to - 1] : first;
+        const Inst *start = from_entry || route->returns.count ? entry_of(route, goal) : goal;
+        if (!start || !lead_to(route, start, goal))
+            return false;
+        route->start = left == route->returns.count ? start->address : route->start;
+    }
+    return true;
+}
+
+Route *route_plan(const Program *program, const Finding *finding, bool from_entry) {
     g_autoptr(Route) route = g_new0(Route, 1);
-    function_read(program, function, &route->insts);
-    const Inst *producer = finding->producer.text ? inst_at(&route->insts, finding->producer.address) : NULL;
-    const Inst *first = producer ?: inst_at(&route->insts, finding->consumer.address);
-    const Inst *start = from_entry ? route->insts.items : first;
-    if (!first || !lead_to(route, start, first))
+    route->program = program;
+    read_functions(route, finding);
+    const Place *place = finding->producer.text ? &finding->producer : &finding->consumer;
+    const Inst *first = route->insts.count ? inst_at(&route->insts, place->address) : NULL;
+    const Inst *producer = finding->producer.text ? first : NULL;
+    follow_path(route, producer, finding); /* only to learn of its returns */
+    route->steps = route->decisions.count = 0;
+    if (!first || !approach(route, first, from_entry))
         return NULL;
-    if (producer)
-        follow_path(route, producer, finding);
-    route->start = start->address;
+    const size_t approach_steps = route->steps;
+    route->steps = 0;
+    follow_path(route, producer, finding);
+    route->steps += approach_steps;
     return g_steal_pointer(&route);
 }
 
@@ -114,11 +180,19 @@ void route_free(Route *route) {
         return;
     ARRAY_FREE(&route->insts);
     ARRAY_FREE(&route->decisions);
+    ARRAY_FREE(&route->returns);
+    flow_clear(&route->flow);
     g_free(route);
 }
 
-RunOptions route_steer(Route *route, Launch *launch) {
-    launch->dispatches.items[0].entry_address = route->start;
+Launch *route_launch(const Route *route, Diag *diag) {
+    Launch *launch = launch_bare(route->program, program_function_at(route->program, route->start), diag);
+    if (launch)
+        launch->dispatches.items[0].entry_address = route->start;
+    return launch;
+}
+
+RunOptions route_steer(Route *route) {
     route->decided = 0;
     return (RunOptions){.max_cycles = (route->steps + SPARE_STEPS) * CYCLES_PER_STEP,
                         .choose_branch = choose_branch,

@@ -5,13 +5,16 @@
 
 typedef struct Route Route;
 
-/* From the function's entry, or else from the producer. NULL if there is no such way within the function. */
-Route *route_plan(const Program *program, const Function *function, const Finding *finding, bool from_entry);
+/* From a function's entry, or else from the producer. NULL if there is no such way. Borrows `program`. */
+Route *route_plan(const Program *program, const Finding *finding, bool from_entry);
 void route_free(Route *route); /* NULL is allowed */
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Route, route_free)
 
-/* Makes a bare launch of the function start where the route does, and gives the options that force its branches. */
-RunOptions route_steer(Route *route, Launch *launch);
+/* One bare wave that starts where the route does. NULL on failure. */
+Launch *route_launch(const Route *route, Diag *diag);
+
+/* The options that force a run's branches, from the route's start. */
+RunOptions route_steer(Route *route);
 
 /* Whether the run has passed every branch of the route. */
 bool route_is_decided(const Route *route);

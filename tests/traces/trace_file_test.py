@@ -38,6 +38,30 @@ use:
 v_mov_b32 v7, v6
 s_endpgm
 """
+CALL = """; mcpu: gfx906
+.type caller,@function
+caller:
+s_cbranch_scc1 go
+s_endpgm
+go:
+s_getpc_b64 s[4:5]
+s_add_u32 s4, s4, callee@rel32@lo+4
+s_addc_u32 s5, s5, callee@rel32@hi+12
+{}
+s_swappc_b64 s[30:31], s[4:5]
+{}
+s_endpgm
+.size caller,.-caller
+.type callee,@function
+callee:
+{}
+s_cbranch_vccnz hasty
+s_waitcnt vmcnt(0)
+hasty:
+{}
+s_setpc_b64 s[30:31]
+.size callee,.-callee
+"""
 
 
 def replay(trace, *commands):
@@ -97,6 +121,13 @@ class Recording(TraceTest):
         self.assertIn("[load-raw]", out)
         self.assertRegex(out, r"s2 = (31|40|41)\n")
 
+    def test_the_other_side_of_a_race_is_found_though_it_comes_later(self):
+        program = ("v_readfirstlane_b32 s4, v1\ns_cmp_eq_u32 s4, 0\ns_cbranch_scc0 reader\ns_sleep 20\n"
+                   "ds_write_b32 v0, v0\ns_endpgm\nreader:\nds_read_b32 v2, v0\ns_endpgm\n")
+        launch = self.launch(program, 1, workgroup=128, registers={"v1": "workitem_id_x"})
+        self.assert_status(gcnsim("run", launch, "--trace", self.trace), 1)
+        self.assertRegex(self.answers("info findings"), r"cycle \d\d, wave 1, line 8.*\n.* cycle \d{4}, wave 0\n")
+
     def test_a_bad_choice_of_workgroups_is_refused(self):
         launch = self.launch("s_endpgm\n", 4)
         for choice, cause in (("4", "runs no workgroup 4"), ("(0,1)", "runs no workgroup"), ("x", "not 'x'"),
@@ -147,6 +178,14 @@ class Recording(TraceTest):
         self.assert_status(gcnsim("check", "-", "--trace", self.trace, stdin=BRANCHY), 1)
         out = self.answers("continue", "reverse-stepi", "reverse-stepi")
         self.assertRegex(out, r"(?s)\[load-raw\].*before line 13.*before line 10.*before line 9")
+
+    def test_check_follows_a_path_into_a_callee_and_out_of_one(self):
+        load, use = "global_load_dword v1, v[2:3], off", "v_mov_b32 v4, v1"
+        for lines in ((load, "", "", use), ("", use, load, "")):
+            self.assert_status(gcnsim("check", "-", "--trace", self.trace, stdin=CALL.format(*lines)), 1)
+            out = self.answers("continue", "info pending")
+            self.assertIn("cycle 0, wave 0, before line 4", out)
+            self.assertRegex(out, f"{use}\nOperations in flight:\nline \\d+: global_load_dword")
 
     def test_check_with_no_finding_writes_nothing(self):
         done = gcnsim("check", self.write("loop.s", LOOP), "--trace", self.trace)

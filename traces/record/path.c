@@ -26,11 +26,11 @@ static void look_at_issue(void *context, const Issue *issue) {
     lookout->was_decided = route_is_decided(lookout->route);
 }
 
-static bool run_route(const Program *program, const Function *function, Route *route, Lookout *lookout, Diag *diag) {
-    g_autoptr(Launch) launch = launch_bare(program, function, diag);
+static bool run_route(Route *route, Lookout *lookout, Diag *diag) {
+    g_autoptr(Launch) launch = route_launch(route, diag);
     if (!launch)
         return false;
-    RunOptions options = route_steer(route, launch);
+    RunOptions options = route_steer(route);
     options.observer = &(Observer){lookout, .issue = look_at_issue};
     const Finding *finding = lookout->finding;
     *lookout = (Lookout){finding, route,
@@ -41,12 +41,11 @@ static bool run_route(const Program *program, const Function *function, Route *r
     return run_launch(launch, &options, &ignored, diag);
 }
 
-static bool record_route(const Program *program, const Function *function, Route *route, const Lookout *lookout,
-                         const char *path, Diag *diag) {
-    g_autoptr(Launch) launch = launch_bare(program, function, diag);
+static bool record_route(Route *route, const Lookout *lookout, const char *path, Diag *diag) {
+    g_autoptr(Launch) launch = route_launch(route, diag);
     if (!launch)
         return false;
-    RunOptions options = route_steer(route, launch);
+    RunOptions options = route_steer(route);
     g_autoptr(Recorder) recorder = recorder_create(launch, &(RecordOptions){path, .steered = true}, diag);
     if (!recorder)
         return false;
@@ -60,15 +59,13 @@ static bool record_route(const Program *program, const Function *function, Route
 
 /* Code that no path from the entry reaches is entered at the producer. */
 bool record_path(const Program *program, const Finding *finding, const char *path, Diag *diag) {
-    const Function *function =
-        program_function_at(program, (finding->producer.text ? &finding->producer : &finding->consumer)->address);
-    for (int from_entry = 1; function && from_entry >= 0; from_entry--) {
-        g_autoptr(Route) route = route_plan(program, function, finding, from_entry);
+    for (int from_entry = 1; from_entry >= 0; from_entry--) {
+        g_autoptr(Route) route = route_plan(program, finding, from_entry);
         Lookout lookout = {finding};
-        if (route && !run_route(program, function, route, &lookout, diag))
+        if (route && !run_route(route, &lookout, diag))
             return false;
         if (lookout.has_found)
-            return record_route(program, function, route, &lookout, path, diag);
+            return record_route(route, &lookout, path, diag);
     }
     return diag_fail(diag, (Span){program->file, finding->consumer.line},
                      "no trace was written: with zeros for inputs, a wave could not be steered to this finding");
