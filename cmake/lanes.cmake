@@ -11,7 +11,7 @@ foreach(path baseline avx2 avx512)
   add_library(lanes_${path} OBJECT ${lanes_sources})
   target_link_libraries(lanes_${path} PRIVATE gcnsim_settings)
   target_compile_definitions(lanes_${path} PRIVATE LANES_PATH=${path})
-  target_compile_options(lanes_${path} PRIVATE -ftree-vectorize -fno-trapping-math
+  target_compile_options(lanes_${path} PRIVATE -ftree-vectorize -fno-trapping-math -fno-jump-tables
                          $<$<C_COMPILER_ID:GNU>:-fvect-cost-model=dynamic>)
   if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
     target_compile_options(lanes_${path} PRIVATE ${${path}_flags})

@@ -24,6 +24,7 @@ static inline void explain_dependency(const ComputeUnit *unit, Seat *seat, Turn 
 /* Call before the instructions execute. They had all that they need at `ready`, and issue at `start`. */
 static inline void stalls_explain(const ComputeUnit *unit, Seat *seat, const Step *step, unsigned length, Turn ready,
                                   Turn start, Issue *issue) {
+    ready = MAX(ready, seat->resumes);
     issue->op = seat->wave->next;
     issue->step = step;
     issue->length = length;
