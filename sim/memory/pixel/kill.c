@@ -30,13 +30,57 @@ static void note_lanes(const Inst *by_lane[WAVE_LANES], LaneMask lanes, const In
         by_lane[lane] = inst;
 }
 
+/* A v_cmpx with a jump back for the lanes that are left is the test of a loop. */
+static bool ends_loop(const Op *op) {
+    return op[1].inst->opcode == OP_S_CBRANCH_EXECNZ && op[1].flow.target && op[1].flow.target <= op;
+}
+
+static bool reads_pair(const Inst *inst, Reg first) {
+    FOR_EACH_OPERAND (operand, inst)
+        if (operand->flags & OPERAND_READ && operand->count == 2 && operand->reg == first)
+            return true;
+    return false;
+}
+
+/* A v_cmpx was an `if` where EXEC was copied just before it, a body followed, and that copy is what brings the lanes
+ * back. Whatever else brings them back first leaves them dead. */
+static void settle_returns(Pixels *pixels, LaneMask returning) {
+    FOR_EACH_ACTIVE_LANE (lane, returning & pixels->saved & pixels->past_body)
+        if (reads_pair(pixels->previous, pixels->saved_in[lane]))
+            pixels->dead &= ~lane_bit(lane);
+    pixels->saved &= ~returning;
+    note_lanes(pixels->revivers, returning, pixels->previous);
+}
+
 static void settle_previous(const Wave *wave, Pixels *pixels) {
-    note_lanes(pixels->revivers, pixels->dead & wave_exec(wave) & ~pixels->previous_exec, pixels->previous);
+    settle_returns(pixels, pixels->dead & wave_exec(wave) & ~pixels->previous_exec);
     if (!pixels->previous_kills)
         return;
     const LaneMask killed = pixels->live_before & ~wave_pair(wave, pixels->live_register) & ~pixels->dead;
     note_lanes(pixels->killers, killed, pixels->previous);
     pixels->dead |= killed;
+    pixels->past_body &= ~killed;
+    FOR_EACH_ACTIVE_LANE (lane, pixels->exec_copy ? killed : 0) {
+        pixels->saved |= lane_bit(lane);
+        pixels->saved_in[lane] = pixels->exec_copy->reg;
+    }
+}
+
+/* Where the instruction copies EXEC to, or NULL. */
+static const Operand *copy_of_exec(const Inst *inst) {
+    return inst->opcode == OP_S_MOV_B64 && inst_operand(inst, ROLE_SRC0)->reg == REG_EXEC ? inst_operand(inst, ROLE_DST)
+                                                                                          : NULL;
+}
+
+static void follow_branching(const Wave *wave, Pixels *pixels, const Inst *inst) {
+    const OpInfo *info = inst_info(inst);
+    if (info->unit >= UNIT_VALU || (inst->opcode == OP_S_CBRANCH_EXECZ && !wave_exec(wave)))
+        pixels->past_body = ALL_LANES;
+    const bool is_compare = info->flags & OPF_CMPX && !(inst->flags & INST_KILL);
+    if (pixels->previous && inst_info(pixels->previous)->unit != UNIT_INTERNAL)
+        pixels->exec_copy = copy_of_exec(pixels->previous);
+    if (!is_compare && info->unit != UNIT_INTERNAL)
+        pixels->exec_copy = NULL;
 }
 
 static void report_revived(Wave *wave, const Inst *inst, uint64_t cycle, LaneMask lanes, const char *harm) {
@@ -79,6 +123,7 @@ static void follow_export(Wave *wave, Pixels *pixels, const Inst *inst) {
     if (inst->export.done && !pixels->done)
         pixels->done = inst;
     if (inst->export.valid_mask) {
+        pixels->saved = 0; /* a lane that a valid mask leaves out was meant to die */
         pixels->last_mask = inst;
         pixels->mask_cycle = wave->cycle;
         pixels->masked_dead = pixels->dead & wave_exec(wave);
@@ -103,6 +148,7 @@ void pixel_follow(Wave *wave, const Op *op) {
     Pixels *pixels = &wave->memory.storage->pixels;
     const Inst *inst = op->inst;
     settle_previous(wave, pixels);
+    follow_branching(wave, pixels, inst);
     if (inst->opcode == OP_EXP)
         follow_export(wave, pixels, inst);
     if (inst_info(inst)->flags & OPF_END)
@@ -111,7 +157,8 @@ void pixel_follow(Wave *wave, const Op *op) {
     const bool narrows = narrows_live_mask(op);
     pixels->previous = inst;
     pixels->previous_exec = wave_exec(wave);
-    pixels->previous_kills = narrows || inst_info(inst)->flags & OPF_CMPX || inst->flags & INST_KILL;
+    pixels->previous_kills =
+        narrows || (inst_info(inst)->flags & OPF_CMPX && !ends_loop(op)) || inst->flags & INST_KILL;
     pixels->live_register = narrows ? inst_operand(inst, ROLE_DST)->reg : REG_EXEC;
     pixels->live_before = wave_pair(wave, pixels->live_register);
 }

@@ -9,6 +9,11 @@ typedef struct Pixels {
     const Inst *killers[WAVE_LANES];  /* of the dead lanes */
     const Inst *revivers[WAVE_LANES]; /* what last turned a dead lane back on */
 
+    const Operand *exec_copy; /* made just before the v_cmpx that is running, or NULL */
+    LaneMask saved;           /* the dead lanes that have such a copy, and may only be sitting out an `if` */
+    LaneMask past_body;       /* those for which vector work has run, or been jumped over, since they were turned off */
+    Reg saved_in[WAVE_LANES];
+
     const Inst *previous; /* what ran last, and EXEC before it */
     LaneMask previous_exec;
     bool previous_kills;

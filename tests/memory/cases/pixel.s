@@ -44,6 +44,59 @@
     global_store_dword v1, v0, s[0:1]
     exp mrt0 v0, off, off, off done vm
 
+;;; v_cmpx just after EXEC is saved makes an if, nested or with an else
+; launch: {"stage": "pixel"}
+    s_mov_b64 s[8:9], exec
+    s_nop 0
+    v_cmpx_gt_u32 vcc, 8, v0
+    s_mov_b64 s[10:11], exec
+    v_cmpx_gt_u32 vcc, 0, v0
+    s_cbranch_execz skipped
+    v_mov_b32 v1, 1
+skipped:
+    s_or_b64 exec, exec, s[10:11]
+    v_mov_b32 v1, 2
+    s_andn2_b64 exec, s[8:9], exec
+    v_mov_b32 v1, 3
+    s_mov_b64 exec, s[8:9]
+    exp mrt0 v1, off, off, off done vm
+
+;;; a kill inside such an if is still one
+; launch: {"stage": "pixel"}
+    s_mov_b64 s[8:9], exec
+    v_cmpx_gt_u32 vcc, 8, v0
+    v_cmpx_ne_u32 vcc, 5, v0
+    v_mov_b32 v1, 1
+    s_or_b64 exec, exec, s[8:9]
+    exp mrt0 v0, off, off, off done vm      ; expect: kill-revived lanes=0x20
+
+;;; with no body it is no if
+; launch: {"stage": "pixel"}
+    s_mov_b64 s[8:9], exec
+    v_cmpx_ne_u32 vcc, 5, v0
+    s_or_b64 exec, exec, s[8:9]
+    exp mrt0 v0, off, off, off done vm      ; expect: kill-revived lanes=0x20
+
+;;; nor where the copy is a live mask that the kill was left out of
+; launch: {"stage": "pixel"}
+    s_mov_b64 s[8:9], exec
+    v_cmpx_ne_u32 vcc, 5, v0
+    s_wqm_b64 exec, exec
+    v_mov_b32 v1, 1
+    s_mov_b64 exec, s[8:9]
+    exp mrt0 v0, off, off, off done vm      ; expect: kill-revived lanes=0x20
+
+;;; v_cmpx may be the test of a loop
+; launch: {"stage": "pixel"}
+    s_mov_b64 s[8:9], exec
+    v_mov_b32 v1, 0
+again:
+    v_add_u32 v1, 16, v1
+    v_cmpx_lt_u32 vcc, v1, v0
+    s_cbranch_execnz again
+    s_mov_b64 exec, s[8:9]
+    exp mrt0 v1, off, off, off done vm
+
 ;;; only the last valid mask counts
 ; launch: {"stage": "pixel"}
     v_cmpx_ne_u32 vcc, 5, v0
