@@ -163,7 +163,7 @@ Route *route_plan(const Program *program, const Finding *finding, bool from_entr
     read_functions(route, finding);
     const Place *place = finding->producer.text ? &finding->producer : &finding->consumer;
     const Inst *first = route->insts.count ? inst_at(&route->insts, place->address) : NULL;
-    const Inst *producer = finding->producer.text ? first : NULL;
+    const Inst *producer = finding_has_way(finding) ? first : NULL;
     follow_path(route, producer, finding); /* only to learn of its returns */
     route->steps = route->decisions.count = 0;
     if (!first || !approach(route, first, from_entry))

@@ -5,6 +5,11 @@
 
 typedef struct Route Route;
 
+/* False for an instruction that is at fault alone, which may be named as its own producer. */
+static inline bool finding_has_way(const Finding *finding) {
+    return finding->producer.text && (finding->producer.address != finding->consumer.address || finding->path.count);
+}
+
 /* From a function's entry, or else from the producer. NULL if there is no such way. Borrows `program`. */
 Route *route_plan(const Program *program, const Finding *finding, bool from_entry);
 void route_free(Route *route); /* NULL is allowed */

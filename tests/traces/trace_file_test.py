@@ -187,6 +187,11 @@ class Recording(TraceTest):
             self.assertIn("cycle 0, wave 0, before line 4", out)
             self.assertRegex(out, f"{use}\nOperations in flight:\nline \\d+: global_load_dword")
 
+    def test_check_records_an_instruction_that_is_at_fault_alone(self):
+        text = "; mcpu: gfx90a\ns_nop 0\ns_load_dwordx2 s[2:3], s[2:3], 0\ns_cbranch_scc1 end\nend:\ns_endpgm\n"
+        self.assert_status(gcnsim("check", "-", "--trace", self.trace, stdin=text), 0)
+        self.assertRegex(self.answers("continue"), r"(?s)smem-self-overwrite.*before line 3")
+
     def test_check_with_no_finding_writes_nothing(self):
         done = gcnsim("check", self.write("loop.s", LOOP), "--trace", self.trace)
         self.assert_status(done, 0)

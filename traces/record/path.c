@@ -33,10 +33,7 @@ static bool run_route(Route *route, Lookout *lookout, Diag *diag) {
     RunOptions options = route_steer(route);
     options.observer = &(Observer){lookout, .issue = look_at_issue};
     const Finding *finding = lookout->finding;
-    *lookout = (Lookout){finding, route,
-                         !finding->producer.text ||
-                             (finding->producer.address == finding->consumer.address && !finding->has_distance),
-                         route_is_decided(route)};
+    *lookout = (Lookout){finding, route, !finding_has_way(finding), route_is_decided(route)};
     g_auto(Report) ignored = {0};
     return run_launch(launch, &options, &ignored, diag);
 }
