@@ -3,7 +3,7 @@
 import shutil
 import unittest
 
-from cli import CliTest, call, gcnsim, gcnsim_json
+from cli import GCNSIM, CliTest, call, gcnsim, gcnsim_json
 
 STORE = "global_store_dwordx4 v[0:1], v[2:5], off"
 LANE = "v_readfirstlane_b32 s4, v0"
@@ -132,17 +132,17 @@ class Text(FixTest):
         self.assertEqual((done.status, done.out), (0, lines(STORE, "s_nop 0", "v_mov_b32 v2, 0")))
         self.assertIn("1 wait state added", done.err)
 
+    @unittest.skipUnless(shutil.which("patch") and shutil.which("git"), "needs patch and git")
     def test_patch_and_git_take_the_diff(self):
         far = ["s_mov_b32 s0, 0"] * 9
         text = "\r\n".join([STORE, "v_mov_b32 v2, 0", *far, "s_nop 3", *far, LANE, "s_nop 0", BUFFER]).encode()
         wanted = self.fix(text, "--trim")
-        tools = [tool for tool in (["patch", "--binary", "-p1"], ["git", "apply"]) if shutil.which(tool[0])]
-        for tool in tools:
+        for tool in (["patch", "--binary", "-p1", "-i"], ["git", "apply"]):
             path = self.write("a folder/k.s", text)
-            diff = self.folder / "fix.diff"
-            call(["sh", "-c", '"$GCNSIM" fix "./a folder/k.s" --mcpu gfx906 --trim --diff > fix.diff'], cwd=self.folder)
+            call(["sh", "-c", '"$0" fix "./a folder/k.s" --mcpu gfx906 --trim --diff > fix.diff', GCNSIM],
+                 cwd=self.folder)
             self.assertEqual(path.read_bytes(), text)
-            self.assert_status(call([*tool, *(["-i"] if tool[0] == "patch" else []), diff], cwd=self.folder), 0)
+            self.assert_status(call([*tool, "fix.diff"], cwd=self.folder), 0)
             self.assertEqual(path.read_bytes(), wanted)
 
     def test_bad_input_writes_nothing(self):
@@ -211,6 +211,12 @@ class Mir(FixTest):
 
     def test_kill_is_no_wait_state(self):
         self.assert_fix([self.STORE, "KILL $vgpr2", "+S_NOP 0", self.WRITE, "S_ENDPGM 0"], name="k.mir")
+
+    def test_crlf(self):
+        def saved(*body):
+            return mir(*body).replace("\n", "\r\n")
+        fixed = self.fix(saved(self.STORE, self.WRITE), name="k.mir")
+        self.assertEqual(fixed, saved(self.STORE, "S_NOP 0", self.WRITE))
 
     def test_inside_a_bundle(self):
         self.assert_fix(["BUNDLE implicit-def $vgpr2 {", "  " + self.STORE, "+  S_NOP 0", "  " + self.WRITE, "}",

@@ -56,7 +56,8 @@ class Repairs(CliTest):
         for name, text, options in (("trimmed", original, ["--trim"]), ("repaired", stripped(original), [])):
             source.write_text(text)
             self.assert_status(gcnsim("fix", source, "-o", source, *options), 0)
-            figures.update({f"{name} cycles": self.cycles(launch), f"{name} wait states": wait_states(source.read_text())})
+            figures[f"{name} cycles"] = self.cycles(launch)
+            figures[f"{name} wait states"] = wait_states(source.read_text())
         return figures
 
     def test_stripped_and_trimmed_workloads_run_right(self):
