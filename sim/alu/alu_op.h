@@ -25,8 +25,13 @@ typedef struct VectorOp {
     const struct Plan *plan;
     uint16_t source[MAX_SOURCES], result;
     uint8_t kind[MAX_SOURCES]; /* SourceKind */
-    uint8_t flags_in, flags_out;
-    uint8_t mode_bits; /* the rounding and denormal bits of MODE that matter to it */
+    uint8_t mode_bits;         /* the rounding and denormal bits of MODE that matter to it */
+    union {
+        struct {
+            uint8_t flags_in, flags_out;
+        };
+        int8_t step[MAX_SOURCES]; /* of a packed operation: from `source` to that of the second pass */
+    };
 } VectorOp;
 
 typedef union AluOp {

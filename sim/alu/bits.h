@@ -49,8 +49,13 @@ ALU_INLINE bool subtract_overflows(uint32_t a, uint32_t b) {
 }
 
 /* Whether a + b, with or without a carry in, carried out in making `sum`. */
-ALU_INLINE uint32_t carries(uint32_t a, uint32_t b, uint32_t sum) {
-    return ((a & b) | ((a | b) & ~sum)) >> 31;
+ALU_INLINE bool carries(uint32_t a, uint32_t b, uint32_t sum) {
+    return (int32_t)((a & b) | ((a | b) & ~sum)) < 0;
+}
+
+/* Both ends count. It takes one signed comparison. */
+ALU_INLINE bool is_between(uint32_t value, int32_t lowest, int32_t highest) {
+    return (int32_t)(value - lowest + INT32_MIN) <= INT32_MIN + (highest - lowest);
 }
 
 ALU_INLINE uint32_t add_saturating(uint32_t a, uint32_t b) {

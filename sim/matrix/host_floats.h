@@ -3,17 +3,9 @@
 
 #include <math.h>
 
-#include "sim/exec/lane_mask.h"
+#include "sim/alu/vector/loops.h"
 
-#if defined(__AVX512F__)
-enum { HOST_FLOATS = 16 };
-#elif defined(__AVX2__)
-enum { HOST_FLOATS = 8 };
-#else
-enum { HOST_FLOATS = 4 };
-#endif
-
-typedef float HostFloats __attribute__((vector_size(HOST_FLOATS * sizeof(float))));
+typedef float HostFloats __attribute__((vector_size(HOST_LANES * sizeof(float))));
 
 /* a * b + c, rounded once. */
 static inline HostFloats host_fma(float a, HostFloats b, HostFloats c) {
@@ -22,7 +14,7 @@ static inline HostFloats host_fma(float a, HostFloats b, HostFloats c) {
 #elif defined(__AVX2__)
     return _mm256_fmadd_ps(_mm256_set1_ps(a), b, c);
 #else
-    for (int i = 0; i < HOST_FLOATS; i++)
+    for (int i = 0; i < HOST_LANES; i++)
         c[i] = fmaf(a, b[i], c[i]);
     return c;
 #endif
@@ -31,7 +23,7 @@ static inline HostFloats host_fma(float a, HostFloats b, HostFloats c) {
 static inline bool host_any_nan(HostFloats values) {
     bool any = false;
 #pragma GCC unroll 16
-    for (int i = 0; i < HOST_FLOATS; i++)
+    for (int i = 0; i < HOST_LANES; i++)
         any |= isunordered(values[i], values[i]);
     return any;
 }

@@ -76,7 +76,7 @@ static void load_indices(const Wave *wave, const Product *product, Items *restri
 /* A tile's sums stay in the host's registers for all of k. Returns a sum that is NaN if any of them is. */
 CONVERTER HostFloats multiply_wide_tile(const Product *product, const Factors *factors, Tile tile, size_t first_k,
                                         size_t end_k, const float *c, float *d, const bool sparse) {
-    enum { PARTS = WIDE_TILE / HOST_FLOATS, SUMS = TILE_HEIGHT * PARTS };
+    enum { PARTS = WIDE_TILE / HOST_LANES, SUMS = TILE_HEIGHT * PARTS };
     const float *a = factors->a.f32 + tile.a, *b = factors->b.f32 + tile.b;
     HostFloats sums[SUMS], total = {0};
 #pragma GCC unroll 16

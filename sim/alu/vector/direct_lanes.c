@@ -1,5 +1,5 @@
 /* Quick handlers for the common case: plain MODE, sources that are set, and a result that needs no finishing.
- * Each checks for that, and otherwise hands the operation to plan_run. */
+ * Each checks for that, and otherwise hands the operation to Plan.run. */
 #include "sim/alu/vector/stages.h"
 
 /* Dwords of the result and of each source, and whether lane flags come in, go out, or come from the plan. */
@@ -13,7 +13,8 @@ ALU_INLINE int source_count(DirectShape shape) {
 }
 
 static void run_general(Wave *wave, const Op *op) {
-    PER_PATH(plan_run)(wave, op->alu.vector.plan, op->alu.vector.plan->constants);
+    const Plan *plan = op->alu.vector.plan;
+    plan->run(wave, plan, plan->constants);
 }
 
 ALU_INLINE bool is_common_case(const Wave *wave, const VectorOp *op, LaneMask unset) {
@@ -21,21 +22,61 @@ ALU_INLINE bool is_common_case(const Wave *wave, const VectorOp *op, LaneMask un
     return !(active_unset | ((wave->scalar[REG_MODE] ^ PLAIN_MODE) & op->mode_bits));
 }
 
-ALU_INLINE const Lanes *fetch_marked(const Wave *wave, const Plan *plan, const Source *source, SourceKind kind,
-                                     unsigned index, unsigned dwords, Lanes *scratch, LaneMask *unset) {
+/* A vector register or a constant. */
+ALU_INLINE const Lanes *find_source(const Wave *wave, const VectorOp *op, int slot, size_t index, unsigned dwords,
+                                    LaneMask *unset) {
+    if (op->kind[slot] != SOURCE_VECTOR)
+        return &op->plan->constants[index];
     for (unsigned dword = 0; dword < dwords; dword++)
-        *unset |= source_unset(wave, kind, index, dword);
-    return fetch_source(wave, plan, plan->constants, source, kind, index, dwords, scratch);
+        *unset |= wave->vector_unset[index + dword];
+    return &wave->vector[index];
+}
+
+/* Kept out of line, so that each handler stays small. */
+static __attribute__((noinline)) LaneMask fetch_shaped(const Wave *wave, const Plan *plan, const Source *source,
+                                                       Lanes *scratch) {
+    LaneMask unset = 0;
+    for (unsigned dword = 0; dword < source->dwords; dword++)
+        unset |= source_unset(wave, source->kind, source->index, dword);
+    fetch_source(wave, plan, plan->constants, source, source->kind, source->index, source->dwords, scratch);
+    return unset;
+}
+
+ALU_INLINE const Lanes *fetch_marked(const Wave *wave, const VectorOp *op, int pass, int slot, unsigned dwords,
+                                     Lanes *scratch, LaneMask *unset) {
+    const size_t index = op->source[slot] + (pass ? op->step[slot] : 0);
+    if (op->kind[slot] <= SOURCE_CONSTANT)
+        return find_source(wave, op, slot, index, dwords, unset);
+    if (op->kind[slot] != SOURCE_SCALAR) {
+        *unset |= fetch_shaped(wave, op->plan, &op->plan->sources[pass][slot], scratch);
+        return scratch;
+    }
+#pragma GCC unroll 2
+    for (unsigned dword = 0; dword < dwords; dword++) {
+        *unset |= source_unset(wave, SOURCE_SCALAR, index, dword);
+        broadcast(&scratch[dword], wave->scalar[index + dword]);
+    }
+    return scratch;
+}
+
+ALU_INLINE LaneMask run_masked(Wave *wave, const VectorOp *op, const Lanes *a, const Lanes *b, const Lanes *c,
+                               LaneMask flags_in, unsigned dwords) {
+    Lanes partial[2];
+    const LaneMask flags = op->kernel(partial, a, b, c, flags_in, wave->scalar[REG_MODE]), exec = wave_exec(wave);
+    for (unsigned dword = 0; dword < dwords; dword++)
+        wave->vector_unset[op->result + dword] &= ~exec;
+    merge_registers(&wave->vector[op->result], partial, dwords, exec);
+    return flags;
 }
 
 static __attribute__((noinline)) LaneMask run_in_some_lanes(Wave *wave, const VectorOp *op, const Lanes *a,
                                                             const Lanes *b, const Lanes *c, LaneMask flags_in) {
-    Lanes partial[2];
-    const LaneMask flags = op->kernel(partial, a, b, c, flags_in, wave->scalar[REG_MODE]);
-    lanes_merge(&wave->vector[op->result], &partial[0], wave_exec(wave));
-    if (op->plan->result_dwords > 1)
-        lanes_merge(&wave->vector[op->result + 1], &partial[1], wave_exec(wave));
-    return flags;
+    return run_masked(wave, op, a, b, c, flags_in, 1);
+}
+
+static __attribute__((noinline)) LaneMask run_wide_in_some_lanes(Wave *wave, const VectorOp *op, const Lanes *a,
+                                                                 const Lanes *b, const Lanes *c, LaneMask flags_in) {
+    return run_masked(wave, op, a, b, c, flags_in, 2);
 }
 
 ALU_INLINE void run_on(Wave *wave, const Op *operation, DirectShape shape, const Lanes *in[MAX_SOURCES],
@@ -50,14 +91,17 @@ ALU_INLINE void run_on(Wave *wave, const Op *operation, DirectShape shape, const
     const LaneMask exec = wave_exec(wave), flags_in = shape.flags_in      ? pair_at(wave->scalar, op->flags_in)
                                                       : shape.fixed_flags ? op->plan->fixed_flags
                                                                           : 0;
-    const uint32_t mode = wave->scalar[REG_MODE];
-    Lanes *result = &wave->vector[op->result];
-    LaneMask *result_unset = &wave->vector_unset[op->result];
-    for (unsigned dword = 0; dword < shape.result; dword++)
-        result_unset[dword] &= ~exec;
-    const LaneMask flags = G_LIKELY(!shape.result || exec == ALL_LANES)
-                               ? op->kernel(result, in[0], in[1], in[2], flags_in, mode)
-                               : run_in_some_lanes(wave, op, in[0], in[1], in[2], flags_in);
+    LaneMask flags;
+    if (G_LIKELY(!shape.result || exec == ALL_LANES)) {
+        LaneKernel *kernel = op->kernel;
+        const uint32_t mode = wave->scalar[REG_MODE];
+        Lanes *result = &wave->vector[op->result];
+        memset(&wave->vector_unset[op->result], 0, shape.result * sizeof(LaneMask));
+        flags = kernel(result, in[0], in[1], in[2], flags_in, mode);
+    } else {
+        flags =
+            (shape.result > 1 ? run_wide_in_some_lanes : run_in_some_lanes)(wave, op, in[0], in[1], in[2], flags_in);
+    }
     if (shape.flags_out)
         set_scalar_pair(wave, op->flags_out, flags & exec, 0);
 }
@@ -69,56 +113,60 @@ ALU_INLINE void run_in_place(Wave *wave, const Op *operation, DirectShape shape)
     LaneMask unset = 0;
     const int count = source_count(shape);
 #pragma GCC unroll 3
-    for (int slot = 0; slot < count; slot++) {
-        const LaneMask if_vector = (LaneMask)op->kind[slot] - SOURCE_CONSTANT;
-        const size_t index = op->source[slot];
-        in[slot] = (if_vector ? wave->vector : op->plan->constants) + index;
-        for (unsigned dword = 0; dword < shape.sources[slot]; dword++)
-            unset |= wave->vector_unset[(index & if_vector) + dword] & if_vector;
-    }
+    for (int slot = 0; slot < count; slot++)
+        in[slot] = find_source(wave, op, slot, op->source[slot], shape.sources[slot], &unset);
     run_on(wave, operation, shape, in, unset);
 }
 
 ALU_INLINE void run_fetching(Wave *wave, const Op *operation, DirectShape shape) {
-    const VectorOp *op = &operation->alu.vector;
     Lanes scratch[MAX_SOURCES][2];
     const Lanes *in[MAX_SOURCES] = {wave->vector, wave->vector, wave->vector};
     LaneMask unset = 0;
     const int count = source_count(shape);
 #pragma GCC unroll 3
     for (int slot = 0; slot < count; slot++)
-        in[slot] = fetch_marked(wave, op->plan, &op->plan->sources[0][slot], op->kind[slot], op->source[slot],
-                                shape.sources[slot], scratch[slot], &unset);
+        in[slot] = fetch_marked(wave, &operation->alu.vector, 0, slot, shape.sources[slot], scratch[slot], &unset);
     run_on(wave, operation, shape, in, unset);
 }
 
-/* Packed f32. */
-static void run_pair(Wave *wave, const Op *operation) {
+/* Packed f32, with `count` sources. */
+ALU_INLINE void run_pair(Wave *wave, const Op *operation, int count) {
     const VectorOp *op = &operation->alu.vector;
-    const Plan *plan = op->plan;
     Lanes scratch[MAX_PASSES][MAX_SOURCES], partial[MAX_PASSES];
-    const Lanes *in[MAX_PASSES][MAX_SOURCES];
+    const Lanes *in[MAX_PASSES][MAX_SOURCES] = {{partial, partial, partial}, {partial, partial, partial}};
     LaneMask unset = 0;
-#pragma GCC unroll 6
-    for (unsigned i = 0; i < MAX_PASSES * MAX_SOURCES; i++) {
-        const unsigned pass = i / MAX_SOURCES, slot = i % MAX_SOURCES;
-        const Source *source = &plan->sources[pass][slot];
-        in[pass][slot] = slot < plan->source_count ? fetch_marked(wave, plan, source, source->kind, source->index, 1,
-                                                                  &scratch[pass][slot], &unset)
-                                                   : partial;
+#pragma GCC unroll 3
+    for (int slot = 0; slot < count; slot++) {
+        in[0][slot] = fetch_marked(wave, op, 0, slot, 1, &scratch[0][slot], &unset);
+        in[1][slot] = fetch_marked(wave, op, 1, slot, 1, &scratch[1][slot], &unset);
     }
     if (G_UNLIKELY(!is_common_case(wave, op, unset))) {
         run_general(wave, operation);
         return;
     }
     const LaneMask exec = wave_exec(wave);
-    Lanes *result = &wave->vector[op->result], *out = exec == ALL_LANES && !plan->overwrites_input ? result : partial;
-    for (unsigned pass = 0; pass < MAX_PASSES; pass++) {
+    Lanes *result = &wave->vector[op->result];
+    const bool overwrites_input = in[1][0] == result || in[1][1] == result || in[1][2] == result;
+    Lanes *out = exec == ALL_LANES && !overwrites_input ? result : partial;
+#pragma GCC unroll 2
+    for (int pass = 0; pass < MAX_PASSES; pass++) {
         wave->vector_unset[op->result + pass] &= ~exec;
         op->kernel(&out[pass], in[pass][0], in[pass][1], in[pass][2], 0, wave->scalar[REG_MODE]);
     }
-    for (unsigned pass = 0; pass < MAX_PASSES && out == partial; pass++)
-        merge_result(&result[pass], &partial[pass], exec);
+    if (out == partial)
+        PER_PATH(merge_result)(result, partial, MAX_PASSES, exec);
+}
+
+static void unary_pair(Wave *wave, const Op *op) {
+    run_pair(wave, op, 1);
+}
+
+static void binary_pair(Wave *wave, const Op *op) {
+    run_pair(wave, op, 2);
+}
+
+static void ternary_pair(Wave *wave, const Op *op) {
+    run_pair(wave, op, 3);
 }
 
 /* clang-format off */
@@ -169,11 +217,22 @@ static bool needs_general(const Plan *plan) {
            has_odd_flags;
 }
 
+/* The operation has room for one kind of each source, and a short step. */
+static Handler *pair_handler(const Plan *plan) {
+    static Handler *const by_count[] = {run_general, unary_pair, binary_pair, ternary_pair};
+    for (unsigned slot = 0; slot < plan->source_count; slot++) {
+        const Source *first = &plan->sources[0][slot], *second = &plan->sources[1][slot];
+        if (first->kind != second->kind || ABS(second->index - first->index) > INT8_MAX)
+            return run_general;
+    }
+    return plan->fixed_flags ? run_general : by_count[plan->source_count];
+}
+
 Handler *PER_PATH(plan_handler)(const Plan *plan) {
     if (needs_general(plan))
         return run_general;
     if (plan->pass_count > 1)
-        return plan->fixed_flags ? run_general : run_pair;
+        return pair_handler(plan);
     DirectShape shape = {
         plan->result_dwords, {0}, plan->flags_in != NO_FLAGS, plan->flags_out != NO_FLAGS, plan->fixed_flags};
     bool in_place = true;

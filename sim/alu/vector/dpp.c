@@ -51,4 +51,11 @@ void dpp_describe(const Inst *inst, Dpp *dpp) {
         dpp->has_from |= (LaneMask)(from != NO_LANE) << lane;
         dpp->enabled |= enabled << lane;
     }
+    FOR_EACH_LANE (lane) {
+        uint8_t *groups = dpp->groups[lane / DPP_GROUP];
+        const uint8_t group = dpp->from.u32[lane] & -DPP_GROUP;
+        const bool is_second = lane % DPP_GROUP && group != groups[0];
+        groups[is_second] = group;
+        dpp->from.u32[lane] |= (uint32_t)is_second << 31;
+    }
 }

@@ -1,12 +1,11 @@
 /* One lane of an operand, by type. A 64-bit operand is two registers, the low dwords first. */
 #pragma once
 
-#include "sim/alu/bits.h"
-#include "sim/exec/lane_mask.h"
+#include "sim/alu/vector/loops.h"
 
 typedef uint32_t Element_U32;
 typedef int32_t Element_I32;
-typedef float Element_F32;
+typedef float Element_F32, Element_FLUSHED;
 typedef uint64_t Element_U64;
 typedef int64_t Element_I64;
 typedef double Element_F64;
@@ -68,6 +67,29 @@ ALU_INLINE void store_QUAD(Lanes *to, int lane, Quad value) {
         to[dword].u32[lane] = value.dwords[dword];
 }
 
+/* An f32 whose denormals count as zero, as a source and as a result. */
+ALU_INLINE float without_denormal(float value) {
+    const uint32_t bits = (union {
+                              float f32;
+                              uint32_t u32;
+                          }){value}
+                              .u32,
+                   is_tiny = bits & 0x7f800000 ? 0 : UINT32_MAX;
+    return (union {
+               uint32_t u32;
+               float f32;
+           }){bits & ~(is_tiny >> 1)}
+        .f32;
+}
+
+ALU_INLINE float load_FLUSHED(const Lanes *from, int lane) {
+    return without_denormal(from->f32[lane]);
+}
+
+ALU_INLINE void store_FLUSHED(Lanes *to, int lane, float value) {
+    to->f32[lane] = without_denormal(value);
+}
+
 PARTIAL_ELEMENT(NONE, int, 0)
 PARTIAL_ELEMENT(I16, int32_t, sign_extend(from->u32[lane], 16))
 PARTIAL_ELEMENT(I24, int32_t, sign_extend(from->u32[lane], 24))
@@ -84,6 +106,7 @@ enum { JOINED_LANES = 8 };
 /* Some lanes of an f64 operand, in whichever order is quickest to make. */
 typedef union Joined {
     double f64[JOINED_LANES];
+    int64_t i64[JOINED_LANES];
 #ifdef __AVX2__
     __m256 halves[2];
 #endif
@@ -109,5 +132,35 @@ ALU_INLINE void split(Lanes *to, int first, Joined joined) {
 #else
     for (int i = 0; i < JOINED_LANES; i++)
         store_F64(to, first + i, joined.f64[i]);
+#endif
+}
+
+/* Runs `statement` on eight lanes at a time, as `a`, `b` and `c`, to give `d`. */
+#define FOR_ALL_DOUBLES(statement, ...)                                                                                \
+    for (int first = 0; first < WAVE_LANES; first += JOINED_LANES) {                                                   \
+        const Joined all_a = join(in_a, first), all_b = join(in_b, first), all_c = join(in_c, first);                  \
+        G_GNUC_UNUSED Joined d;                                                                                        \
+        UNROLLED_PAIR for (int i = 0; i < JOINED_LANES; i++) {                                                         \
+            G_GNUC_UNUSED const double a = all_a.f64[i], b = all_b.f64[i], c = all_c.f64[i];                           \
+            statement;                                                                                                 \
+        }                                                                                                              \
+        __VA_ARGS__;                                                                                                   \
+    }
+
+/* The 64-bit product of each lane. Compilers do not find these instructions by themselves. */
+ALU_INLINE void multiply_lanes(Lanes *restrict products, const Lanes *a, const Lanes *b, bool is_signed) {
+#ifdef __AVX2__
+    UNROLLED for (int lane = 0; lane < WAVE_LANES; lane += 8) {
+        const __m256i even_a = *(const __m256i *)&a->u32[lane], odd_a = _mm256_shuffle_epi32(even_a, 0xf5);
+        const __m256i even_b = *(const __m256i *)&b->u32[lane], odd_b = _mm256_shuffle_epi32(even_b, 0xf5);
+        const __m256i even = is_signed ? _mm256_mul_epi32(even_a, even_b) : _mm256_mul_epu32(even_a, even_b);
+        const __m256i odd = is_signed ? _mm256_mul_epi32(odd_a, odd_b) : _mm256_mul_epu32(odd_a, odd_b);
+        *(__m256i *)&products[0].u32[lane] = _mm256_blend_epi32(even, _mm256_slli_epi64(odd, 32), 0xaa);
+        *(__m256i *)&products[1].u32[lane] = _mm256_blend_epi32(_mm256_srli_epi64(even, 32), odd, 0xaa);
+    }
+#else
+    FOR_EACH_LANE (lane)
+        store_U64(products, lane,
+                  is_signed ? (uint64_t)((int64_t)a->i32[lane] * b->i32[lane]) : (uint64_t)a->u32[lane] * b->u32[lane]);
 #endif
 }

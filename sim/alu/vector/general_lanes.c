@@ -3,6 +3,12 @@
 
 #include "sim/alu/vector/stages.h"
 
+/* What a runner knows beforehand of its plans. */
+typedef struct Outline {
+    unsigned pass_count;
+    bool is_narrow; /* each source is one dword */
+} Outline;
+
 /* One instruction on its way through the stages. */
 typedef struct Execution {
     Wave *wave;
@@ -17,27 +23,19 @@ typedef struct Execution {
     Lanes scratch[MAX_SOURCES][MAX_DWORDS];
 } Execution;
 
-static void permute(Lanes *restrict to, const Lanes *from, const Dpp *dpp, LaneMask has_source) {
+static void permute(Lanes *restrict to, const Lanes *from, const Dpp *dpp) {
 #ifdef __AVX2__
-    /* Eight neighbours read from at most two groups of eight: those of the first and of the last of them. */
-    const __m256i *groups = (const __m256i *)from;
-    for (int lane = 0; lane < WAVE_LANES; lane += 8) {
-        const unsigned first = dpp->from.u32[lane] / 8, last = dpp->from.u32[lane + 7] / 8;
+    UNROLLED for (int lane = 0; lane < WAVE_LANES; lane += DPP_GROUP) {
+        const uint8_t *groups = dpp->groups[lane / DPP_GROUP];
         const __m256i index = _mm256_load_si256((const __m256i *)&dpp->from.u32[lane]);
-        const __m256i in_first = _mm256_cmpeq_epi32(_mm256_srli_epi32(index, 3), _mm256_set1_epi32(first));
-        *(__m256i *)&to->u32[lane] = _mm256_blendv_epi8(_mm256_permutevar8x32_epi32(groups[last], index),
-                                                        _mm256_permutevar8x32_epi32(groups[first], index), in_first);
+        const __m256 first = _mm256_permutevar8x32_ps(_mm256_load_ps(&from->f32[groups[0]]), index);
+        const __m256 second = _mm256_permutevar8x32_ps(_mm256_load_ps(&from->f32[groups[1]]), index);
+        _mm256_store_ps(&to->f32[lane], _mm256_blendv_ps(first, second, _mm256_castsi256_ps(index)));
     }
 #else
     FOR_EACH_LANE (lane)
-        to->u32[lane] = from->u32[dpp->from.u32[lane]];
+        to->u32[lane] = from->u32[dpp->from.u32[lane] % WAVE_LANES];
 #endif
-    if (has_source == ALL_LANES)
-        return;
-    Lanes keep;
-    lanes_from_mask(&keep, has_source);
-    FOR_ALL_LANES (lane)
-        to->u32[lane] &= keep.u32[lane];
 }
 
 /* Moves each lane's bit as its value moves. A lane with no source gets 0. */
@@ -45,8 +43,8 @@ static LaneMask permute_mask(const Dpp *dpp, LaneMask mask) {
     if (mask == 0 || mask == ALL_LANES)
         return mask & dpp->has_from;
     Lanes bits, moved;
-    lanes_from_mask(&bits, mask);
-    permute(&moved, &bits, dpp, ALL_LANES);
+    signs_from_mask(&bits, mask);
+    permute(&moved, &bits, dpp);
     return lanes_signs(&moved) & dpp->has_from;
 }
 
@@ -55,35 +53,40 @@ static bool goes_through_dpp(const Plan *plan, const Source *source, unsigned sl
 }
 
 static const Lanes *fetch_through_dpp(Execution *run, const Source *source) {
+    static const Lanes zeros[MAX_DWORDS];
     Lanes *scratch = run->scratch[0];
     for (unsigned dword = 0; dword < source->dwords; dword++)
-        permute(&scratch[dword], &run->wave->vector[source->index + dword], run->plan->dpp, run->has_source);
+        permute(&scratch[dword], &run->wave->vector[source->index + dword], run->plan->dpp);
+    if (run->active & ~run->has_source)
+        PER_PATH(merge_result)(scratch, zeros, source->dwords, ~run->has_source);
     if (source->kind == SOURCE_VECTOR)
         return scratch;
     return PER_PATH(shape_vector)(source, run->plan->semantic.traits, scratch, scratch);
 }
 
 /* Says whether any source has an unset lane, active or not. */
-static bool fetch_inputs(Execution *run, const Source *sources) {
+ALU_INLINE bool fetch_inputs(Execution *run, const Wave *wave, const Plan *plan, const Source *sources,
+                             Outline outline) {
     LaneMask any_unset = 0;
-    for (unsigned slot = 0; slot < run->plan->source_count; slot++) {
+    for (unsigned slot = 0; slot < plan->source_count; slot++) {
         const Source *source = &sources[slot];
-        const Lanes *lanes = goes_through_dpp(run->plan, source, slot)
+        const unsigned dwords = outline.is_narrow ? 1 : source->dwords;
+        for (unsigned dword = 0; dword < dwords; dword++)
+            any_unset |= source_unset(wave, source->kind, source->index, dword);
+        const Lanes *lanes = goes_through_dpp(plan, source, slot)
                                  ? fetch_through_dpp(run, source)
-                                 : fetch_source(run->wave, run->plan, run->constants, source, source->kind,
-                                                source->index, source->dwords, run->scratch[slot]);
-        if (~run->inputs.mode & input_denormal_bit(source->number)) {
+                                 : fetch_source(wave, plan, run->constants, source, source->kind, source->index, dwords,
+                                                run->scratch[slot]);
+        if (G_UNLIKELY(~run->inputs.mode & source->denormal_bit)) {
             PER_PATH(flush_denormals)(run->scratch[slot], lanes, source->number);
             lanes = run->scratch[slot];
         }
         run->inputs.lanes[slot] = lanes;
-        for (unsigned dword = 0; dword < source->dwords; dword++)
-            any_unset |= source_unset(run->wave, source->kind, source->index, dword);
     }
     return any_unset;
 }
 
-static void mark_pass(Execution *run, unsigned pass) {
+static __attribute__((noinline)) void mark_pass(Execution *run, unsigned pass) {
     const Plan *plan = run->plan;
     LaneMask unset[MAX_SOURCES][MAX_DWORDS] = {0}, any_unset = 0;
     for (unsigned slot = 0; slot < plan->source_count; slot++) {
@@ -98,11 +101,10 @@ static void mark_pass(Execution *run, unsigned pass) {
     run->any_unset |= any_unset;
     if (any_unset && plan->result_dwords)
         PER_PATH(carry_marks)
-        (plan, &run->inputs, unset, &run->result[pass], plan->pass_count > 1 ? 1 : plan->result_dwords,
-         &run->unset[pass]);
+    (plan, &run->inputs, unset, &run->result[pass], plan->pass_count > 1 ? 1 : plan->result_dwords, &run->unset[pass]);
 }
 
-static LaneMask call_kernel(const Plan *plan, const Inputs *in, Lanes *out) {
+ALU_INLINE LaneMask call_kernel(const Plan *plan, const Inputs *in, Lanes *out) {
     static const int host_roundings[] = {FE_TONEAREST, FE_UPWARD, FE_DOWNWARD, FE_TOWARDZERO};
     const unsigned rounding =
         plan->semantic.traits & ROUNDS ? (in->mode & rounding_bits(plan->number)) >> mode_shift(plan->number) : 0;
@@ -114,37 +116,39 @@ static LaneMask call_kernel(const Plan *plan, const Inputs *in, Lanes *out) {
     return flags;
 }
 
-/* Leaves the pass's result and marks from `dword` on. */
-static void run_pass(Execution *run, unsigned pass) {
-    const Plan *plan = run->plan;
-    const bool any_unset = fetch_inputs(run, plan->sources[pass]);
-    run->flags = call_kernel(plan, &run->inputs, &run->result[pass]);
-    if (any_unset)
-        mark_pass(run, pass);
-    if (plan->number != NUMBER_BITS)
-        PER_PATH(finish_float)(plan, &run->result[pass], run->inputs.mode);
+/* Runs each pass, and gives where the results are: in their registers already, if nothing stands in the way. */
+ALU_INLINE Lanes *run_passes(Execution *run, const Wave *wave, const Plan *plan, Outline outline) {
+    Lanes *results = run->result;
+    for (unsigned pass = 0; pass < outline.pass_count; pass++) {
+        const bool any_unset = fetch_inputs(run, wave, plan, plan->sources[pass], outline);
+        if (outline.pass_count == 1 && run->active == ALL_LANES && plan->result_dwords && !plan->is_placed &&
+            !any_unset)
+            results = &wave->vector[plan->result];
+        run->flags = call_kernel(plan, &run->inputs, &results[pass]);
+        if (G_UNLIKELY(any_unset))
+            mark_pass(run, pass);
+        if (plan->number != NUMBER_BITS)
+            PER_PATH(finish_float)(plan, &results[pass], run->inputs.mode);
+    }
+    return results;
 }
 
 /* A dword has one mark, so writing part of it leaves the mark only if the rest had one too. */
-static void place_result(Execution *run) {
-    const Plan *plan = run->plan;
-    place(run->result, run->result, &run->wave->vector[plan->result], plan->placings[0]);
-    if (plan->placings[0].kept)
-        run->unset[0] &= run->wave->vector_unset[plan->result];
-    if (plan->pass_count > 1) {
-        place(run->result, &run->result[1], run->result, plan->placings[1]);
+ALU_INLINE Lanes *place_result(Execution *run, const Wave *wave, const Plan *plan, Outline outline) {
+    Lanes *old = &wave->vector[plan->result], *to = run->active == ALL_LANES && plan->result_dwords ? old : run->result;
+    PER_PATH(place_results)(plan, to, run->result, old);
+    if (outline.pass_count > 1)
         run->unset[0] |= run->unset[1];
-    }
+    else if (plan->placing.kept)
+        run->unset[0] &= wave->vector_unset[plan->result];
+    return to;
 }
 
 /* `control_unset` has the lanes whose EXEC bit or flag is unset. */
-static void write_results(Execution *run, LaneMask control_unset) {
-    Wave *wave = run->wave;
-    const Plan *plan = run->plan;
+ALU_INLINE void write_marks_and_flags(const Execution *run, Wave *wave, const Plan *plan, LaneMask control_unset) {
     const LaneMask active = run->active;
     for (unsigned dword = 0; dword < plan->result_dwords; dword++) {
         LaneMask *unset = &wave->vector_unset[plan->result + dword];
-        merge_result(&wave->vector[plan->result + dword], &run->result[dword], active);
         *unset = (*unset & ~active) | ((run->unset[dword] | control_unset) & active);
     }
     const LaneMask flags_unset = (run->any_unset | control_unset) & active;
@@ -155,7 +159,7 @@ static void write_results(Execution *run, LaneMask control_unset) {
 }
 
 /* Gives their marks. */
-static LaneMask read_flags(const Wave *wave, const Plan *plan, LaneMask *flags) {
+ALU_INLINE LaneMask read_flags(const Wave *wave, const Plan *plan, LaneMask *flags) {
     const Reg reg = plan->flags_in;
     if (reg < REG_SCC) {
         *flags = pair_at(wave->scalar, reg);
@@ -165,7 +169,7 @@ static LaneMask read_flags(const Wave *wave, const Plan *plan, LaneMask *flags) 
     return reg == NO_FLAGS ? 0 : source_unset(wave, SOURCE_SHAPED_SCALAR, reg, 0) & 1;
 }
 
-void PER_PATH(plan_run)(Wave *wave, const Plan *plan, const Lanes *constants) {
+ALU_INLINE void run_plan(Wave *wave, const Plan *plan, const Lanes *constants, Outline outline) {
     Execution run; /* its lanes are left as they are: clearing them would cost more than the operation */
     run.wave = wave;
     run.plan = plan;
@@ -180,9 +184,31 @@ void PER_PATH(plan_run)(Wave *wave, const Plan *plan, const Lanes *constants) {
         run.active &= plan->dpp->enabled & (plan->dpp->reads_zero ? ALL_LANES : run.has_source);
     }
     const LaneMask control_unset = read_flags(wave, plan, &run.inputs.flags) | pair_at(wave->scalar_unset, REG_EXEC);
-    for (unsigned pass = 0; pass < plan->pass_count; pass++)
-        run_pass(&run, pass);
+    const Lanes *results = run_passes(&run, wave, plan, outline);
     if (plan->is_placed)
-        place_result(&run);
-    write_results(&run, control_unset);
+        results = place_result(&run, wave, plan, outline);
+    if (results == run.result)
+        PER_PATH(merge_result)(&wave->vector[plan->result], results, plan->result_dwords, run.active);
+    write_marks_and_flags(&run, wave, plan, control_unset);
+}
+
+static void run_narrow(Wave *wave, const Plan *plan, const Lanes *constants) {
+    run_plan(wave, plan, constants, (Outline){1, true});
+}
+
+static void run_wide(Wave *wave, const Plan *plan, const Lanes *constants) {
+    run_plan(wave, plan, constants, (Outline){1, false});
+}
+
+static void run_packed(Wave *wave, const Plan *plan, const Lanes *constants) {
+    run_plan(wave, plan, constants, (Outline){MAX_PASSES, true});
+}
+
+PlanRunner *PER_PATH(plan_runner)(const Plan *plan) {
+    if (plan->pass_count > 1)
+        return run_packed;
+    for (unsigned slot = 0; slot < plan->source_count; slot++)
+        if (plan->sources[0][slot].dwords > 1)
+            return run_wide;
+    return run_narrow;
 }

@@ -15,9 +15,8 @@
 /* Unrolled, the loop has no branch left. */
 #if defined(__AVX2__) && !defined(__clang__) && !defined(__SANITIZE_ADDRESS__)
 #define UNROLLED _Pragma("GCC unroll 8")
-#define UNROLLED_PAIR                                                                                                  \
-    _Pragma("GCC unroll 2") /* with more, eight lanes would be unrolled before they are vectorised                     \
-                             */
+/* With more, eight lanes would be unrolled before they are vectorised. */
+#define UNROLLED_PAIR _Pragma("GCC unroll 2")
 #else
 #define UNROLLED
 #define UNROLLED_PAIR
@@ -26,23 +25,52 @@
 #define FOR_ALL_LANES(lane) LANES_ARE_INDEPENDENT UNROLLED FOR_EACH_LANE (lane)
 #define FOR_ALL_LANES_COMPACTLY(lane) LANES_ARE_INDEPENDENT FOR_EACH_LANE (lane)
 
+#if defined(__AVX512F__)
+enum { HOST_LANES = 16 };
+#elif defined(__AVX2__)
+enum { HOST_LANES = 8 };
+#else
+enum { HOST_LANES = 4 };
+#endif
+
+/* One of the host's vector registers. */
+typedef uint32_t HostDwords __attribute__((vector_size(HOST_LANES * sizeof(uint32_t))));
+
 /* Starts the definition of a LaneKernel. */
 #define LANE_KERNEL(name)                                                                                              \
     static LaneMask name(G_GNUC_UNUSED Lanes *out, G_GNUC_UNUSED const Lanes *in_a, G_GNUC_UNUSED const Lanes *in_b,   \
                          G_GNUC_UNUSED const Lanes *in_c, G_GNUC_UNUSED LaneMask flags, G_GNUC_UNUSED uint32_t mode)
 
-/* All ones in the lanes of `mask`, and zero in the rest. */
-ALU_INLINE void lanes_from_mask(Lanes *to, LaneMask mask) {
+/* Sets the top bit in the lanes of `mask`, and clears it in the rest. The other bits mean nothing. */
+ALU_INLINE void signs_from_mask(Lanes *to, LaneMask mask) {
 #if defined(__AVX512F__)
-    UNROLLED for (int lane = 0; lane < WAVE_LANES; lane += 16) * (__m512i *)&to->u32[lane] =
-        _mm512_movm_epi32(mask >> lane);
+    UNROLLED for (int lane = 0; lane < WAVE_LANES; lane += 16) {
+        _mm512_store_epi32(&to->u32[lane], _mm512_movm_epi32(mask >> lane));
+    }
 #elif defined(__AVX2__)
     UNROLLED for (int lane = 0; lane < WAVE_LANES; lane += 8) {
-        const __m256i bits = _mm256_slli_epi32(_mm256_setr_epi32(1, 2, 4, 8, 16, 32, 64, 128), lane % 32);
-        *(__m256i *)&to->u32[lane] = _mm256_cmpeq_epi32(_mm256_set1_epi32(mask >> (lane & 32)) & bits, bits);
+        const __m256i distances =
+            _mm256_sub_epi32(_mm256_setr_epi32(31, 30, 29, 28, 27, 26, 25, 24), _mm256_set1_epi32(lane % 32));
+        *(__m256i *)&to->u32[lane] = _mm256_sllv_epi32(_mm256_set1_epi32(mask >> (lane & 32)), distances);
     }
 #else
     FOR_EACH_LANE (lane)
-        to->u32[lane] = -(mask >> lane & 1);
+        to->u32[lane] = mask >> lane << 31;
+#endif
+}
+
+/* Copies the lanes of `mask`, in each of `dwords` registers. */
+ALU_INLINE void merge_registers(Lanes *to, const Lanes *from, unsigned dwords, LaneMask mask) {
+#if defined(__AVX2__) && !defined(__AVX512F__)
+    Lanes signs;
+    signs_from_mask(&signs, mask);
+    for (unsigned dword = 0; dword < dwords; dword++)
+        UNROLLED for (int lane = 0; lane < WAVE_LANES; lane += 8) {
+            __m256 *old = (__m256 *)&to[dword].f32[lane];
+            *old = _mm256_blendv_ps(*old, _mm256_load_ps(&from[dword].f32[lane]), _mm256_load_ps(&signs.f32[lane]));
+        }
+#else
+    for (unsigned dword = 0; dword < dwords; dword++)
+        lanes_merge(&to[dword], &from[dword], mask);
 #endif
 }

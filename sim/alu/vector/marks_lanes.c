@@ -2,9 +2,9 @@
 #include "sim/alu/vector/stages.h"
 
 static void flip_lanes(Lanes *to, const Lanes *from, LaneMask lanes) {
-    lanes_from_mask(to, lanes);
+    signs_from_mask(to, lanes);
     FOR_ALL_LANES (lane)
-        to->u32[lane] ^= from->u32[lane];
+        to->i32[lane] = to->i32[lane] >> 31 ^ from->i32[lane];
 }
 
 static LaneMask differing_lanes(const Lanes *a, const Lanes *b, uint32_t bits) {
@@ -66,7 +66,7 @@ void PER_PATH(carry_marks)(const Plan *plan, const Inputs *inputs, LaneMask unse
         below |= unset[0][dword] | unset[1][dword] | unset[2][dword];
         result_unset[MIN(dword, dwords - 1)] = below;
     }
-    if (!(traits & (BY_BIT | BY_HALVES)))
+    if (!(traits & (BY_BIT | BY_HALVES)) || (traits & ADDS_C && !(unset[0][0] | unset[1][0])))
         return;
     probe(plan, inputs, unset, result, dwords, changed);
     for (unsigned dword = 0; dword < dwords; dword++)

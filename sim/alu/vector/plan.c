@@ -38,7 +38,7 @@ static bool is_packed(const Inst *inst) {
 
 static Element element_of(const Planner *planner, DataType type) {
     const unsigned traits = planner->plan->semantic.traits;
-    const bool packed = is_packed(planner->inst);
+    const bool packed = planner->plan->pass_count > 1;
     Element element = {32, NUMBER_BITS};
     if (type == TYPE_F16 || (type == TYPE_V2F16 && packed))
         element = (Element){16, NUMBER_F16};
@@ -47,7 +47,7 @@ static Element element_of(const Planner *planner, DataType type) {
     else if (type == TYPE_F64)
         element.number = NUMBER_F64;
     else if (type == TYPE_U16 || type == TYPE_I16 || type == TYPE_BF16 || (type == TYPE_V2I16 && packed))
-        element = (Element){16, NUMBER_BITS, type == TYPE_I16 || traits & SIGNED};
+        element = (Element){16, NUMBER_BITS, type == TYPE_I16};
     if (traits & RAW)
         element.number = NUMBER_BITS;
     return element;
@@ -75,7 +75,17 @@ static Field source_field(const Inst *inst, const Operand *operand, Element elem
         field.keep &= sign - 1;
     if (operand->flags & (pass ? OPERAND_NEG_HI : OPERAND_NEG))
         field.flip = element.is_signed ? -sign : sign;
+    if (field.keep <= width_mask(part.width)) /* no sign is extended, so one shift does */
+        field.left = 0, field.right = part.shift;
     return field;
+}
+
+static Field both_halves_field(const Inst *inst, const Operand *operand, unsigned slot) {
+    const Element half = {16, NUMBER_BITS};
+    const Field low = source_field(inst, operand, half, slot, 0), high = source_field(inst, operand, half, slot, 1);
+    return (Field){.keep = low.keep | high.keep << 16,
+                   .flip = low.flip | high.flip << 16,
+                   .swapped = (low.right ? 0xffff : 0) | (high.right ? 0 : 0xffff0000)};
 }
 
 static void add_constant(Planner *planner, Source *source, uint64_t value) {
@@ -95,8 +105,12 @@ static Source plan_source(Planner *planner, Operand operand, unsigned slot, unsi
     const Element element = element_of(planner, operand.type);
     Source source = {.dwords = is_packed(inst) ? 1 : dwords_of(&operand),
                      .number = element.number,
-                     .field = source_field(inst, &operand, element, slot, pass)};
-    const bool is_shaped = source.field.right || source.field.flip || source.field.keep != UINT32_MAX;
+                     .denormal_bit = input_denormal_bit(element.number),
+                     .field = planner->plan->semantic.traits & BOTH_HALVES
+                                  ? both_halves_field(inst, &operand, slot)
+                                  : source_field(inst, &operand, element, slot, pass)};
+    const bool is_shaped = source.field.right | source.field.flip | ~source.field.keep | source.field.swapped ||
+                           operand.flags & (OPERAND_NEG | OPERAND_NEG_HI); /* both passes are of one kind */
     uint64_t value;
     if (operand_fixed_value(inst, &operand, &value)) {
         add_constant(planner, &source, high_dword ? value >> 32 : value);
@@ -166,14 +180,14 @@ static Placing sdwa_placing(const Inst *inst, Element element) {
 }
 
 /* The 16-bit operations that gfx9 added keep the other half. Those from gfx8 clear the high one. */
-static Placing result_placing(const Planner *planner, Element element, unsigned pass) {
+static Placing result_placing(const Planner *planner, Element element) {
     const Inst *inst = planner->inst;
     if (inst->flags & INST_SDWA)
         return sdwa_placing(inst, element);
     if (element.width == 32)
         return placing_at((Part){0, 32}, false);
     if (is_packed(inst))
-        return placing_at((Part){16 * pass, 16}, pass);
+        return placing_at((Part){0, 16}, false);
     const bool high = inst->op_sel >> RESULT_SLOT & 1 || planner->plan->semantic.traits & HIGH_HALF;
     return placing_at((Part){16 * high, 16}, high || inst_info(inst)->traits & (HAS_OP_SEL | MERGES_DST));
 }
@@ -194,19 +208,18 @@ static void plan_results(Planner *planner) {
     plan->number = element.number;
     plan->omod = element.number == NUMBER_BITS ? 0 : inst->omod;
     plan->clamp = element.number != NUMBER_BITS && inst->flags & INST_CLAMP;
-    for (unsigned pass = 0; pass < plan->pass_count; pass++)
-        plan->placings[pass] = result_placing(planner, element, pass);
-    plan->is_placed = plan->placings[0].written != UINT32_MAX || plan->placings[0].right;
-    for (unsigned slot = 0; plan->pass_count > 1 && slot < plan->source_count; slot++)
-        plan->overwrites_input |=
-            is_vector_source(&plan->sources[1][slot]) && plan->sources[1][slot].index == plan->result;
+    plan->placing = result_placing(planner, element);
+    plan->is_placed = plan->placing.written != UINT32_MAX || plan->placing.right;
 }
 
 static void plan_denormals(Plan *plan, const Inst *inst, const Target *target) {
     const unsigned traits = plan->semantic.traits;
     const Number working = inst_info(inst)->traits & MIXED ? NUMBER_F32 : plan->number;
-    if (traits & FLUSHES)
-        plan->mode_clear = input_denormal_bit(working) | output_denormal_bit(working);
+    const uint32_t denormal_bits = input_denormal_bit(working) | output_denormal_bit(working);
+    if (traits & FLUSHES && working == NUMBER_F32 && !plan->omod)
+        plan->mode_set = denormal_bits; /* the kernel leaves nothing to flush */
+    else if (traits & FLUSHES)
+        plan->mode_clear = denormal_bits;
     if (traits & KEEPS_INPUTS)
         plan->mode_set = input_denormal_bit(plan->number);
     if (traits & CHOOSES && !target_in(target, SINCE(GFX9)))
@@ -226,7 +239,7 @@ static unsigned packing_traits(const Inst *inst) {
 static Plan *make_plan(const Inst *inst, const OpContext *context, Semantic semantic) {
     Plan draft = {.semantic = {semantic.kernel, semantic.traits | packing_traits(inst)},
                   .fixed_flags = semantic.flags,
-                  .pass_count = is_packed(inst) ? 2 : 1,
+                  .pass_count = is_packed(inst) && !(semantic.traits & BOTH_HALVES) ? 2 : 1,
                   .flags_in = NO_FLAGS,
                   .vgpr_count = context->vgpr_count};
     Planner planner = {inst, context, &draft};
@@ -259,7 +272,9 @@ static VectorOp summarise(const Plan *plan) {
     for (unsigned slot = 0; slot < plan->source_count; slot++) {
         vector.source[slot] = plan->sources[0][slot].index;
         vector.kind[slot] = plan->sources[0][slot].kind;
-        mode_bits |= input_denormal_bit(plan->sources[0][slot].number);
+        mode_bits |= plan->sources[0][slot].denormal_bit;
+        if (plan->pass_count > 1)
+            vector.step[slot] = plan->sources[1][slot].index - plan->sources[0][slot].index;
     }
     vector.mode_bits = mode_bits & ~plan->mode_set;
     return vector;
@@ -270,7 +285,7 @@ void vector_prepare(Op *op, const OpContext *context, Semantic semantic) {
     const bool is_indexed = context->indexes_registers || semantic.traits & (INDEXED_FROM | INDEXED_TO);
     const bool reads_lds =
         plan->sources[0][0].kind == SOURCE_SHAPED_SCALAR && plan->sources[0][0].index == REG_LDS_DIRECT;
-    plan->run = FOR_PATH(context->path, plan_run);
+    plan->run = FOR_PATH(context->path, plan_runner)(plan);
     plan->unindexed = FOR_PATH(context->path, plan_handler)(plan);
     op->alu.vector = summarise(plan);
     op->run = is_indexed ? run_indexed : plan->unindexed;

@@ -26,13 +26,15 @@ typedef enum Number { NUMBER_BITS, NUMBER_F16, NUMBER_F32, NUMBER_F64 } Number;
 typedef struct Field {
     uint8_t left, right; /* shifts, the second with the sign */
     uint32_t keep, flip;
+    uint32_t swapped; /* for BOTH_HALVES: the bits that come from the other half */
 } Field;
 
 typedef struct Source {
     uint16_t index; /* into Wave.vector, Plan.constants or Wave.scalar */
     uint8_t kind;   /* SourceKind */
     uint8_t dwords;
-    uint8_t number; /* Number */
+    uint8_t number;       /* Number */
+    uint8_t denormal_bit; /* in MODE */
     Field field;
 } Source;
 
@@ -59,9 +61,8 @@ struct Plan {
     uint8_t number; /* Number, of the result */
     uint8_t omod;
     bool clamp;
-    bool is_placed;        /* the result is part of a dword */
-    bool overwrites_input; /* the first pass writes a register that the second reads */
-    Placing placings[MAX_PASSES];
+    bool is_placed;  /* the result is part of a dword */
+    Placing placing; /* of a single pass; two fill a half each */
 
     uint8_t flags_in, flags_out; /* Reg, or NO_FLAGS */
     bool writes_exec;
@@ -77,7 +78,8 @@ static inline bool is_vector_source(const Source *source) {
 }
 
 ALU_INLINE uint32_t field_of(Field field, uint32_t dword) {
-    return ((uint32_t)((int32_t)(dword << field.left) >> field.right) & field.keep) ^ field.flip;
+    const uint32_t arranged = choose_bits(field.swapped, dword << 16 | dword >> 16, dword);
+    return ((uint32_t)((int32_t)(arranged << field.left) >> field.right) & field.keep) ^ field.flip;
 }
 
 /* The top dword of a source that is the same in every lane, as the kernel sees it but for flushing. */
@@ -108,7 +110,9 @@ static inline Narrowing narrowing_of(uint32_t mode) {
     return (Narrowing){mode >> (MODE_ROUND_SHIFT + mode_shift(NUMBER_F16)) & 3, mode & MODE_FP16_OVERFLOW};
 }
 
-PlanRunner EVERY_PATH(plan_run);
+/* The quickest runner for the plan and its changed copies. */
+typedef PlanRunner *RunnerChooser(const Plan *plan);
+RunnerChooser EVERY_PATH(plan_runner);
 
 /* The quickest handler that runs the plan, GPR indexing apart. */
 typedef Handler *HandlerChooser(const Plan *plan);

@@ -12,8 +12,9 @@ typedef struct Inputs {
 } Inputs;
 
 ALU_INLINE void broadcast(Lanes *to, uint32_t value) {
-    FOR_ALL_LANES (lane)
-        to->u32[lane] = value;
+    UNROLLED for (int lane = 0; lane < WAVE_LANES; lane += HOST_LANES) {
+        *(HostDwords *)&to->u32[lane] = (HostDwords){0} + value;
+    }
 }
 
 /* The source's lanes after its field is picked and an f16 widened. `from` is its registers, and may be `scratch`. */
@@ -22,14 +23,14 @@ const Lanes *PER_PATH(shape_vector)(const Source *source, unsigned traits, const
 /* Broadcasts a SOURCE_SHAPED_SCALAR. */
 void PER_PATH(shape_scalar)(const Wave *wave, const Source *source, Lanes *scratch);
 
-/* From f32 to the f16 in the low half of each lane. */
-void PER_PATH(narrow_to_f16)(Lanes *to, const Lanes *from, Narrowing how);
-
 /* Makes denormals zero. An f16 is in its widened form. */
 void PER_PATH(flush_denormals)(Lanes *to, const Lanes *from, Number number);
 
 /* Applies omod, clamp and MODE to a float result in place, and narrows an f16. */
 void PER_PATH(finish_float)(const Plan *plan, Lanes *result, uint32_t mode);
+
+/* Puts the result of each pass in its part of a dword. `to` may be `results` or `old`. */
+void PER_PATH(place_results)(const Plan *plan, Lanes *to, const Lanes *results, const Lanes *old);
 
 /* The marks of the result's dwords, from those of the sources' dwords. `result` is what the kernel gave. */
 void PER_PATH(carry_marks)(const Plan *plan, const Inputs *inputs, LaneMask unset[MAX_SOURCES][MAX_DWORDS],
@@ -61,17 +62,5 @@ ALU_INLINE const Lanes *fetch_source(const Wave *wave, const Plan *plan, const L
     return scratch;
 }
 
-ALU_INLINE void place(Lanes *to, const Lanes *result, const Lanes *old, Placing placing) {
-    FOR_ALL_LANES (lane) {
-        const uint32_t extended = (int32_t)(result->u32[lane] << placing.left) >> placing.right;
-        to->u32[lane] = (extended << placing.shift & placing.written) | (old->u32[lane] & placing.kept);
-    }
-}
-
-ALU_INLINE void merge_result(Lanes *to, const Lanes *from, LaneMask active) {
-    if (active == ALL_LANES)
-        FOR_ALL_LANES (lane)
-            to->u32[lane] = from->u32[lane];
-    else
-        lanes_merge(to, from, active);
-}
+/* Writes the active lanes of `dwords` registers. */
+void PER_PATH(merge_result)(Lanes *to, const Lanes *from, unsigned dwords, LaneMask active);

@@ -4,34 +4,50 @@
 
 #define SIGN_BIT 0x80000000u
 
-/* The host's instruction makes signalling NaNs quiet, as every operation that does not choose among its sources does.
- */
-ALU_INLINE void widen_f16(Lanes *lanes, unsigned traits) {
+ALU_INLINE void pick_field(Lanes *to, const Lanes *from, Field field) {
+    FOR_ALL_LANES (lane)
+        to->u32[lane] = field_of(field, from->u32[lane]);
+}
+
+/* The host's instruction makes signalling NaNs quiet, so an operation that chooses among its sources avoids it then. */
+ALU_INLINE void widen_f16(Lanes *to, const Lanes *from, Field field, unsigned traits) {
+    Lanes halves;
+    pick_field(&halves, from, (Field){field.left, field.right, field.keep, field.flip});
 #ifdef __F16C__
-    if (!(traits & CHOOSES)) {
-#pragma GCC unroll 4
-        for (__m256i *at = (__m256i *)lanes; at < (__m256i *)(lanes + 1); at += 2) {
-            const __m256i halves = _mm256_permute4x64_epi64(_mm256_packus_epi32(at[0], at[1]), 0xd8);
-            at[0] = _mm256_castps_si256(_mm256_cvtph_ps(_mm256_castsi256_si128(halves)));
-            at[1] = _mm256_castps_si256(_mm256_cvtph_ps(_mm256_extracti128_si256(halves, 1)));
+    int32_t largest = 0;
+    if (traits & CHOOSES)
+        FOR_ALL_LANES (lane)
+            largest = MAX(largest, halves.i32[lane] & INT16_MAX);
+    if (G_LIKELY(largest <= float_layouts[FLOAT_F16].largest + 1)) {
+        const __m256i *groups = (const __m256i *)&halves;
+        UNROLLED for (int lane = 0; lane < WAVE_LANES; lane += 16) {
+            const __m256i packed =
+                _mm256_permute4x64_epi64(_mm256_packus_epi32(groups[lane / 8], groups[lane / 8 + 1]), 0xd8);
+            _mm256_store_ps(&to->f32[lane], _mm256_cvtph_ps(_mm256_castsi256_si128(packed)));
+            _mm256_store_ps(&to->f32[lane + 8], _mm256_cvtph_ps(_mm256_extracti128_si256(packed, 1)));
         }
         return;
     }
 #endif
     (void)traits;
     FOR_EACH_LANE (lane)
-        lanes->f32[lane] = small_float_decode(FLOAT_F16, lanes->u32[lane]);
+        to->f32[lane] = small_float_decode(FLOAT_F16, halves.u32[lane]);
 }
 
+/* Each branch leaves out the steps that its fields do not need. */
 const Lanes *PER_PATH(shape_vector)(const Source *source, unsigned traits, const Lanes *from, Lanes *scratch) {
-    const unsigned top = source->dwords - 1;
     const Field field = source->field;
-    for (unsigned dword = 0; dword < top && from != scratch; dword++)
-        scratch[dword] = from[dword];
-    FOR_ALL_LANES (lane)
-        scratch[top].u32[lane] = field_of(field, from[top].u32[lane]);
+    Lanes *top = scratch;
+    for (unsigned dword = 1; dword < source->dwords; dword++)
+        pick_field(top++, from++, (Field){.keep = UINT32_MAX});
     if (source->number == NUMBER_F16)
-        widen_f16(scratch, traits);
+        widen_f16(top, from, field, traits);
+    else if (field.swapped)
+        pick_field(top, from, (Field){0, 0, field.keep, field.flip, field.swapped});
+    else if (field.right)
+        pick_field(top, from, (Field){field.left, field.right, field.keep, field.flip});
+    else
+        pick_field(top, from, (Field){0, 0, field.keep, field.flip});
     return scratch;
 }
 
@@ -48,7 +64,8 @@ void PER_PATH(shape_scalar)(const Wave *wave, const Source *source, Lanes *scrat
     }
 }
 
-void PER_PATH(narrow_to_f16)(Lanes *to, const Lanes *from, Narrowing how) {
+/* To the low half of each lane. */
+ALU_INLINE void narrow_to_f16(Lanes *to, const Lanes *from, Narrowing how) {
 #ifdef __F16C__
     if (how.rounding == ROUND_NEAREST_EVEN && !how.saturate) {
 #pragma GCC unroll 8
@@ -113,10 +130,36 @@ void PER_PATH(finish_float)(const Plan *plan, Lanes *result, uint32_t mode) {
     if (plan->clamp)
         clamp_result(result, number, !(mode & MODE_DX10_CLAMP));
     if (number == NUMBER_F16) {
-        PER_PATH(narrow_to_f16)(result, result, narrowing_of(mode));
+        narrow_to_f16(result, result, narrowing_of(mode));
         if (flushes)
             flush_below(result, result, 0x8000, 0x400);
     } else if (flushes) {
         PER_PATH(flush_denormals)(result, result, number);
     }
+}
+
+ALU_INLINE void place(Lanes *to, const Lanes *result, const Lanes *old, Placing placing) {
+    FOR_ALL_LANES (lane) {
+        const uint32_t extended = (int32_t)(result->u32[lane] << placing.left) >> placing.right;
+        to->u32[lane] = (extended << placing.shift & placing.written) | (old->u32[lane] & placing.kept);
+    }
+}
+
+void PER_PATH(place_results)(const Plan *plan, Lanes *to, const Lanes *results, const Lanes *old) {
+    const Placing placing = plan->placing;
+    if (plan->pass_count > 1)
+        place(to, &results[1], &results[0], (Placing){.shift = 16, .written = UINT32_MAX, .kept = UINT16_MAX});
+    else if (placing.right | placing.kept)
+        place(to, results, old, placing);
+    else
+        place(to, results, old, (Placing){.shift = placing.shift, .written = placing.written});
+}
+
+void PER_PATH(merge_result)(Lanes *to, const Lanes *from, unsigned dwords, LaneMask active) {
+    if (active != ALL_LANES)
+        merge_registers(to, from, dwords, active);
+    else
+        for (unsigned dword = 0; dword < dwords; dword++)
+            FOR_ALL_LANES (lane)
+                to[dword].u32[lane] = from[dword].u32[lane];
 }

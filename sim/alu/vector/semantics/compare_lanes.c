@@ -1,6 +1,5 @@
 /* v_cmp and v_cmpx. The upper half of a family's tests are the opposites of the lower half, in reverse order. */
 #include "sim/alu/vector/elements.h"
-#include "sim/alu/vector/loops.h"
 #include "sim/alu/vector/semantics/tables.h"
 
 #define COMPARISON(name, A, B, test)                                                                                   \
@@ -12,6 +11,13 @@
             holds.i32[lane] = (test) ? -1 : 0;                                                                         \
         }                                                                                                              \
         return lanes_signs(&holds);                                                                                    \
+    }
+
+#define COMPARISON_F32(name, test) COMPARISON(name, F32, F32, test)
+#define COMPARISON_F64(name, test)                                                                                     \
+    __attribute__((noinline)) LANE_KERNEL(name) {                                                                      \
+        Lanes holds[2];                                                                                                \
+        UNROLLED FOR_ALL_DOUBLES(d.i64[i] = (test) ? -1 : 0, split(holds, first, d)) return lanes_signs(holds);        \
     }
 
 #define OPPOSITE(name)                                                                                                 \
@@ -33,14 +39,16 @@ OPPOSITE(never)
     static LaneKernel *const tests_##T[] = {never,  lt_##T,     eq_##T,     not_gt_##T,                                \
                                             gt_##T, not_eq_##T, not_lt_##T, not_never};
 
+#define FLOAT_TEST(name, T, test) COMPARISON_##T(name##_##T, test) OPPOSITE(name##_##T)
+
 #define FLOAT_FAMILY(T)                                                                                                \
-    BOTH_WAYS(lt_##T, T, a < b)                                                                                        \
-    BOTH_WAYS(eq_##T, T, a == b)                                                                                       \
-    BOTH_WAYS(le_##T, T, a <= b)                                                                                       \
-    BOTH_WAYS(gt_##T, T, a > b)                                                                                        \
-    BOTH_WAYS(lg_##T, T, (a < b) | (a > b))                                                                            \
-    BOTH_WAYS(ge_##T, T, a >= b)                                                                                       \
-    BOTH_WAYS(o_##T, T, (a == a) & (b == b))                                                                           \
+    FLOAT_TEST(lt, T, a < b)                                                                                           \
+    FLOAT_TEST(eq, T, a == b)                                                                                          \
+    FLOAT_TEST(le, T, a <= b)                                                                                          \
+    FLOAT_TEST(gt, T, a > b)                                                                                           \
+    FLOAT_TEST(lg, T, (a < b) | (a > b))                                                                               \
+    FLOAT_TEST(ge, T, a >= b)                                                                                          \
+    FLOAT_TEST(o, T, (a == a) & (b == b))                                                                              \
     static LaneKernel *const tests_##T[] = {never,      lt_##T,     eq_##T,     le_##T,     gt_##T,     lg_##T,        \
                                             ge_##T,     o_##T,      not_o_##T,  not_ge_##T, not_lg_##T, not_gt_##T,    \
                                             not_le_##T, not_eq_##T, not_lt_##T, not_never};
@@ -70,8 +78,8 @@ COMPARISON(class_f16, U32, U32, b >> class_bit(a << 16, 5) & 1)
 COMPARISON(class_f32, U32, U32, b >> class_bit(a, 8) & 1)
 COMPARISON(class_f64, PAIR, U32, b >> class_bit(a.high | (a.low != 0), 11) & 1)
 
-Semantic PER_PATH(compare_semantic)(Opcode opcode) {
-    const OpInfo *info = &op_table[opcode];
+Semantic PER_PATH(compare_semantic)(const Inst *inst) {
+    const OpInfo *info = inst_info(inst);
     if (info->format != FORMAT_VOPC)
         return (Semantic){0};
     const DataType type = shape_type(info->shapes[1]);

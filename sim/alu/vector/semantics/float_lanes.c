@@ -11,6 +11,11 @@ ALU_INLINE float fused_f16(float a, float b, float c, uint32_t mode) {
     return from_bits_f32((bits_f32(sum) - (inexact & too_far)) | inexact);
 }
 
+/* Rounding twice can go wrong only halfway between two f16, and those points lie elsewhere among the denormals. */
+ALU_INLINE bool narrows_as_if_exact(float rounded) {
+    return ((bits_f32(rounded) & 0x1fff) != 0x1000) & ((fabsf(rounded) >= 0x1p-14f) | (rounded == 0));
+}
+
 #define TABLE "sim/alu/vector/semantics/float.def"
 #define FINDER float_semantic
 #include "sim/alu/vector/semantics/rows.h"

@@ -25,13 +25,18 @@ ALU_INLINE float legacy_product(float a, float b) {
 
 ALU_INLINE float product_f16(float a, float b, uint32_t mode) {
     const uint32_t half = small_float_encode(FLOAT_F16, multiply_f32(a, b), narrowing_of(mode));
-    return flushed(small_float_decode(FLOAT_F16, half), 0x1p-14f);
+    return small_float_decode(FLOAT_F16, half & 0x7c00 ? half : half & 0x8000);
 }
 
 /* Only the last product can round, unless the result is far out of range. */
 ALU_INLINE double times_power_of_two(double value, int32_t count) {
     const int32_t exponent = CLAMP((int32_t)exponent_f64(value) + CLAMP(count, -4000, 4000), -2000, 2000);
     return mantissa_f64(value) * power_of_two(exponent / 2) * power_of_two(exponent - exponent / 2);
+}
+
+/* Of a division that divides_plainly. */
+ALU_INLINE uint32_t fixed_top(uint32_t quotient, uint32_t denominator, uint32_t numerator) {
+    return choose_bits(INT32_MAX, numerator << 1 ? quotient : 0, denominator ^ numerator);
 }
 
 #define TABLE "sim/alu/vector/semantics/function.def"

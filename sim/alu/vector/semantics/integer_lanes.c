@@ -33,7 +33,7 @@ ALU_INLINE Pair pair_shift_right(Pair value, uint32_t count, bool is_signed) {
 }
 
 ALU_INLINE Pair pair_add(Pair a, Pair b) {
-    return (Pair){a.low + b.low, a.high + b.high + carries(a.low, b.low, a.low + b.low)};
+    return (Pair){a.low + b.low, a.high + b.high - (a.low + b.low < a.low ? -1 : 0)};
 }
 
 #define TABLE "sim/alu/vector/semantics/integer.def"

@@ -1,3 +1,4 @@
+#include "sim/alu/vector/loops.h"
 #include "sim/alu/vector/semantics/distances.h"
 #include "sim/numbers/small_float.h"
 
@@ -18,37 +19,43 @@ ALU_INLINE uint32_t lanes_below(int lane) {
     return lane > 31 ? UINT32_MAX : low_bits(MAX(lane, 0) & 31);
 }
 
-ALU_INLINE uint32_t byte_of(uint32_t high, uint32_t low, uint32_t index) {
-    return choose_bits(-(index >> 2 & 1), high, low) >> 8 * (index & 3) & 0xff;
-}
+typedef struct Bytes {
+    _Alignas(Lanes) int8_t at[sizeof(Lanes)];
+} Bytes;
 
-/* Selectors 0 to 7 pick a byte of high:low, 8 to 11 the sign of one of its halves, 12 zero, and the rest 0xff. */
-ALU_INLINE uint32_t permute_bytes(uint32_t high, uint32_t low, uint32_t selectors) {
-    uint32_t result = 0;
-    for (int shift = 0; shift < 32; shift += 8) {
-        const uint32_t selector = selectors >> shift & 0xff, sign = (byte_of(high, low, 2 * selector + 1) >> 7) * 0xff;
-        result |= (selector < 8     ? byte_of(high, low, selector)
-                   : selector < 12  ? sign
-                   : selector == 12 ? 0
-                                    : 0xff)
-                  << shift;
+/* Each byte of a lane takes the byte of that lane's high:low that `indices` names. */
+ALU_INLINE void pick_bytes(Bytes *restrict to, const Lanes *high, const Lanes *low, const Bytes *indices) {
+#ifdef __AVX2__
+    const __m256i starts = _mm256_broadcastsi128_si256(_mm_setr_epi32(0, 0x04040404, 0x08080808, 0x0c0c0c0c));
+    UNROLLED for (int lane = 0; lane < WAVE_LANES; lane += 8) {
+        const __m256i index = *(const __m256i *)&indices->at[4 * lane], places = (index & _mm256_set1_epi8(3)) | starts;
+        *(__m256i *)&to->at[4 * lane] = _mm256_blendv_epi8(
+            _mm256_shuffle_epi8(*(const __m256i *)&low->u32[lane], places),
+            _mm256_shuffle_epi8(*(const __m256i *)&high->u32[lane], places), _mm256_slli_epi32(index, 5));
     }
-    return result;
+#else
+    for (size_t i = 0; i < sizeof to->at; i++)
+        to->at[i] = (indices->at[i] & 4 ? high : low)->u32[i / 4] >> 8 * (indices->at[i] & 3);
+#endif
 }
 
-ALU_INLINE uint32_t special_selectors(uint32_t selectors) {
-    const uint32_t eights = selectors >> 3 & 0x01010101;
-    return (eights << 8) - eights;
-}
+#define FOR_ALL_BYTES(i) LANES_ARE_INDEPENDENT UNROLLED for (size_t i = 0; i < sizeof(Lanes); i++)
 
-ALU_INLINE bool picks_bytes_or_zeros(uint32_t selectors) {
-    return !((selectors & 0xf0f0f0f0) | ((selectors ^ 0x0c0c0c0c) & special_selectors(selectors)));
-}
-
-ALU_INLINE uint32_t bytes_or_zeros(uint32_t high, uint32_t low, uint32_t selectors) {
-    return ~special_selectors(selectors) &
-           (byte_of(high, low, selectors) | byte_of(high, low, selectors >> 8) << 8 |
-            byte_of(high, low, selectors >> 16) << 16 | byte_of(high, low, selectors >> 24) << 24);
+/* Selectors 0 to 7 pick a byte of a:b, 8 to 11 the sign of one of its halves, 12 zero, and the rest 0xff. */
+LANE_KERNEL(kernel_permute_bytes) {
+    const uint8_t *given = (const uint8_t *)in_c;
+    Bytes selectors, indices, picked;
+    FOR_ALL_BYTES(i) {
+        const int8_t selector = selectors.at[i] = MIN(given[i], 13);
+        indices.at[i] = selector < 8 ? selector : (int8_t)(2 * selector + 1);
+    }
+    pick_bytes(&picked, in_a, in_b, &indices);
+    FOR_ALL_BYTES(i) {
+        const int8_t selector = selectors.at[i], byte = picked.at[i];
+        const int8_t fill = (selector > 12) | ((selector < 12) & (byte < 0)) ? -1 : 0;
+        ((int8_t *)out)[i] = selector < 8 ? byte : fill;
+    }
+    return 0;
 }
 
 /* The low bit of each byte of `round_up` says which way a half goes. */

@@ -31,7 +31,3 @@
 ALU_INLINE double power_of_two(int32_t exponent) {
     return from_bits_f64((uint64_t)(exponent + DBL_MAX_EXP - 1) << (DBL_MANT_DIG - 1));
 }
-
-ALU_INLINE float flushed(float value, float smallest_normal) {
-    return fabsf(value) < smallest_normal ? copysignf(0, value) : value;
-}

@@ -102,9 +102,26 @@ ALU_INLINE SIGNED_BITS NAMED(exponent)(REAL value) {
     return NAMED(is_ordinary)(value) ? field - (fabs(value) < LIMIT(MIN) ? BIAS + 63 : BIAS - 1) : 0;
 }
 
-/* So far from both ends of the range that dividing two such numbers takes no scaling and no fixing. */
-ALU_INLINE bool NAMED(is_moderate)(REAL value) {
-    return fabs(value) > (REAL)0x1p-47 && fabs(value) < (REAL)0x1p47;
+/* The shortcuts look at a number's top dword, and at `rest`, which is the low one of an f64. */
+ALU_INLINE int32_t NAMED(top_exponent)(uint32_t top) {
+    return top << 1 >> (FRACTION_BITS % 32 + 1);
+}
+
+/* Whether the number is zero, or normal both before and after `count` is added to its exponent. */
+ALU_INLINE bool NAMED(scales_plainly)(uint32_t top, uint32_t rest, uint32_t count) {
+    const int32_t exponent = NAMED(top_exponent)(top);
+    return ((top << 1 | rest) == 0) | (is_between(exponent, 1, 2 * BIAS) & is_between(exponent + count, 1, 2 * BIAS));
+}
+
+ALU_INLINE uint32_t NAMED(scaled_top)(uint32_t top, uint32_t count) {
+    return top << 1 ? top + (count << FRACTION_BITS % 32) : top;
+}
+
+/* Whether an ordinary denominator divides zero, or `value` is finite and the division needs no scaling or fixing. */
+ALU_INLINE bool NAMED(divides_plainly)(uint32_t value, uint32_t denominator, uint32_t numerator, uint32_t rest) {
+    const int32_t below = NAMED(top_exponent)(denominator), above = NAMED(top_exponent)(numerator);
+    const bool is_plain = is_between(above, TINY_NUMERATOR + 1, 2 * BIAS) & is_between(above - below, 2 - BIAS, DIVISION_HEADROOM - 1) & (NAMED(top_exponent)(value) <= 2 * BIAS);
+    return is_between(below, 1, 2 * BIAS - 2) & (is_plain | !(numerator << 1 | rest));
 }
 
 ALU_INLINE bool NAMED(quotient_is_huge)(REAL denominator, REAL numerator) {
@@ -118,7 +135,7 @@ ALU_INLINE bool NAMED(quotient_is_tiny)(REAL denominator, REAL numerator) {
 /* Whether v_div_scale scales just one of the two, which v_div_fmas must then undo. */
 ALU_INLINE bool NAMED(scales_quotient)(REAL denominator, REAL numerator) {
     return (denominator != 0) & (numerator != 0) &
-           (NAMED(quotient_is_huge)(denominator, numerator) || NAMED(quotient_is_tiny)(denominator, numerator));
+           (NAMED(quotient_is_huge)(denominator, numerator) | NAMED(quotient_is_tiny)(denominator, numerator));
 }
 
 /* `value` is one of the other two. Scales it so that no step of the division meets a denormal or overflows. */
@@ -127,10 +144,10 @@ ALU_INLINE REAL NAMED(division_scale)(REAL value, REAL denominator, REAL numerat
     const bool tiny = NAMED(quotient_is_tiny)(denominator, numerator);
     REAL factor = NAMED(exponent_field)(numerator) <= TINY_NUMERATOR ? up : 1;
     factor = tiny ? (value == numerator ? up : 1) : factor;
-    factor = fabs(denominator) > 1 / LIMIT(MIN) ? (tiny && value != denominator ? 1 : down) : factor;
+    factor = fabs(denominator) > 1 / LIMIT(MIN) ? (tiny & (value != denominator) ? 1 : down) : factor;
     factor = fabs(denominator) < LIMIT(MIN) ? up : factor;
     factor = NAMED(quotient_is_huge)(denominator, numerator) ? (value == denominator ? up : 1) : factor;
-    return denominator == 0 || numerator == 0 ? -NAN : value * factor;
+    return (denominator == 0) | (numerator == 0) ? -NAN : value * factor;
 }
 
 /* a * b + c, scaled back if `rescales`. A sum that lands halfway between two denormals is settled by its own
@@ -154,10 +171,10 @@ ALU_INLINE REAL NAMED(division_fixup)(REAL quotient, REAL denominator, REAL nume
     const bool is_infinite = (denominator == 0) | (fabs(numerator) == INFINITY);
     const bool is_zero = (numerator == 0) | (fabs(denominator) == INFINITY);
     REAL size = fabs(quotient) < INFINITY ? fabs(quotient) : INFINITY;
-    size = is_zero || spread < -BIAS - FRACTION_BITS ? 0 : size;
+    size = is_zero | (spread < -BIAS - FRACTION_BITS) ? 0 : size;
     size = is_infinite ? INFINITY : size;
     const REAL result = NAMED(with_quotient_sign)(size, denominator, numerator);
-    return NAMED(nan_or)(numerator, NAMED(nan_or)(denominator, is_infinite && is_zero ? -NAN : result));
+    return NAMED(nan_or)(numerator, NAMED(nan_or)(denominator, is_infinite & is_zero ? -NAN : result));
 }
 
 #undef FRACTION_BITS

@@ -6,15 +6,20 @@
  *   UNARY(opcode, D, A, traits, value)
  *   BINARY(opcode, D, A, B, traits, value)
  *   TERNARY(opcode, D, A, B, C, traits, value)
- *   DOUBLES(opcode, traits, value)                        all are F64; quicker than the rows above
  *   FLAGGED(opcode, D, A, B, C, traits, value, new_flag)  `flag` is the lane's carry or choice, and `d` the result
- *   SAME(opcode, other, traits)                           runs the kernel of an earlier row
- *   USUALLY(opcode, T, traits, usual, quick_value, value, new_flag)
- *       As FLAGGED with all of type T. When every lane is `usual`, `quick_value` and no flag come to the same.
+ *   SAME(opcode, other, traits)                           runs an earlier row, or a function kernel_OTHER
+ *
+ * These are quicker where they fit:
+ *
+ *   DOUBLES(opcode, traits, value)                             all are F64
+ *   HALVES(opcode, type, traits, value)                        packed, and all are of this 16-bit C type
+ *   PRODUCT(opcode, D, is_signed, C, traits, value, new_flag)  `a` is the first two sources' product, as a PAIR
+ *   SHIFT(opcode, A, B, C, traits, by, value)                  gives a PAIR; the source `by` is often a constant
+ *   USUALLY(opcode, T, usual, quick_value)                     a shortcut for an earlier row, with all of type T: when
+ *                                                              every lane is `usual`, it gives this and no flag
  *
  * A table of heavy or rare operations defines ROW_LOOP as FOR_ALL_LANES_COMPACTLY, which is quicker to compile. */
 #include "sim/alu/vector/elements.h"
-#include "sim/alu/vector/loops.h"
 #include "sim/alu/vector/semantics/tables.h"
 
 #ifndef ROW_LOOP
@@ -22,97 +27,150 @@
 #endif
 
 #define LOAD_SOURCES(A, B, C)                                                                                          \
-    G_GNUC_UNUSED const Element_##A a = load_##A(in_a, lane);                                                          \
-    G_GNUC_UNUSED const Element_##B b = load_##B(in_b, lane);                                                          \
-    G_GNUC_UNUSED const Element_##C c = load_##C(in_c, lane)
+    G_GNUC_UNUSED Element_##A a = load_##A(in_a, lane);                                                                \
+    G_GNUC_UNUSED Element_##B b = load_##B(in_b, lane);                                                                \
+    G_GNUC_UNUSED Element_##C c = load_##C(in_c, lane)
 
-/* Runs `statement` on eight lanes at a time, as `a`, `b` and `c`, to give `d`. */
-#define FOR_ALL_DOUBLES(statement, ...)                                                                                \
-    for (int first = 0; first < WAVE_LANES; first += JOINED_LANES) {                                                   \
-        const Joined all_a = join(in_a, first), all_b = join(in_b, first), all_c = join(in_c, first);                  \
-        G_GNUC_UNUSED Joined d;                                                                                        \
-        UNROLLED_PAIR for (int i = 0; i < JOINED_LANES; i++) {                                                         \
-            G_GNUC_UNUSED const double a = all_a.f64[i], b = all_b.f64[i], c = all_c.f64[i];                           \
-            statement;                                                                                                 \
-        }                                                                                                              \
+#define FOR_ALL_OF(A, B, C, ...)                                                                                       \
+    ROW_LOOP(lane) {                                                                                                   \
+        LOAD_SOURCES(A, B, C);                                                                                         \
         __VA_ARGS__;                                                                                                   \
     }
 
-#define FOR_ALL_OF(T, statement)                                                                                       \
-    FOR_ALL_LANES (lane) {                                                                                             \
-        LOAD_SOURCES(T, T, T);                                                                                         \
-        statement;                                                                                                     \
-    }
+#define RETURN_FLAGS(D, A, B, C, value, new_flag)                                                                      \
+    Lanes old_flags, new_flags;                                                                                        \
+    signs_from_mask(&old_flags, flags);                                                                                \
+    ROW_LOOP(lane) {                                                                                                   \
+        LOAD_SOURCES(A, B, C);                                                                                         \
+        G_GNUC_UNUSED const bool flag = old_flags.i32[lane] < 0;                                                       \
+        const Element_##D d = value;                                                                                   \
+        new_flags.i32[lane] = (new_flag) ? -1 : 0;                                                                     \
+        store_##D(out, lane, d);                                                                                       \
+    }                                                                                                                  \
+    return lanes_signs(&new_flags)
 
 /* The two passes of USUALLY, by type. A count is as wide as what it counts, so that they vectorise together. */
-typedef int32_t Count_U32, Count_F32;
-typedef int64_t Count_F64;
-#define COUNT_U32(total, test) FOR_ALL_OF(U32, total += (test))
-#define COUNT_F32(total, test) FOR_ALL_OF(F32, total += (test))
-#define COUNT_F64(total, test) FOR_ALL_DOUBLES(total += (test))
-#define STORE_U32(value) FOR_ALL_OF(U32, store_U32(out, lane, value))
-#define STORE_F32(value) FOR_ALL_OF(F32, store_F32(out, lane, value))
-#define STORE_F64(value) FOR_ALL_DOUBLES(d.f64[i] = (value), split(out, first, d))
+#define SHORTCUT(T, usual, value)                                                                                      \
+    int32_t usual_lanes = 0;                                                                                           \
+    FOR_ALL_LANES (lane) {                                                                                             \
+        LOAD_SOURCES(T, T, T);                                                                                         \
+        usual_lanes += (usual);                                                                                        \
+    }                                                                                                                  \
+    if (G_LIKELY(usual_lanes == WAVE_LANES))                                                                           \
+        FOR_ALL_LANES (lane) {                                                                                         \
+            LOAD_SOURCES(T, T, T);                                                                                     \
+            store_##T(out, lane, value);                                                                               \
+        }
+#define SHORTCUT_U32(...) SHORTCUT(U32, __VA_ARGS__)
+#define SHORTCUT_F32(...) SHORTCUT(F32, __VA_ARGS__)
+#define SHORTCUT_PAIR(...) SHORTCUT(PAIR, __VA_ARGS__)
+#define SHORTCUT_F64(usual, value)                                                                                     \
+    int64_t usual_lanes = 0;                                                                                           \
+    FOR_ALL_DOUBLES(usual_lanes += (usual))                                                                            \
+    if (G_LIKELY(usual_lanes == WAVE_LANES))                                                                           \
+    FOR_ALL_DOUBLES(d.f64[i] = (value), split(out, first, d))
 
 #define UNARY(opcode, D, A, ...) TERNARY(opcode, D, A, NONE, NONE, __VA_ARGS__)
 #define BINARY(opcode, D, A, B, ...) TERNARY(opcode, D, A, B, NONE, __VA_ARGS__)
 
+/* A shortcut stays small by not taking in the kernel that it falls back on. */
+#define ROW_KERNEL(opcode) __attribute__((noinline)) LANE_KERNEL(kernel_##opcode)
+
 #define TERNARY(opcode, D, A, B, C, traits, value)                                                                     \
-    LANE_KERNEL(kernel_##opcode) {                                                                                     \
-        ROW_LOOP(lane) {                                                                                               \
-            LOAD_SOURCES(A, B, C);                                                                                     \
-            store_##D(out, lane, value);                                                                               \
-        }                                                                                                              \
-        return 0;                                                                                                      \
-    }
-#define DOUBLES(opcode, traits, value)                                                                                 \
-    LANE_KERNEL(kernel_##opcode) {                                                                                     \
-        STORE_F64(value)                                                                                               \
+    ROW_KERNEL(opcode) {                                                                                               \
+        FOR_ALL_OF(A, B, C, store_##D(out, lane, value))                                                               \
         return 0;                                                                                                      \
     }
 #define FLAGGED(opcode, D, A, B, C, traits, value, new_flag)                                                           \
-    LANE_KERNEL(kernel_##opcode) {                                                                                     \
-        Lanes old_flags, new_flags;                                                                                    \
-        lanes_from_mask(&old_flags, flags);                                                                            \
-        ROW_LOOP(lane) {                                                                                               \
-            LOAD_SOURCES(A, B, C);                                                                                     \
-            G_GNUC_UNUSED const uint32_t flag = -old_flags.u32[lane];                                                  \
-            const Element_##D d = value;                                                                               \
-            new_flags.i32[lane] = (new_flag) ? -1 : 0;                                                                 \
-            store_##D(out, lane, d);                                                                                   \
-        }                                                                                                              \
-        return lanes_signs(&new_flags);                                                                                \
+    ROW_KERNEL(opcode) {                                                                                               \
+        RETURN_FLAGS(D, A, B, C, value, new_flag);                                                                     \
     }
-#define USUALLY(opcode, T, traits, usual, quick_value, value, new_flag)                                                \
-    static __attribute__((noinline)) LaneKernel kernel_careful_##opcode;                                               \
-    LANE_KERNEL(kernel_##opcode) {                                                                                     \
-        Count_##T usual_lanes = 0;                                                                                     \
-        COUNT_##T(usual_lanes, usual);                                                                                 \
-        if (G_UNLIKELY(usual_lanes != WAVE_LANES))                                                                     \
-            return kernel_careful_##opcode(out, in_a, in_b, in_c, flags, mode);                                        \
-        STORE_##T(quick_value);                                                                                        \
+#define DOUBLES(opcode, traits, value)                                                                                 \
+    ROW_KERNEL(opcode) {                                                                                               \
+        FOR_ALL_DOUBLES(d.f64[i] = (value), split(out, first, d))                                                      \
         return 0;                                                                                                      \
-    }                                                                                                                  \
-    FLAGGED(careful_##opcode, T, T, T, T, traits, value, new_flag)
+    }
+#define HALVES(opcode, type, traits, value)                                                                            \
+    ROW_KERNEL(opcode) {                                                                                               \
+        LANES_ARE_INDEPENDENT UNROLLED for (int i = 0; i < 2 * WAVE_LANES; i++) {                                      \
+            G_GNUC_UNUSED const type a = ((const type *)in_a)[i], b = ((const type *)in_b)[i],                         \
+                                     c = ((const type *)in_c)[i];                                                      \
+            ((type *)out)[i] = (value);                                                                                \
+        }                                                                                                              \
+        return 0;                                                                                                      \
+    }
+#define PRODUCT(opcode, D, is_signed, C, traits, value, new_flag)                                                      \
+    ROW_KERNEL(opcode) {                                                                                               \
+        Lanes products[2];                                                                                             \
+        multiply_lanes(products, in_a, in_b, is_signed);                                                               \
+        in_a = products;                                                                                               \
+        RETURN_FLAGS(D, PAIR, NONE, C, value, new_flag);                                                               \
+    }
+#define SHIFT(opcode, A, B, C, traits, by, value)                                                                      \
+    TERNARY(opcode, PAIR, A, B, C, traits, value)                                                                      \
+    LANE_KERNEL(by_constant_##opcode) {                                                                                \
+        const uint32_t count = in_##by->u32[0];                                                                        \
+        if (count >= 32)                                                                                               \
+            return kernel_##opcode(out, in_a, in_b, in_c, flags, mode);                                                \
+        if (count)                                                                                                     \
+            FOR_ALL_OF(A, B, C, by = count & 31, store_PAIR(out, lane, value))                                         \
+        else                                                                                                           \
+            FOR_ALL_OF(A, B, C, by = 0, store_PAIR(out, lane, value))                                                  \
+        return 0;                                                                                                      \
+    }
+#define USUALLY(opcode, T, usual, quick_value)                                                                         \
+    LANE_KERNEL(shortcut_##opcode) {                                                                                   \
+        SHORTCUT_##T(usual, quick_value) return usual_lanes == WAVE_LANES                                              \
+            ? 0                                                                                                        \
+            : kernel_##opcode(out, in_a, in_b, in_c, flags, mode);                                                     \
+    }
 #define SAME(opcode, other, traits)
 #include TABLE
 #undef TERNARY
-#undef DOUBLES
 #undef FLAGGED
+#undef DOUBLES
+#undef HALVES
+#undef PRODUCT
+#undef SHIFT
 #undef USUALLY
 #undef SAME
 
-#define SAME(opcode, other, traits)                                                                                    \
-    case OP_##opcode:                                                                                                  \
-        return (Semantic){kernel_##other, traits};
-#define DOUBLES(opcode, traits, ...) SAME(opcode, opcode, traits)
-#define USUALLY(opcode, T, traits, ...) SAME(opcode, opcode, traits)
 #define TERNARY(opcode, D, A, B, C, traits, ...) SAME(opcode, opcode, traits)
 #define FLAGGED TERNARY
+#define DOUBLES(opcode, traits, ...) SAME(opcode, opcode, traits)
+#define HALVES(opcode, type, traits, ...) SAME(opcode, opcode, (traits) | BOTH_HALVES)
+#define PRODUCT(opcode, D, is_signed, C, traits, ...) SAME(opcode, opcode, traits)
 
-Semantic PER_PATH(FINDER)(Opcode opcode) {
+/* clang-format off */
+#define SAME(opcode, other, traits) case OP_##opcode: return (Semantic){kernel_##other, traits};
+/* clang-format on */
+#define SHIFT(opcode, A, B, C, traits, ...) SAME(opcode, opcode, traits)
+#define USUALLY(...)
+static Semantic find_row(Opcode opcode) {
     switch (opcode) {
 #include TABLE
     default: return (Semantic){0};
     }
+}
+#undef SAME
+#undef SHIFT
+#undef USUALLY
+
+#define ROLE_OF_a ROLE_SRC0
+#define ROLE_OF_b ROLE_SRC1
+#define SAME(...)
+#define SHIFT(opcode, A, B, C, traits, by, ...)                                                                        \
+    if (kernel == kernel_##opcode && !inst_operand(inst, ROLE_OF_##by)->count)                                         \
+        return by_constant_##opcode;
+#define USUALLY(opcode, ...)                                                                                           \
+    if (kernel == kernel_##opcode)                                                                                     \
+        return shortcut_##opcode;
+static LaneKernel *quickest_form(G_GNUC_UNUSED const Inst *inst, LaneKernel *kernel) {
+#include TABLE
+    return kernel;
+}
+
+Semantic PER_PATH(FINDER)(const Inst *inst) {
+    const Semantic row = find_row(inst->opcode);
+    return (Semantic){quickest_form(inst, row.kernel), row.traits};
 }

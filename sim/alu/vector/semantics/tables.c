@@ -5,8 +5,8 @@ Semantic semantic_find(const Inst *inst, VectorPath path) {
         {EVERY_PATH(integer_semantic)}, {EVERY_PATH(float_semantic)},    {EVERY_PATH(compare_semantic)},
         {EVERY_PATH(convert_semantic)}, {EVERY_PATH(function_semantic)}, {EVERY_PATH(media_semantic)},
     };
-    Semantic semantic = inst->flags & INST_CLAMP ? FOR_PATH(path, saturating_semantic)(inst->opcode) : (Semantic){0};
+    Semantic semantic = inst->flags & INST_CLAMP ? FOR_PATH(path, saturating_semantic)(inst) : (Semantic){0};
     for (size_t i = 0; i < G_N_ELEMENTS(tables) && !semantic.kernel; i++)
-        semantic = tables[i][path](inst->opcode);
+        semantic = tables[i][path](inst);
     return semantic;
 }
