@@ -13,7 +13,7 @@ typedef struct Decision {
 struct Route {
     const Program *program;
     InstList insts; /* of the functions that the finding passes through */
-    Flow flow;      /* of those, if they are several */
+    Flow flow;
     uint64_t start;
     JumpList returns;          /* from calls that were made before the producer, innermost first */
     ARRAY(Decision) decisions; /* of each conditional branch on the way, in order */
@@ -29,21 +29,27 @@ static const Inst *inst_at(const InstList *insts, uint64_t address) {
     return bsearch(&address, insts->items, insts->count, sizeof(Inst), address_order);
 }
 
-static const Inst *successor(const InstList *insts, const Inst *inst, bool taken) {
-    if (taken)
-        return inst_info(inst)->flags & OPF_BRANCH ? inst_at(insts, inst->target) : NULL;
-    return inst_falls_through(inst) && inst + 1 < insts->items + insts->count ? inst + 1 : NULL;
+/* A long branch is an s_setpc_b64, whose target only the flow knows. */
+static const Inst *successor(const Route *route, const Inst *inst, bool taken) {
+    const InstList *insts = &route->insts;
+    if (!taken)
+        return inst_falls_through(inst) && inst + 1 < insts->items + insts->count ? inst + 1 : NULL;
+    FOR_EACH_JUMP (jump, &route->flow, (uint32_t)(inst - insts->items))
+        if (jump->kind == JUMP_BRANCH)
+            return &insts->items[jump->to];
+    return NULL;
 }
 
 /* For each instruction, the next one on a shortest way to `goal`, found from `start` on. NULL where there is no way. */
-static const Inst **way_between(const InstList *insts, const Inst *start, const Inst *goal) {
+static const Inst **way_between(const Route *route, const Inst *start, const Inst *goal) {
+    const InstList *insts = &route->insts;
     g_autofree const Inst **came_from = g_new0(const Inst *, insts->count),
                           **queue = g_new(const Inst *, insts->count + 1);
     size_t queued = 0;
     queue[queued++] = start;
     for (size_t i = 0; i < queued && !came_from[goal - insts->items]; i++) {
         for (int taken = 0; taken < 2; taken++) {
-            const Inst *next = successor(insts, queue[i], taken);
+            const Inst *next = successor(route, queue[i], taken);
             if (next && !came_from[next - insts->items]) {
                 came_from[next - insts->items] = queue[i];
                 queue[queued++] = next;
@@ -67,7 +73,7 @@ static void take_step(Route *route, const Inst *from, const Inst *to) {
 }
 
 static bool lead_to(Route *route, const Inst *start, const Inst *goal) {
-    g_autofree const Inst **goes_to = start == goal ? NULL : way_between(&route->insts, start, goal);
+    g_autofree const Inst **goes_to = start == goal ? NULL : way_between(route, start, goal);
     for (const Inst *at = start; goes_to && at != goal; at = goes_to[at - route->insts.items])
         take_step(route, at, goes_to[at - route->insts.items]);
     return start == goal || goes_to;
@@ -80,10 +86,9 @@ static uint64_t waypoint(const Finding *finding, size_t index) {
 /* Of the calls or returns from `at`, the one that lands last before `goal`. NULL if there is none. */
 static const Jump *crossing(const Route *route, const Inst *at, uint64_t goal) {
     const Jump *best = NULL;
-    if (route->flow.count)
-        FOR_EACH_JUMP (jump, &route->flow, (uint32_t)(at - route->insts.items))
-            if (jump->kind != JUMP_BRANCH && route->insts.items[jump->to].address <= goal)
-                best = jump;
+    FOR_EACH_JUMP (jump, &route->flow, (uint32_t)(at - route->insts.items))
+        if (jump->kind != JUMP_BRANCH && route->insts.items[jump->to].address <= goal)
+            best = jump;
     return best;
 }
 
@@ -93,10 +98,10 @@ static void follow_path(Route *route, const Inst *at, const Finding *finding) {
     route->returns.count = 0;
     for (size_t passed = 0; at && passed <= finding->path.count;) {
         const bool is_listed = passed && waypoint(finding, passed - 1) == at->address;
-        const Inst *onward = successor(&route->insts, at, false);
+        const Inst *onward = successor(route, at, false);
         const bool taken = !onward || (is_listed && waypoint(finding, passed) != onward->address);
         const Jump *jump = taken ? crossing(route, at, waypoint(finding, passed)) : NULL;
-        const Inst *next = jump ? &route->insts.items[jump->to] : (taken ? successor(&route->insts, at, true) : NULL) ?: onward;
+        const Inst *next = jump ? &route->insts.items[jump->to] : (taken ? successor(route, at, true) : NULL) ?: onward;
         if (jump && jump->kind == JUMP_RETURN && depth == 0)
             *ARRAY_PUSH(&route->returns) = *jump;
         else if (jump)
@@ -127,17 +132,15 @@ static bool passes_through(const Finding *finding, const Function *function) {
 static void read_functions(Route *route, const Finding *finding) {
     const Program *program = route->program;
     InstList body = {0};
-    unsigned count = 0;
     for (size_t i = 0; i < program->functions.count; i++) {
         if (!passes_through(finding, &program->functions.items[i]))
             continue;
         function_read(program, &program->functions.items[i], &body);
         for (size_t k = 0; k < body.count; k++)
             *ARRAY_PUSH(&route->insts) = body.items[k];
-        count++;
     }
     ARRAY_FREE(&body);
-    if (count > 1)
+    if (route->insts.count)
         flow_build(&route->flow, program, route->insts.items, route->insts.count);
 }
 

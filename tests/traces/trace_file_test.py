@@ -192,6 +192,12 @@ class Recording(TraceTest):
         self.assert_status(gcnsim("check", "-", "--trace", self.trace, stdin=text), 0)
         self.assertRegex(self.answers("continue"), r"(?s)smem-self-overwrite.*before line 3")
 
+    def test_check_follows_a_long_branch(self):
+        text = ("; mcpu: gfx906\nds_read_b32 v1, v0\ns_getpc_b64 s[4:5]\ns_add_u32 s4, s4, 16\ns_addc_u32 s5, s5, 0\n"
+                "s_setpc_b64 s[4:5]\ns_endpgm\ns_cbranch_scc1 use\ns_endpgm\nuse:\nv_mov_b32 v2, v1\ns_endpgm\n")
+        self.assert_status(gcnsim("check", "-", "--trace", self.trace, stdin=text), 1)
+        self.assertRegex(self.answers("continue"), r"(?s)load-raw.*before line 11")
+
     def test_check_with_no_finding_writes_nothing(self):
         done = gcnsim("check", self.write("loop.s", LOOP), "--trace", self.trace)
         self.assert_status(done, 0)
