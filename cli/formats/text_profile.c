@@ -35,9 +35,9 @@ static void append_traffic(GString *text, const ProfileRow *row) {
         g_string_append_printf(text, "%s%.3g-way bank conflict", gap,
                                (double)traffic->bank_cycles /
                                    (double)(traffic->bank_cycles - traffic->conflict_cycles));
-    else if (traffic->lines)
-        g_string_append_printf(text, "%s%.3g lines each, %.0f%% miss L2", gap,
-                               (double)traffic->lines / (double)row->issues,
+    else if (traffic->lines > row->issues || traffic->l2_requests > traffic->l2_hits)
+        g_string_append_printf(text, "%s%.3g line%s each, %.0f%% miss L2", gap,
+                               (double)traffic->lines / (double)row->issues, traffic->lines == row->issues ? "" : "s",
                                percent(traffic->l2_requests - traffic->l2_hits, traffic->lines));
 }
 

@@ -114,7 +114,7 @@ static const struct {
     MatrixClass class;
     unsigned passes;
 } products[] = {
-    {"gfx908", "v_mfma_f32_32x32x2f32 a[0:15], v0, v1, 0", MATRIX_XDL, 16},
+    {"gfx908", "v_mfma_f32_32x32x2f32 a[0:15], v0, v1, a[0:15]", MATRIX_XDL, 16},
     {"gfx90a", "v_mfma_f32_16x16x16f16 a[0:3], v[0:1], v[2:3], 0", MATRIX_XDL, 8},
     {"gfx942", "v_mfma_f32_16x16x16_f16 a[0:3], v[0:1], v[2:3], 0", MATRIX_XDL, 4},
     {"gfx942", "v_mfma_f32_16x16x4_4b_f16 a[0:15], v[0:1], v[2:3], 0", MATRIX_XDL, 8},

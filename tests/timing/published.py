@@ -192,7 +192,7 @@ def table() -> Iterator[str]:
     yield "| Measurement | Role | Part: simulated / published (error) |\n| --- | --- | --- |"
     for row in ROWS:
         results = [(part, row.measure(part), figure) for part, figure in row.published]
-        cells = [f"{part.name}: {got:.4g} / {figure:g} ({got / figure - 1:+.0%})" for part, got, figure in results]
+        cells = [f"{part.name}: {got:.4g} / {figure:g} ({round(100 * (got / figure - 1)):+d}%)" for part, got, figure in results]
         yield f"| {row.what} | {row.role} | {'; '.join(cells)} |"
 
 

@@ -208,6 +208,15 @@ static bool write_branch(const Listing *listing, const Row *row) {
     return true;
 }
 
+/* Older releases of llvm-objdump print a small literal as a plain number, where newer ones print lit(NUMBER). */
+static bool is_spelled(const char *text, const char *spelling, uint32_t literal) {
+    const char *mark = strstr(spelling, "lit(");
+    g_autofree char *older =
+        mark ? g_strdup_printf("%.*s%d%s", (int)(mark - spelling), spelling, (int32_t)literal, strchr(mark, ')') + 1)
+             : NULL;
+    return g_str_equal(text, spelling) || g_strcmp0(text, older) == 0;
+}
+
 static bool write_encoding(const Listing *listing, const Row *row) {
     if (!row->word_count)
         return false;
@@ -216,7 +225,7 @@ static bool write_encoding(const Listing *listing, const Row *row) {
                 &inst);
     g_autoptr(GString) spelling = g_string_new(NULL);
     inst_print(spelling, listing->target, &inst, NULL);
-    if (inst.size != row->word_count * sizeof *row->words || strcmp(spelling->str, row->text) != 0)
+    if (inst.size != row->word_count * sizeof *row->words || !is_spelled(row->text, spelling->str, inst.literal))
         return false;
     for (unsigned i = 0; i < row->word_count; i++)
         g_string_append_printf(listing->out, "%s0x%x", i ? ", " : ".long ", row->words[i]);
