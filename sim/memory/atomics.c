@@ -1,6 +1,5 @@
 #include "sim/memory/atomics.h"
 
-#include "sim/exec/wave.h"
 #include "sim/numbers/small_float.h"
 
 /* The fields of a floating-point type, as masks. */
@@ -15,18 +14,6 @@ static const FloatFields float_fields[] = {
     [TYPE_F64] = {UINT64_C(1) << 63, UINT64_C(0x7ff) << 52, UINT64_C(1) << 51},
 };
 
-Atomic atomic_in_lds(Access access, uint32_t mode) {
-    const unsigned keeps = mode >> MODE_DENORM_SHIFT >> (access.type == TYPE_F32 ? 0 : 2);
-    if (access.type == TYPE_F64 && access.atomic == ATOMIC_ADD)
-        return (Atomic){access.atomic, access.type};
-    return (Atomic){access.atomic, access.type, !(keeps & 1), !(keeps & 2)};
-}
-
-Atomic atomic_in_memory(Access access) {
-    const bool flushes = access.type == TYPE_F32 && access.atomic == ATOMIC_ADD;
-    return (Atomic){access.atomic, access.type, flushes, flushes};
-}
-
 static bool is_nan(const FloatFields *fields, uint64_t bits) {
     return (bits & ~fields->sign) > fields->exponent;
 }
@@ -40,7 +27,7 @@ static int64_t float_rank(const FloatFields *fields, uint64_t bits) {
     return bits & fields->sign ? ~(int64_t)(bits & ~fields->sign) : (int64_t)bits;
 }
 
-static uint64_t rounded_sum(DataType type, uint64_t a, uint64_t b) {
+SPECIALISED uint64_t rounded_sum(DataType type, uint64_t a, uint64_t b) {
     if (type == TYPE_F32)
         return f32_to_bits(f32_from_bits(a) + f32_from_bits(b));
     if (type == TYPE_F64) {
@@ -54,7 +41,7 @@ static uint64_t rounded_sum(DataType type, uint64_t a, uint64_t b) {
     return small_float_encode(format, small_float_decode(format, a) + small_float_decode(format, b), NEAREST_EVEN);
 }
 
-static uint64_t add_floats(const Atomic *atomic, uint64_t old, uint64_t data) {
+SPECIALISED uint64_t add_floats(const Atomic *atomic, uint64_t old, uint64_t data) {
     const FloatFields *fields = &float_fields[atomic->type];
     if (is_nan(fields, old) || is_nan(fields, data))
         return (is_nan(fields, old) ? old : data) | fields->quiet;
@@ -77,7 +64,7 @@ static uint64_t choose_float(const Atomic *atomic, uint64_t old, uint64_t data) 
     return (atomic->kind == ATOMIC_MIN ? data_rank < old_rank : data_rank > old_rank) ? data : old;
 }
 
-static uint64_t combine_floats(const Atomic *atomic, uint64_t old, uint64_t data, uint64_t second) {
+SPECIALISED uint64_t combine_floats(const Atomic *atomic, uint64_t old, uint64_t data, uint64_t second) {
     if (atomic->kind == ATOMIC_ADD)
         return add_floats(atomic, old, data);
     if (atomic->kind != ATOMIC_CMPSWAP)
@@ -89,7 +76,7 @@ static uint64_t combine_floats(const Atomic *atomic, uint64_t old, uint64_t data
     return equal ? flushed(fields, data, atomic->flushes_inputs) : old;
 }
 
-static bool is_less(DataType type, uint64_t a, uint64_t b) {
+SPECIALISED bool is_less(DataType type, uint64_t a, uint64_t b) {
     return type == TYPE_I32 ? (int32_t)a < (int32_t)b : type == TYPE_I64 ? (int64_t)a < (int64_t)b : a < b;
 }
 
@@ -99,7 +86,7 @@ static uint64_t exchange_marked(uint64_t old, uint64_t data) {
     return (old & ~written) | (data & written & ~marks);
 }
 
-static uint64_t combine_integers(const Atomic *atomic, uint64_t old, uint64_t data, uint64_t second) {
+SPECIALISED uint64_t combine_integers(const Atomic *atomic, uint64_t old, uint64_t data, uint64_t second) {
     switch (atomic->kind) {
     case ATOMIC_CMPSWAP: return old == second ? data : old;
     case ATOMIC_ADD: return old + data;
@@ -119,7 +106,8 @@ static uint64_t combine_integers(const Atomic *atomic, uint64_t old, uint64_t da
     }
 }
 
-uint64_t atomic_combine(const Atomic *atomic, uint64_t old, uint64_t data, uint64_t second) {
+/* The new value. */
+SPECIALISED uint64_t combine(const Atomic *atomic, uint64_t old, uint64_t data, uint64_t second) {
     switch (atomic->type) {
     case TYPE_F32:
     case TYPE_F64: return combine_floats(atomic, old, data, second);
@@ -130,10 +118,15 @@ uint64_t atomic_combine(const Atomic *atomic, uint64_t old, uint64_t data, uint6
     }
 }
 
+__attribute__((noinline)) static uint64_t combine_any(const Atomic *atomic, uint64_t old, uint64_t data,
+                                                      uint64_t second) {
+    return combine(atomic, old, data, second);
+}
+
 #define UPDATE(Word)                                                                                                   \
     Word old = __atomic_load_n((Word *)bytes, __ATOMIC_RELAXED), new;                                                  \
     do                                                                                                                 \
-        new = (Word)atomic_combine(atomic, old, data, second);                                                         \
+        new = (Word)combine_any(atomic, old, data, second);                                                            \
     while (new != old &&                                                                                               \
            !__atomic_compare_exchange_n((Word *)bytes, &old, new, true, __ATOMIC_RELAXED, __ATOMIC_RELAXED));          \
     return old
@@ -143,4 +136,67 @@ uint64_t atomic_update(const Atomic *atomic, void *bytes, unsigned size, uint64_
         UPDATE(uint32_t);
     }
     UPDATE(uint64_t);
+}
+
+SPECIALISED uint64_t lane_value(const Lanes *values, unsigned lane, unsigned size) {
+    return values->u32[lane] | (size == 8 ? (uint64_t)values[1].u32[lane] << 32 : 0);
+}
+
+/* An atomic ignores the low bits of its address. */
+SPECIALISED void update_lane(const Update *update, uint8_t *bytes, size_t lane) {
+    const unsigned size = update->size;
+    const uint64_t data = lane_value(update->data, lane, size);
+    const uint64_t second = update->second ? lane_value(update->second, lane, size) : 0;
+    bytes -= (uintptr_t)bytes & (size - 1);
+    uint64_t old;
+    if (update->shared) {
+        old = atomic_update(&update->atomic, bytes, size, data, second);
+    } else if (size == 4) {
+        old = *(uint32_t *)bytes;
+        *(uint32_t *)bytes = combine(&update->atomic, old, data, second);
+    } else {
+        old = *(uint64_t *)bytes;
+        *(uint64_t *)bytes = combine(&update->atomic, old, data, second);
+    }
+    for (unsigned i = 0; update->results && i < size / 4; i++)
+        update->results[i].u32[lane] = old >> 32 * i;
+}
+
+/* Its callers give constants where they can, which leaves a loop of a few instructions. */
+SPECIALISED void update_each(Update update, Reach reach) {
+    FOR_EACH_ACTIVE_LANE (lane, reach.lanes)
+        update_lane(&update, reach.host + reach.offsets->u32[lane], lane);
+}
+
+SPECIALISED void reduce(const Update *update, const Reach *reach, AtomicKind kind, DataType type) {
+    const Atomic atomic = {kind, type, update->atomic.flushes_inputs, update->atomic.flushes_result};
+    const Update known = {atomic, type == TYPE_U64 ? 8 : 4, .data = update->data};
+    uint8_t *host = reach->host;
+    const uint32_t *offsets = reach->offsets->u32;
+    if (reach->lanes != ALL_LANES || type == TYPE_F32) {
+        update_each(known, *reach);
+        return;
+    }
+#pragma GCC unroll 4
+    FOR_EACH_LANE (lane)
+        update_lane(&known, host + offsets[lane], lane);
+}
+
+/* Most atomics are one of a few reductions, and return nothing. */
+void atomic_update_lanes(const Update *update, const Reach *reach) {
+#define REDUCTION(kind, type)                                                                                          \
+    case (kind) << CHAR_BIT | (type): reduce(update, reach, kind, type); return;
+    if (!update->shared && !update->results)
+        switch (update->atomic.kind << CHAR_BIT | update->atomic.type) {
+            REDUCTION(ATOMIC_ADD, TYPE_U32)
+            REDUCTION(ATOMIC_ADD, TYPE_U64)
+            REDUCTION(ATOMIC_ADD, TYPE_F32)
+            REDUCTION(ATOMIC_MIN, TYPE_U32)
+            REDUCTION(ATOMIC_MIN, TYPE_I32)
+            REDUCTION(ATOMIC_MAX, TYPE_U32)
+            REDUCTION(ATOMIC_MAX, TYPE_I32)
+            REDUCTION(ATOMIC_OR, TYPE_U32)
+        default: break;
+        }
+    update_each(*update, *reach);
 }

@@ -4,7 +4,7 @@
 
 #include "sim/memory/space_layout.h"
 
-enum { SECTOR_BYTES = 1 << SECTOR_SHIFT, ATOMIC_KIND_SHIFT = 4 };
+enum { ATOMIC_KIND_SHIFT = 4 };
 
 /* What a thread did to a sector. Threads may share one if they all did the same, and that is not USE_EXCLUSIVE.
  * Above these come the atomics that commute, by kind and type. */

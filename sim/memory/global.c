@@ -4,7 +4,6 @@
 
 #include "sim/exec/observe.h"
 #include "sim/launch/launch.h"
-#include "sim/memory/claims.h"
 #include "sim/memory/scratch.h"
 #include "sim/memory/space_layout.h"
 #include "sim/memory/storage.h"
@@ -51,8 +50,7 @@ static void check_scalar_load(Wave *wave, const Payload *payload, const ScalarLo
     finding_locate(finding, overwriting, base + offsets->u32[first_lane(overwriting)]);
 }
 
-/* `bounds` are those of the offsets. */
-static void check_write(Wave *wave, const Payload *payload, uint64_t base, const Lanes *offsets, LaneMask lanes,
+void global_check_write(Wave *wave, const Payload *payload, uint64_t base, const Lanes *offsets, LaneMask lanes,
                         Bounds bounds) {
     const Dispatch *dispatch = wave->group->dispatch;
     const Region *region = space_region_near(dispatch->space, base + bounds.low);
@@ -92,8 +90,7 @@ static bool move_stray(Wave *wave, const Payload *payload, unsigned lane, uint64
     return readable;
 }
 
-/* For lanes that reach several regions, or none. */
-static void move_lane_by_lane(Wave *wave, const Payload *payload, uint64_t start, const Reach *reach) {
+void global_move_lane_by_lane(Wave *wave, const Payload *payload, uint64_t start, const Reach *reach) {
     LaneMask outside = 0;
     FOR_EACH_ACTIVE_LANE (lane, reach->lanes) {
         const uint64_t address = start + reach->offsets->u32[lane];
@@ -105,47 +102,4 @@ static void move_lane_by_lane(Wave *wave, const Payload *payload, uint64_t start
     }
     if (outside)
         report_global_bounds(wave, payload, outside, start + reach->offsets->u32[first_lane(outside)]);
-}
-
-/* The usual case, in which the wave moves one stretch of one region. */
-static bool move_run(Wave *wave, const Payload *payload, uint64_t base, const Lanes *offsets) {
-    const uint32_t first = offsets->u32[0], last = offsets->u32[WAVE_LANES - 1], size = payload->size;
-    if ((uint64_t)last - first != (WAVE_LANES - 1) * size || payload->motion == MOTION_ATOMIC ||
-        payload->transfer->mover->stepping(offsets, first, size) != ALL_LANES)
-        return false;
-    uint8_t *host = space_find(wave->group->dispatch->space, base + first, WAVE_LANES * size);
-    if (!host)
-        return false;
-    if (payload->motion == MOTION_STORE)
-        check_write(wave, payload, base, offsets, ALL_LANES, (Bounds){first, last});
-    payload_move(wave, payload, &(Reach){host, offsets, ALL_LANES, SPREAD_RUN}, false);
-    footprint_add_bytes(wave->memory.footprint, base + first, WAVE_LANES * size);
-    if (wave->memory.claims)
-        claim_stretch(wave->memory.claims, payload->motion, base + first, WAVE_LANES * size);
-    return true;
-}
-
-static void move_scattered(Wave *wave, const Payload *payload, uint64_t base, const Lanes *offsets, LaneMask lanes) {
-    const Mover *mover = payload->transfer->mover;
-    Lanes distances;
-    const Bounds bounds = mover->measure(&distances, offsets, lanes);
-    const uint64_t start = base + bounds.low;
-    const Reach reach = {
-        space_find(wave->group->dispatch->space, start, (uint64_t)bounds.high - bounds.low + payload->size), &distances,
-        lanes, lanes == ALL_LANES && bounds.low == bounds.high ? SPREAD_SAME : SPREAD_ANY};
-    if (payload->motion != MOTION_LOAD)
-        check_write(wave, payload, base, offsets, lanes, bounds);
-    mover->add_sectors(wave->memory.footprint, start, &reach, payload->size);
-    if (wave->memory.claims)
-        claim_lanes(wave->memory.claims, payload, wave->memory.footprint, base, offsets, lanes);
-    if (reach.host)
-        payload_move(wave, payload, &reach, false);
-    else
-        move_lane_by_lane(wave, payload, start, &reach);
-}
-
-void global_move(Wave *wave, const Payload *payload, uint64_t base, const Lanes *offsets, LaneMask lanes) {
-    if (lanes && (lanes != ALL_LANES || !move_run(wave, payload, base, offsets)))
-        move_scattered(wave, payload, base, offsets, lanes);
-    payload_mark_set(payload, lanes);
 }

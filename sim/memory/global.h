@@ -5,7 +5,17 @@
 #include "sim/memory/transfer.h"
 
 /* Each of `lanes`, which may be none, moves its part of the payload at base + its offset. */
-void global_move(Wave *wave, const Payload *payload, uint64_t base, const Lanes *offsets, LaneMask lanes);
+static inline void global_move(Wave *wave, const Payload *payload, uint64_t base, const Lanes *offsets,
+                               LaneMask lanes) {
+    payload->transfer->mover->move_global(wave, payload, base, offsets, lanes);
+}
+
+/* Reports what is wrong with a store or atomic, apart from where it falls. `bounds` are those of the offsets. */
+void global_check_write(Wave *wave, const Payload *payload, uint64_t base, const Lanes *offsets, LaneMask lanes,
+                        Bounds bounds);
+
+/* For lanes that reach several regions, or none. `start` stands for `reach->host`. */
+void global_move_lane_by_lane(Wave *wave, const Payload *payload, uint64_t start, const Reach *reach);
 
 /* Copies `size` bytes at an address that no region holds whole: from or to a bare program's memory, or the wave's
  * scratch as a raw address reaches it. False if they are out of bounds; those outside every region then read as 0. */

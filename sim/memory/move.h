@@ -6,22 +6,26 @@
 /* For a function whose callers pass constants that decide its loops. */
 #define SPECIALISED static inline __attribute__((always_inline))
 
-enum { MAX_LANE_BYTES = 16, MAX_LANE_DWORDS = MAX_LANE_BYTES / 4 };
+enum { MAX_LANE_BYTES = 16, MAX_LANE_DWORDS = MAX_LANE_BYTES / 4, OCTET = 8 };
 
-/* The last two are only said of a whole wave. */
+/* What holds within every octet (lanes 0 to 7, 8 to 15 and so on) that takes part. */
 typedef enum Spread {
     SPREAD_ANY,
-    SPREAD_RUN,  /* each lane's bytes follow the previous lane's */
-    SPREAD_SAME, /* every lane has the same address */
+    SPREAD_RUNS, /* each lane's bytes follow the previous lane's; only said where the first octets take part, whole */
+    SPREAD_SAME, /* the lanes have one address */
 } Spread;
 
 /* Where on the host some lanes' bytes are. */
 typedef struct Reach {
     uint8_t *host;        /* MAX_LANE_BYTES may be read at any lane's place */
-    const Lanes *offsets; /* from `host`; 0 for a lane that takes no part; only atomics use it in a SPREAD_RUN */
+    const Lanes *offsets; /* from `host`; a lane that takes no part has the same as one that does */
     LaneMask lanes;
     Spread spread;
+    unsigned period; /* the offsets repeat after this many lanes, 16 or 32; 0 if that is not known */
 } Reach;
+
+typedef struct Pattern Pattern;
+typedef struct Payload Payload;
 
 typedef struct Bounds {
     uint32_t low, high;
@@ -29,9 +33,8 @@ typedef struct Bounds {
 
 /* A `size` is the bytes that a lane moves: 1, 2, 4, 8, 12 or 16. Loads extend with zeros, and keep other lanes. */
 typedef struct Mover {
-    /* The lanes whose value is start + lane * step; is start + the same lane of `offsets`; is at most `limit`. */
+    /* The lanes whose value is start + lane * step; is at most `limit`. */
     LaneMask (*stepping)(const Lanes *values, uint32_t start, uint32_t step);
-    LaneMask (*following)(const Lanes *values, uint32_t start, const Lanes *offsets);
     LaneMask (*at_most)(const Lanes *values, uint32_t limit);
 
     /* The least and greatest value of `lanes`, which are not none. Gives each of them its distance from the least,
@@ -42,8 +45,14 @@ typedef struct Mover {
     void (*load)(Lanes *values, const Reach *reach, unsigned size);
     void (*store)(const Lanes *values, const Reach *reach, unsigned size); /* the highest lane wins */
 
-    /* Adds the sectors that the lanes touch, where `reach->host` stands for `address`. */
-    void (*add_sectors)(Footprint *footprint, uint64_t address, const Reach *reach, unsigned size);
+    /* Whole dwords of scratch where each lane has its own row, as in an indexed array. The rest is from `measure`. */
+    void (*move_scratch_dwords)(Wave *wave, const Payload *payload, Bounds bounds, const Lanes *distances,
+                                LaneMask lanes);
+
+    /* What stands behind placement_cover, global_move and lds_move. */
+    void (*find_cover)(Pattern *pattern, unsigned skew);
+    void (*move_global)(Wave *wave, const Payload *payload, uint64_t base, const Lanes *offsets, LaneMask lanes);
+    void (*move_lds)(Wave *wave, const Payload *payload, uint32_t base, const Lanes *addresses, LaneMask lanes);
 } Mover;
 
 extern const Mover EVERY_PATH(mover);
@@ -58,9 +67,11 @@ static inline void footprint_add_sector(Footprint *footprint, uint64_t sector) {
 static inline void footprint_add_bytes(Footprint *footprint, uint64_t address, unsigned size) {
     const uint64_t first = address >> SECTOR_SHIFT;
     const unsigned start = footprint->sector_count;
-    const unsigned count = ((address % (1 << SECTOR_SHIFT) + size - 1) >> SECTOR_SHIFT) + 1;
-    for (unsigned i = 0; i < count; i++)
-        footprint->sectors[start + i] = first + i;
+    const unsigned count = ((address % SECTOR_BYTES + size - 1) >> SECTOR_SHIFT) + 1;
+    typedef uint64_t Sectors __attribute__((vector_size(32), aligned(8), may_alias));
+    Sectors sectors = first + (Sectors){0, 1, 2, 3};
+    for (size_t i = 0; i < count; i += 4, sectors += 4)
+        *(Sectors *)&footprint->sectors[start + i] = sectors;
     footprint->sector_count = start + count;
 }
 

@@ -5,7 +5,7 @@
 #include "sim/launch/launch.h"
 #include "sim/memory/storage.h"
 
-enum { ROW_SECTORS = sizeof(Lanes) >> SECTOR_SHIFT, SECTOR_LANES = WAVE_LANES / ROW_SECTORS };
+enum { SECTOR_LANES = WAVE_LANES / ROW_SECTORS };
 
 static uint32_t scratch_size(const Wave *wave) {
     const Dispatch *dispatch = wave->group->dispatch;
@@ -52,42 +52,6 @@ static void move_rows(Wave *wave, const Payload *payload, uint32_t offset, LaneM
     }
 }
 
-/* The lanes that may be unset in some of the rows. Past a point it is quicker to look at each lane. */
-static LaneMask marked_lanes(const LaneMask *marks, uint32_t rows) {
-    if (rows > 2 * WAVE_LANES)
-        return ALL_LANES;
-    LaneMask marked = 0;
-#pragma GCC unroll 4
-    for (uint32_t row = 0; row < rows; row++)
-        marked |= marks[row];
-    return marked;
-}
-
-/* Whole dwords where each lane has its own row, as in an indexed array. */
-static void move_dwords(Wave *wave, const Payload *payload, Bounds bounds, const Lanes *distances, LaneMask lanes) {
-    const WaveStorage *storage = wave->memory.storage;
-    Lanes places;
-    FOR_EACH_LANE (lane)
-        places.u32[lane] = distances->u32[lane] * WAVE_LANES + 4 * lane;
-    for (unsigned i = 0; i < payload_dwords(payload); i++) {
-        const Payload part = payload_dword(payload, i);
-        const uint32_t row = bounds.low / 4 + i;
-        const Reach reach = {(uint8_t *)&storage->scratch[row], &places, lanes};
-        LaneMask *marks = &storage->scratch_unset[row], unset = 0;
-        payload_move(wave, &part, &reach, false);
-        if (part.motion == MOTION_LOAD) {
-            FOR_EACH_ACTIVE_LANE (lane, lanes & marked_lanes(marks, (bounds.high - bounds.low) / 4 + 1))
-                unset |= marks[distances->u32[lane] / 4] & lane_bit(lane);
-            set_marks(part.result.unset, lanes, unset);
-        } else {
-            FOR_EACH_ACTIVE_LANE (lane, lanes)
-                set_marks(&marks[distances->u32[lane] / 4], lane_bit(lane), *part.data.unset);
-        }
-        const uint64_t sector = wave->memory.scratch_sector + row * ROW_SECTORS;
-        payload->transfer->mover->add_sectors(wave->memory.footprint, sector << SECTOR_SHIFT, &reach, 4);
-    }
-}
-
 static uint8_t *lane_byte(const WaveStorage *storage, unsigned lane, uint32_t offset) {
     return (uint8_t *)&storage->scratch[offset / 4].u32[lane] + offset % 4;
 }
@@ -123,7 +87,7 @@ static void move_inside(Wave *wave, const Payload *payload, const Lanes *offsets
     FOR_EACH_LANE (lane)
         bits |= distances.u32[lane];
     if (moves_whole_dwords(payload, bits))
-        move_dwords(wave, payload, bounds, &distances, lanes);
+        payload->transfer->mover->move_scratch_dwords(wave, payload, bounds, &distances, lanes);
     else
         FOR_EACH_ACTIVE_LANE (lane, lanes)
             move_bytes(wave, payload, lane, offsets->u32[lane]);

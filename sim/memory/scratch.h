@@ -5,6 +5,8 @@
 
 enum { SCRATCH_LIMIT = 256 * 1024 }; /* the most bytes that a work-item can have */
 
+enum { ROW_SECTORS = sizeof(Lanes) / SECTOR_BYTES }; /* a row is one dword of every lane */
+
 /* Each of `lanes` moves its part of the payload at base + its offset in its own scratch. `offsets` may be NULL. */
 void scratch_move(Wave *wave, const Payload *payload, uint32_t base, const Lanes *offsets, LaneMask lanes);
 

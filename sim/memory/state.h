@@ -8,14 +8,14 @@
 #include "sim/exec/lanes.h"
 
 /* At worst each of a lane's four dwords straddles two sectors of its own. The rest is room to write ahead. */
-enum { SECTOR_SHIFT = 6, MAX_SECTORS = 9 * WAVE_LANES };
+enum { SECTOR_SHIFT = 6, SECTOR_BYTES = 1 << SECTOR_SHIFT, MAX_SECTORS = 9 * WAVE_LANES };
 
 /* What a memory instruction touched. Its handler sets all of it. */
 typedef struct Footprint {
     uint16_t bank_cycles;          /* clocks of the LDS banks, conflicts included; 0 if it did not reach LDS */
     uint16_t conflict_cycles;      /* how many of those are for conflicts */
     uint16_t sector_count;         /* 0 if it did not reach global or scratch memory */
-    uint64_t sectors[MAX_SECTORS]; /* address >> SECTOR_SHIFT, in lane order; neighbours differ */
+    uint64_t sectors[MAX_SECTORS]; /* address >> SECTOR_SHIFT, once each unless the lanes scatter far */
 } Footprint;
 
 typedef struct GroupMemory {

@@ -22,6 +22,8 @@ typedef struct WaveStorage {
     LaneMask *scratch_unset;
     uint32_t scratch_rows, scratch_capacity;
 
+    uintptr_t last_places[SITES]; /* on the host, for prefetching */
+
     Pixels pixels;
 } WaveStorage;
 

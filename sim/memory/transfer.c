@@ -72,6 +72,7 @@ Transfer *transfer_create(const Inst *inst, const OpContext *context) {
         .size = element_bytes(access.type) * access.count,
         .family = target->processor->family,
         .queue = queue_of(inst),
+        .site = inst->address / 8 % SITES,
         .is_plain = !converts && !exchanges_pair && !(inst->flags & (INST_LDS | INST_TFE)),
         .unpacked_d16 = target->processor->unpacked_d16,
         .clears_other_half = has_ecc(target) || !target_in(target, SINCE(GFX9)),
@@ -194,58 +195,15 @@ void payload_carry_marks(const Payload *payload, unsigned lane, unsigned index, 
         set_marks(&payload->result.unset[index], lane_bit(lane), -(LaneMask)was_unset);
 }
 
-static uint64_t lane_value(Registers registers, unsigned lane, unsigned size) {
-    if (!registers.values)
-        return 0;
-    return registers.values[0].u32[lane] | (size == 8 ? (uint64_t)registers.values[1].u32[lane] << 32 : 0);
-}
-
-/* An atomic ignores the low bits of its address. */
-static uint8_t *aligned_down(uint8_t *bytes, unsigned size) {
-    return bytes - ((uintptr_t)bytes & (size - 1));
-}
-
-static void update_lane(const Payload *payload, const Atomic *atomic, unsigned lane, uint8_t *bytes, bool local) {
-    const unsigned size = payload->size;
-    const uint64_t data = lane_value(payload->data, lane, size), second = lane_value(payload->second, lane, size);
-    bytes = aligned_down(bytes, size);
-    uint64_t old;
-    if (!local) {
-        old = atomic_update(atomic, bytes, size, data, second);
-    } else if (size == 4) {
-        old = *(uint32_t *)bytes;
-        *(uint32_t *)bytes = atomic_combine(atomic, old, data, second);
-    } else {
-        old = *(uint64_t *)bytes;
-        *(uint64_t *)bytes = atomic_combine(atomic, old, data, second);
-    }
-    for (unsigned i = 0; payload->result.values && i < size / 4; i++)
-        payload->result.values[i].u32[lane] = old >> 32 * i;
-}
-
-static Atomic atomic_of(const Wave *wave, const Payload *payload, bool local) {
-    const Access access = payload->transfer->access;
-    return local ? atomic_in_lds(access, wave->scalar[REG_MODE]) : atomic_in_memory(access);
-}
-
-/* Counting is most of what atomics are used for. */
-static void count_up(Reach reach, const Lanes *amounts, bool local) {
-    FOR_EACH_ACTIVE_LANE (lane, reach.lanes) {
-        uint32_t *counter = (uint32_t *)aligned_down(reach.host + reach.offsets->u32[lane], sizeof *counter);
-        if (local)
-            *counter += amounts->u32[lane];
-        else
-            __atomic_fetch_add(counter, amounts->u32[lane], __ATOMIC_RELAXED);
-    }
-}
-
 void payload_update(const Wave *wave, const Payload *payload, const Reach *reach, bool local) {
-    const Atomic atomic = atomic_of(wave, payload, local);
-    if (atomic.kind == ATOMIC_ADD && atomic.type == TYPE_U32 && !payload->result.values)
-        count_up(*reach, payload->data.values, local);
-    else
-        FOR_EACH_ACTIVE_LANE (lane, reach->lanes)
-            update_lane(payload, &atomic, lane, reach->host + reach->offsets->u32[lane], local);
+    const Access access = payload->transfer->access;
+    const Update update = {local ? atomic_in_lds(access, wave->scalar[REG_MODE]) : atomic_in_memory(access),
+                           payload->size,
+                           .shared = !local && wave->memory.claims,
+                           payload->data.values,
+                           payload->second.values,
+                           payload->result.values};
+    atomic_update_lanes(&update, reach);
 }
 
 void payload_move_lane(const Wave *wave, const Payload *payload, unsigned lane, uint8_t *bytes, bool local) {

@@ -12,6 +12,8 @@ typedef struct Slot {
     uint16_t index, count;
 } Slot;
 
+enum { SITES = 32 };
+
 typedef struct Transfer {
     const Inst *inst;
     const Mover *mover;
@@ -20,6 +22,7 @@ typedef struct Transfer {
     uint8_t size;   /* bytes for each lane and address */
     uint8_t family; /* Family */
     uint8_t queue;  /* Queue */
+    uint8_t site;   /* below SITES, and unlike that of the instructions around it */
     bool is_plain;  /* data moves between memory and the registers as it is */
     bool unpacked_d16, clears_other_half;
     Slot result, address, base, offset;
@@ -39,12 +42,12 @@ typedef struct Registers {
     LaneMask *unset;
 } Registers;
 
-typedef struct Payload {
+struct Payload {
     const Transfer *transfer;
     Motion motion;
     unsigned size;
     Registers result, data, second;
-} Payload;
+};
 
 /* Room for data on its way between registers and memory. */
 typedef struct Staging {
@@ -91,16 +94,29 @@ static inline bool scalars_unset(const Wave *wave, Slot slot) {
 
 void report_unset_address(Wave *wave, const Inst *inst, LaneMask lanes);
 
-/* Clears the footprint, and reports an address that nobody wrote. Returns EXEC. */
-static inline LaneMask transfer_begin(Wave *wave, const Transfer *transfer) {
+/* Clears the footprint, and reports the lanes whose address is `unset`. Returns EXEC. */
+static inline LaneMask transfer_begin_with(Wave *wave, const Transfer *transfer, LaneMask unset) {
     const LaneMask exec = wave_exec(wave);
-    LaneMask unset = scalars_unset(wave, transfer->base) | scalars_unset(wave, transfer->offset) ? ALL_LANES : 0;
-    for (unsigned i = 0; i < transfer->address.count; i++)
-        unset |= wave->vector_unset[transfer->address.index + i];
     if (G_UNLIKELY(unset & exec))
         report_unset_address(wave, transfer->inst, unset & exec);
     footprint_clear(wave->memory.footprint);
     return exec;
+}
+
+/* The same, for an address of any operands. */
+SPECIALISED LaneMask transfer_begin(Wave *wave, const Transfer *transfer) {
+    LaneMask unset = scalars_unset(wave, transfer->base) | scalars_unset(wave, transfer->offset) ? ALL_LANES : 0;
+    for (unsigned i = 0; i < transfer->address.count; i++)
+        unset |= wave->vector_unset[transfer->address.index + i];
+    return transfer_begin_with(wave, transfer, unset);
+}
+
+/* Of a load or store that `is_plain`. */
+SPECIALISED Payload payload_plain(const Wave *wave, const Transfer *transfer, Motion motion) {
+    const unsigned index = motion == MOTION_LOAD ? transfer->result.index : transfer->data.index;
+    const Registers registers = {&wave->vector[index], &wave->vector_unset[index]};
+    return motion == MOTION_LOAD ? (Payload){transfer, motion, transfer->size, .result = registers}
+                                 : (Payload){transfer, motion, transfer->size, .data = registers};
 }
 
 void payload_stage(Wave *wave, Payload *payload, Staging *staging);

@@ -1,6 +1,6 @@
 #include "sim/timing/memory_paths.h"
 
-enum { SECTOR_BYTES = 1 << SECTOR_SHIFT, KIB = 1 << 10, MIB = 1 << 20 };
+enum { KIB = 1 << 10, MIB = 1 << 20 };
 
 void memory_paths_init(MemoryPaths *paths, const Machine *machine, unsigned sharers) {
     *paths = (MemoryPaths){

@@ -77,6 +77,10 @@ static const struct {
     {"global_load_dword v2, v1, s[0:1] offset:4", ALL_LANES, 32, 4, 0, 0, 0, 5},
     {"global_load_dword v2, v1, s[0:1]", 0x8000000000010005, 32, 4, 0, 0, 0, 3},
     {"global_load_dword v2, v1, s[0:1]", ALL_LANES, 32, 0, 0, 0, 0, 1},
+    {"global_load_dword v2, v1, s[0:1]", ALL_LANES, 32, 100, 512, 0, 0, 8}, /* a small table */
+    {"global_load_dword v2, v1, s[0:1]", ALL_LANES, 32, 4, 64, 0, 0, 1},
+    {"global_load_dword v2, v1, s[0:1]", ALL_LANES, 32, 1 << 12, 1 << 16, 0, 0, 16}, /* four rows of lanes alike */
+    {"global_load_dword v2, v1, s[0:1]", 0xf0f0f0f0f0f0f0f0, 32, 1 << 12, 0, 0, 0, 32},
     {"global_store_dword v1, v2, s[0:1]", ALL_LANES, 32, 64, 0, 0, 0, 64},
     {"global_load_dwordx2 v[2:3], v1, s[0:1] offset:60", 7, 32, 128, 0, 0, 0, 6},
     {"buffer_load_dword v2, v1, s[0:3], 0 offen", ALL_LANES, 32, 128, 0, 0, 0, 32},
@@ -106,7 +110,8 @@ END_TEST
 
 static LaneMask random_lanes(GRand *random) {
     const LaneMask any = (LaneMask)g_rand_int(random) << 32 | g_rand_int(random);
-    const LaneMask choices[] = {ALL_LANES, ALL_LANES, any | 1, lane_bit(any % WAVE_LANES)};
+    const LaneMask choices[] = {
+        ALL_LANES, ALL_LANES, UINT16_MAX, ALL_LANES >> any % WAVE_LANES, any | 1, lane_bit(any % WAVE_LANES)};
     return choices[g_rand_int_range(random, 0, G_N_ELEMENTS(choices))];
 }
 
@@ -119,13 +124,19 @@ START_TEST(every_path_moves_what_a_plain_loop_does) {
         Lanes offsets = {0}, values[MAX_LANE_DWORDS], loaded[MAX_LANE_DWORDS];
         const unsigned size = sizes[round % G_N_ELEMENTS(sizes)];
         const LaneMask lanes = random_lanes(random);
-        const Reach reach = {memory, &offsets, lanes, lanes == ALL_LANES ? g_rand_int(random) % 3 : SPREAD_ANY};
+        const Reach reach = {memory, &offsets, lanes,
+                             lanes == ALL_LANES || lanes == UINT16_MAX ? g_rand_int(random) % 3 : SPREAD_ANY,
+                             lanes == ALL_LANES ? g_rand_int(random) % 3 * 16 : 0};
         for (size_t i = 0; i < sizeof memory; i++)
             memory[i] = stored[i] = ((uint8_t *)values)[i % sizeof values] = g_rand_int(random);
         memcpy(loaded, values, sizeof values);
         FOR_EACH_ACTIVE_LANE (lane, lanes) {
-            offsets.u32[lane] =
-                reach.spread == SPREAD_ANY ? g_rand_int(random) % 1000 : lane * size * (reach.spread == SPREAD_RUN);
+            if (reach.period && lane >= reach.period)
+                offsets.u32[lane] = offsets.u32[lane - reach.period];
+            else if (reach.spread == SPREAD_ANY || lane % OCTET == 0)
+                offsets.u32[lane] = g_rand_int(random) % 1000;
+            else
+                offsets.u32[lane] = offsets.u32[lane - 1] + size * (reach.spread == SPREAD_RUNS);
             for (unsigned i = 0; 4 * i < size; i++) {
                 loaded[i].u32[lane] = 0;
                 memcpy(&loaded[i].u32[lane], memory + offsets.u32[lane] + 4 * i, MIN(size, 4));

@@ -6,7 +6,7 @@
 
 _Static_assert(offsetof(GlobalShare, counters) == 65536, "a trace has the GWS counters after the GDS");
 
-enum { SECTOR_BYTES = 1 << SECTOR_SHIFT, PAGE_SECTORS = 64 };
+enum { PAGE_SECTORS = 64 };
 
 /* An issue is seen only once it has been executed, too late to learn what an atomic found. So sectors are copied when
  * outsiders write them. */

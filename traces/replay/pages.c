@@ -5,7 +5,7 @@
 #include "sim/memory/space_layout.h"
 #include "traces/read/store.h"
 
-enum { SECTOR_BYTES = 1 << SECTOR_SHIFT, PAGE_SECTORS = 64, PAGE_BYTES = PAGE_SECTORS * SECTOR_BYTES };
+enum { PAGE_SECTORS = 64, PAGE_BYTES = PAGE_SECTORS * SECTOR_BYTES };
 
 /* GDS follows the last address. */
 #define GDS_PAGE (UINT64_MAX / PAGE_BYTES + 1)

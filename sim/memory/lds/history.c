@@ -103,7 +103,7 @@ static size_t drop_proved(Wave *wave, Queue queue, uint64_t proved) {
     return list->count;
 }
 
-static void make_room(Wave *wave) {
+void history_make_room(Wave *wave) {
     History *history = &wave->memory.storage->history;
     history->room = LEAST_ROOM;
     for (Queue queue = 0; queue < LDS_QUEUES; queue++) {
@@ -115,19 +115,10 @@ static void make_room(Wave *wave) {
     }
 }
 
-void history_add(Wave *wave, const Payload *payload, Placement place) {
-    History *history = &wave->memory.storage->history;
-    const Queue queue = payload->transfer->queue;
-    place.pattern->users++;
-    if (G_UNLIKELY(history->room-- == 0))
-        make_room(wave);
-    Touch *touch = ARRAY_PUSH(&history->touches[queue]);
-    *touch = (Touch){payload->transfer->inst, place, wave->ledger.issued[queue], wave->cycle, NULL, payload->motion};
-    history->motions |= 1u << payload->motion;
+void history_check_order(Wave *wave, Queue queue, const Touch *touch) {
     if (queue != QUEUE_VMEM) {
-        if (history->touches[QUEUE_VMEM].count)
-            check_pending(wave, QUEUE_VMEM, MOTION_STORE, touch);
-    } else if (payload->motion == MOTION_STORE) {
+        check_pending(wave, QUEUE_VMEM, MOTION_STORE, touch);
+    } else if (touch->motion == MOTION_STORE) {
         check_pending(wave, QUEUE_LDS, MOTION_LOAD, touch);
         check_pending(wave, QUEUE_FLAT, MOTION_LOAD, touch);
     }

@@ -34,8 +34,23 @@ static inline const Touch *list_end(const TouchList *list) {
     return list->count ? list->items + list->count : list->items;
 }
 
-/* Adds an access of the running instruction, and reports it if it must wait for one of the wave's own. */
-void history_add(Wave *wave, const Payload *payload, Placement place);
+void history_make_room(Wave *wave);
+
+/* Reports a touch that must wait for one of the wave's own, which it can only where one of them is a load to LDS. */
+void history_check_order(Wave *wave, Queue queue, const Touch *touch);
+
+/* Adds an access of the running instruction to the wave's history. */
+SPECIALISED void history_add(Wave *wave, History *history, const Payload *payload, Placement place) {
+    const Queue queue = payload->transfer->queue;
+    place.pattern->users++;
+    if (G_UNLIKELY(history->room-- == 0))
+        history_make_room(wave);
+    Touch *touch = ARRAY_PUSH(&history->touches[queue]);
+    *touch = (Touch){payload->transfer->inst, place, wave->ledger.issued[queue], wave->cycle, NULL, payload->motion};
+    history->motions |= 1u << payload->motion;
+    if (G_UNLIKELY(history->touches[QUEUE_VMEM].count))
+        history_check_order(wave, queue, touch);
+}
 
 void history_pass_barrier(Wave *wave);
 void history_forget(Wave *wave);

@@ -1,10 +1,22 @@
 /* A workgroup's LDS, as the lanes of a wave reach it. */
 #pragma once
 
-#include "sim/memory/transfer.h"
+#include "sim/memory/lds/pattern.h"
 
 /* Each of `lanes`, which may be none, moves its part of the payload at base + its address. */
-void lds_move(Wave *wave, const Payload *payload, uint32_t base, const Lanes *addresses, LaneMask lanes);
+static inline void lds_move(Wave *wave, const Payload *payload, uint32_t base, const Lanes *addresses, LaneMask lanes) {
+    payload->transfer->mover->move_lds(wave, payload, base, addresses, lanes);
+}
+
+/* Before gfx9, M0 bounds DS instructions too. */
+static inline uint32_t lds_limit(const Wave *wave, const Transfer *transfer) {
+    const bool bounded = transfer->family < GFX9 && transfer->queue == QUEUE_LDS && transfer->address.count;
+    return MIN(wave->group->memory.lds_size, bounded ? wave->scalar[REG_M0] : UINT32_MAX);
+}
+
+/* The rare parts of lds_move: lanes past that limit, and values that nobody wrote. */
+void lds_move_partly_outside(Wave *wave, const Payload *payload, uint32_t base, const Lanes *addresses, LaneMask lanes);
+void lds_carry_marks_by_lane(uint64_t *unset, const Payload *payload, Placement place);
 
 /* The LDS half of a transfer between memory and LDS, where M0 says. */
 void lds_move_direct(Wave *wave, const Payload *payload);

@@ -4,18 +4,20 @@
 
 #include "sim/memory/transfer.h"
 
-typedef struct Pattern {
+struct Pattern {
     Lanes offsets; /* 0 for a lane that takes no part */
     LaneMask lanes;
     uint32_t kind;   /* all else that a cached pattern must agree in: see pattern_kind */
     uint32_t extent; /* the bytes from the lowest to the end of the highest */
     uint8_t size;
-    uint8_t spread; /* Spread */
+    uint8_t spread, period; /* as in a Reach */
+    bool straddles;         /* a lane may touch one dword more than its size needs */
     uint16_t bank_cycles, conflict_cycles;
     uint32_t users;
-    ARRAY(uint64_t) cover; /* a bit for each dword touched, from that of the lowest byte on */
-    struct Pattern *next_free;
-} Pattern;
+    ARRAY(uint64_t) cover; /* empty until placement_cover is asked for it */
+    const Mover *mover;
+    Pattern *next_free;
+};
 
 /* A pattern with its lowest byte at `origin`. */
 typedef struct Placement {
@@ -34,10 +36,18 @@ typedef struct PatternCache {
 
 void pattern_cache_clear(PatternCache *cache); /* after every other user has released its patterns */
 
-/* Where `lanes`, which are not none, fall at base + their address. The pattern is NULL if some go past `limit`, and
- * lasts until the next call unless `users` is raised. */
-Placement pattern_place(GroupMemory *memory, const Payload *payload, uint32_t base, const Lanes *addresses,
-                        LaneMask lanes, uint32_t limit);
+/* Banks and dwords depend on the first lane's place in its dword, and atomics on one dword take turns. */
+static inline uint32_t pattern_kind(const Payload *payload, uint32_t first_address) {
+    return payload->size << 3 | (payload->motion == MOTION_ATOMIC) << 2 | first_address % 4;
+}
+
+/* A pattern with one user, to be filled in. */
+static inline Pattern *pattern_take(PatternCache *cache) {
+    Pattern *pattern = cache->free ? cache->free : g_aligned_alloc0(1, sizeof *pattern, _Alignof(Pattern));
+    cache->free = pattern->next_free;
+    pattern->users = 1;
+    return pattern;
+}
 
 static inline void pattern_release(PatternCache *cache, Pattern *pattern) {
     if (--pattern->users)
@@ -51,6 +61,13 @@ LaneMask placements_overlap(Placement of, Placement with, uint32_t *address);
 
 static inline bool placements_near(Placement a, Placement b) {
     return a.origin < b.origin + b.pattern->extent && b.origin < a.origin + a.pattern->extent;
+}
+
+/* A bit for each dword touched, from that of the lowest byte on. */
+static inline const uint64_t *placement_cover(Placement placement) {
+    if (G_UNLIKELY(!placement.pattern->cover.count))
+        placement.pattern->mover->find_cover(placement.pattern, placement.origin % 4);
+    return placement.pattern->cover.items;
 }
 
 /* A map has a bit for each dword of LDS, and words to spare after them. */
@@ -70,7 +87,7 @@ static inline void map_put(uint64_t *map, size_t index, bool bit) {
 #define FOR_EACH_COVERED_WORD(map, placement, action)                                                                  \
     do {                                                                                                               \
         const unsigned shift = (placement).origin / 4 % 64;                                                            \
-        const uint64_t *cover = (placement).pattern->cover.items, *end = cover + (placement).pattern->cover.count;     \
+        const uint64_t *cover = placement_cover(placement), *end = cover + (placement).pattern->cover.count;           \
         uint64_t *word = (map) + (placement).origin / 4 / 64;                                                          \
         for (uint64_t carried = 0; cover < end; carried = *cover++ >> 1 >> (63 - shift), word++) {                     \
             const uint64_t bits = *cover << shift | carried;                                                           \
@@ -78,7 +95,18 @@ static inline void map_put(uint64_t *map, size_t index, bool bit) {
         }                                                                                                              \
     } while (0)
 
+/* Whether the words that the placement spans have any bit. Often they have none, and no cover is needed. */
+static inline bool map_is_near(const uint64_t *map, Placement placement) {
+    const uint64_t *word = map + placement.origin / 4 / 64;
+    const uint64_t *last = map + (placement.origin + placement.pattern->extent - 1) / 4 / 64;
+    while (!*word && word < last)
+        word++;
+    return *word;
+}
+
 static inline bool map_meets(uint64_t *map, Placement placement) {
+    if (!map_is_near(map, placement))
+        return false;
     uint64_t common = 0;
     FOR_EACH_COVERED_WORD(map, placement, common |= *word & bits);
     return common;
@@ -89,5 +117,6 @@ static inline void map_add(uint64_t *map, Placement placement) {
 }
 
 static inline void map_remove(uint64_t *map, Placement placement) {
-    FOR_EACH_COVERED_WORD(map, placement, *word &= ~bits);
+    if (map_is_near(map, placement))
+        FOR_EACH_COVERED_WORD(map, placement, *word &= ~bits);
 }

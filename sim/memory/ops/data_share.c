@@ -13,21 +13,10 @@ static uint32_t base_from_m0(Wave *wave, const Inst *inst, LaneMask exec) {
     return (inst->flags & INST_GDS ? 0 : wave->scalar[REG_M0] & 0xffff) + inst->immediate;
 }
 
-void run_lds(Wave *wave, const Op *op) {
-    const Transfer *transfer = op->memory.transfer;
-    const LaneMask exec = transfer_begin(wave, transfer);
-    Staging staging;
-    Payload payload;
-    payload_open(wave, transfer, &payload, &staging);
-    lds_move(wave, &payload, op->inst->immediate, &wave->vector[transfer->address.index], exec);
-    payload_close(wave, &payload, exec);
-}
-
 /* With equal offsets, only the first data is written. */
 static void move_pair(Wave *wave, const Payload *payload, LaneMask exec) {
     const Transfer *transfer = payload->transfer;
-    const unsigned scale = payload->size * (transfer->access.flags & ACCESS_STRIDE64 ? WAVE_LANES : 1);
-    const unsigned first_offset = transfer->inst->immediate & 0xff, second_offset = transfer->inst->immediate >> 8;
+    const PairOffsets offsets = pair_offsets(transfer);
     const Lanes *addresses = &wave->vector[transfer->address.index];
     Lanes kept;
     if ((unsigned)(transfer->address.index - transfer->result.index) < transfer->result.count) {
@@ -35,11 +24,11 @@ static void move_pair(Wave *wave, const Payload *payload, LaneMask exec) {
         addresses = &kept;
     }
     Payload half = {transfer, payload->motion, payload->size, payload->result, payload->data};
-    move_shared(wave, &half, first_offset * scale, addresses, exec);
+    move_shared(wave, &half, offsets.first, addresses, exec);
     half.result = registers_from(payload->result, payload_dwords(payload));
-    half.data = first_offset == second_offset ? payload->data : payload->second;
-    if (first_offset != second_offset || payload->motion != MOTION_STORE)
-        move_shared(wave, &half, second_offset * scale, addresses, exec);
+    half.data = offsets.first == offsets.second ? payload->data : payload->second;
+    if (offsets.first != offsets.second || payload->motion != MOTION_STORE)
+        move_shared(wave, &half, offsets.second, addresses, exec);
 }
 
 static void move_by_lane_number(Wave *wave, const Payload *payload, LaneMask exec) {

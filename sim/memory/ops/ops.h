@@ -6,10 +6,22 @@
 Handler run_scalar_load, run_scalar_update; /* the second is for stores and atomics */
 Handler run_flat, run_scratch;              /* the first is for GLOBAL too */
 Handler run_buffer, run_formatted_buffer;
-Handler run_lds, run_data_share; /* the first is for one address in LDS, and the second for any */
+Handler run_data_share; /* for any access to LDS or GDS; the next four are quicker for plain ones to LDS */
+Handler EVERY_PATH(run_lds_read), EVERY_PATH(run_lds_write);
+Handler EVERY_PATH(run_lds_read_pair), EVERY_PATH(run_lds_write_pair);
 Handler run_src2, run_append, run_transposing_read;
 Handler run_swizzle, run_permute, run_backward_permute;
 Handler run_gws, run_ordered_count;
+
+/* In bytes, of a DS instruction that has two addresses. */
+typedef struct PairOffsets {
+    uint32_t first, second;
+} PairOffsets;
+
+static inline PairOffsets pair_offsets(const Transfer *transfer) {
+    const unsigned scale = transfer->size * (transfer->access.flags & ACCESS_STRIDE64 ? WAVE_LANES : 1);
+    return (PairOffsets){(transfer->inst->immediate & 0xff) * scale, (transfer->inst->immediate >> 8) * scale};
+}
 
 /* As lds_move, in the part of GDS that M0 gives. */
 void gds_move(Wave *wave, const Payload *payload, uint32_t base, const Lanes *addresses, LaneMask lanes);

@@ -25,7 +25,7 @@ static Handler *data_share_handler(const Inst *inst) {
         return run_src2;
     if (info->access.flags & ACCESS_TRANSPOSE)
         return run_transposing_read;
-    return info->access.flags & (ACCESS_PAIR | ACCESS_ADDTID) || inst->flags & INST_GDS ? run_data_share : run_lds;
+    return run_data_share;
 }
 
 static Handler *handler_for(const Inst *inst) {
@@ -52,11 +52,24 @@ static Handler *handler_for(const Inst *inst) {
     }
 }
 
+/* A handler that does the same as `general` with less work, where the instruction has one. */
+static Handler *quickest_handler(Handler *general, const Transfer *transfer, VectorPath path) {
+    const bool loads = transfer->motion == MOTION_LOAD;
+    if (!transfer->is_plain || transfer->motion == MOTION_ATOMIC)
+        return general;
+    if (general != run_data_share || transfer->inst->flags & INST_GDS || transfer->access.flags & ACCESS_ADDTID)
+        return general;
+    if (transfer->access.flags & ACCESS_PAIR)
+        return loads ? FOR_PATH(path, run_lds_read_pair) : FOR_PATH(path, run_lds_write_pair);
+    return loads ? FOR_PATH(path, run_lds_read) : FOR_PATH(path, run_lds_write);
+}
+
 bool memory_prepare(Op *op, const OpContext *context) {
     op->run = handler_for(op->inst);
     if (!op->run || !transfer_is_possible(op->inst))
         return false;
     op->memory.transfer = transfer_create(op->inst, context);
+    op->run = quickest_handler(op->run, op->memory.transfer, context->path);
     if (op->run == run_swizzle)
         op->memory.swizzle = swizzle_sources(op->inst, context);
     return true;

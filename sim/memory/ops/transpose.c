@@ -53,7 +53,10 @@ void run_transposing_read(Wave *wave, const Op *op) {
     lds_move(wave, &(Payload){transfer, MOTION_LOAD, transfer->size, .result = staging_registers(&read)},
              op->inst->immediate, &wave->vector[transfer->address.index], exec);
     Matrices matrices = {0};
-    transfer->mover->store(read.values, &(Reach){matrices.bytes, NULL, ALL_LANES, SPREAD_RUN}, transfer->size);
+    Lanes places;
+    FOR_EACH_LANE (lane)
+        places.u32[lane] = lane * transfer->size;
+    transfer->mover->store(read.values, &(Reach){matrices.bytes, &places, ALL_LANES, SPREAD_RUNS}, transfer->size);
     Lanes columns[3] = {0};
     unsigned bits;
     switch (op->inst->opcode) {

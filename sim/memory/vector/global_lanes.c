@@ -1,0 +1,162 @@
+/* The usual ways through global memory, in which one region holds all that the lanes reach. */
+#include "sim/launch/launch.h"
+#include "sim/memory/claims.h"
+#include "sim/memory/global.h"
+#include "sim/memory/space_layout.h"
+#include "sim/memory/storage.h"
+#include "sim/memory/vector/octets.h"
+#include "sim/memory/vector/parts.h"
+
+enum { MOST_RUNS = 8, HOST_LINE_BYTES = 64 };
+
+/* Lanes in a row whose bytes follow one another. */
+typedef struct Run {
+    uint32_t offset;
+    uint8_t lane, count;
+} Run;
+
+/* An access that is a few runs in rising order, as in a stream or a tile. */
+typedef struct Runs {
+    Run items[MOST_RUNS];
+    unsigned count;
+    Bounds bounds; /* of the lanes' offsets */
+} Runs;
+
+SPECIALISED bool is_one_run(const Lanes *offsets, uint32_t size) {
+    const uint32_t first = offsets->u32[0], last = offsets->u32[WAVE_LANES - 1];
+    return (uint64_t)last - first == (WAVE_LANES - 1) * size && stepping(offsets, first, size) == ALL_LANES;
+}
+
+/* A look at two pairs of lanes spares most gathers the search. */
+SPECIALISED bool may_be_runs(const Lanes *offsets, LaneMask lanes, uint32_t size) {
+    if (__builtin_popcountll(lanes) <= MOST_RUNS)
+        return true;
+    const uint32_t *first = &offsets->u32[first_lane(lanes)];
+    return first[1] - first[0] == size || first[2] - first[1] == size;
+}
+
+SPECIALISED bool find_runs(Runs *runs, const Lanes *offsets, LaneMask lanes, uint32_t size) {
+    if (!may_be_runs(offsets, lanes, size))
+        return false;
+    const LaneMask continuing = lanes_continuing(offsets, 1, size) & lanes & lanes << 1;
+    if (__builtin_popcountll(lanes & ~continuing) > MOST_RUNS)
+        return false;
+    Run *run = runs->items;
+    uint32_t high = 0;
+    FOR_EACH_ACTIVE_LANE (lane, lanes & ~continuing) {
+        const unsigned count = 1 + first_lane(~(continuing >> lane >> 1));
+        const uint32_t first = offsets->u32[lane], last = offsets->u32[lane + count - 1];
+        if (first < high || last < first)
+            return false;
+        *run++ = (Run){first, lane, count};
+        high = last;
+    }
+    runs->count = run - runs->items;
+    runs->bounds = (Bounds){offsets->u32[first_lane(lanes)], high};
+    return true;
+}
+
+/* The last octet may overlap the one before it. */
+SPECIALISED void move_run(Lanes *values, Run run, uint8_t *host, bool stores, unsigned size) {
+    if (run.count < OCTET) {
+        for (size_t i = 0; i < run.count; i++)
+            stores ? store_lane(values, run.lane + i, host + i * size, size)
+                   : load_lane(values, run.lane + i, host + i * size, size);
+        return;
+    }
+    for (size_t done = 0; done < run.count; done += OCTET) {
+        const size_t i = MIN(done, (size_t)run.count - OCTET);
+        stores ? store_octet(values, run.lane + i, host + i * size, NULL, true, size)
+               : load_octet(values, run.lane + i, host + i * size, NULL, true, size);
+    }
+}
+
+/* A compute unit takes every so-manyth workgroup, which the host cannot foresee. But an instruction tends to move on
+ * by as much as it did the last time. */
+SPECIALISED uintptr_t guess_stride(const Wave *wave, const Transfer *transfer, const uint8_t *host) {
+    uintptr_t *last = &wave->memory.storage->last_places[transfer->site], stride = (uintptr_t)host - *last;
+    *last = (uintptr_t)host;
+    return stride;
+}
+
+SPECIALISED void prefetch(uintptr_t start, unsigned bytes) {
+#pragma GCC unroll 4
+    for (unsigned done = 0; done < bytes; done += HOST_LINE_BYTES)
+        __builtin_prefetch((const void *)(start + done)); /* NOLINT(performance-no-int-to-ptr): only a guess */
+}
+
+/* `host` stands for the lowest offset. */
+SPECIALISED void move_each_run(Wave *wave, const Payload *payload, uint64_t base, const Runs *runs, uint8_t *host,
+                               unsigned size) {
+    const uintptr_t stride = guess_stride(wave, payload->transfer, host);
+    Footprint *footprint = wave->memory.footprint;
+    for (unsigned i = 0; i < runs->count; i++) {
+        const Run run = runs->items[i];
+        uint8_t *bytes = host + (run.offset - runs->bounds.low);
+        prefetch((uintptr_t)bytes + stride, run.count * size);
+        if (payload->motion == MOTION_STORE)
+            move_run(payload->data.values, run, bytes, true, size);
+        else
+            move_run(payload->result.values, run, bytes, false, size);
+        if (i && footprint->sectors[footprint->sector_count - 1] == (base + run.offset) >> SECTOR_SHIFT)
+            footprint->sector_count--; /* it is added again */
+        footprint_add_bytes(footprint, base + run.offset, run.count * size);
+        if (wave->memory.claims)
+            claim_stretch(wave->memory.claims, payload->motion, base + run.offset, run.count * size);
+    }
+}
+
+SPECIALISED uint8_t *find_host(const Wave *wave, const Payload *payload, uint64_t base, Bounds bounds) {
+    return space_find(wave->group->dispatch->space, base + bounds.low,
+                      (uint64_t)bounds.high - bounds.low + payload->size);
+}
+
+/* False, with nothing done, unless one region holds them all. */
+SPECIALISED bool move_runs(Wave *wave, const Payload *payload, uint64_t base, const Lanes *offsets, LaneMask lanes,
+                           const Runs *runs) {
+    uint8_t *host = find_host(wave, payload, base, runs->bounds);
+    if (!host)
+        return false;
+    if (payload->motion == MOTION_STORE)
+        global_check_write(wave, payload, base, offsets, lanes, runs->bounds);
+    FOR_SIZE(payload->size, move_each_run, wave, payload, base, runs, host);
+    return true;
+}
+
+SPECIALISED void move_scattered(Wave *wave, const Payload *payload, uint64_t base, const Lanes *offsets,
+                                LaneMask lanes) {
+    Lanes distances;
+    const Bounds bounds = measure(&distances, offsets, lanes);
+    const uint64_t start = base + bounds.low;
+    const bool same = bounds.low == bounds.high;
+    const Reach reach = {find_host(wave, payload, base, bounds), &distances, lanes, same ? SPREAD_SAME : SPREAD_ANY};
+    if (payload->motion != MOTION_LOAD)
+        global_check_write(wave, payload, base, offsets, lanes, bounds);
+    if (same)
+        footprint_add_bytes(wave->memory.footprint, start, payload->size);
+    else
+        PER_PATH(add_sectors)(wave->memory.footprint, start, &reach, payload->size, bounds.high - bounds.low);
+    if (wave->memory.claims)
+        claim_lanes(wave->memory.claims, payload, wave->memory.footprint, base, offsets, lanes);
+    if (reach.host)
+        payload_move(wave, payload, &reach, false);
+    else
+        global_move_lane_by_lane(wave, payload, start, &reach);
+}
+
+__attribute__((noinline)) static void move_in_pieces(Wave *wave, const Payload *payload, uint64_t base,
+                                                     const Lanes *offsets, LaneMask lanes) {
+    Runs runs;
+    if (payload->motion == MOTION_ATOMIC || !find_runs(&runs, offsets, lanes, payload->size) ||
+        !move_runs(wave, payload, base, offsets, lanes, &runs))
+        move_scattered(wave, payload, base, offsets, lanes);
+}
+
+void PER_PATH(move_global)(Wave *wave, const Payload *payload, uint64_t base, const Lanes *offsets, LaneMask lanes) {
+    const Runs whole = {{{offsets->u32[0], 0, WAVE_LANES}}, 1, {offsets->u32[0], offsets->u32[WAVE_LANES - 1]}};
+    const bool moved = lanes == ALL_LANES && payload->motion != MOTION_ATOMIC && is_one_run(offsets, payload->size) &&
+                       move_runs(wave, payload, base, offsets, ALL_LANES, &whole);
+    if (!moved && lanes)
+        move_in_pieces(wave, payload, base, offsets, lanes);
+    payload_mark_set(payload, lanes);
+}

@@ -1,0 +1,126 @@
+/* The usual way through LDS, in which every lane is inside it. */
+#include "sim/memory/lds/lds.h"
+#include "sim/memory/ops/ops.h"
+#include "sim/memory/storage.h"
+#include "sim/memory/vector/blocks.h"
+#include "sim/memory/vector/parts.h"
+
+SPECIALISED Pattern **slot_for(PatternCache *cache, const Lanes *addresses, LaneMask lanes, uint32_t kind) {
+    const uint32_t *at = addresses->u32, first = at[first_lane(lanes)];
+    uint64_t hash = lanes + kind + ((uint64_t)(at[WAVE_LANES - 1 - __builtin_clzll(lanes)] - first) << 8);
+    if (lanes == ALL_LANES) /* a few lanes tell most patterns apart */
+        hash +=
+            ((uint64_t)(at[1] - first) << 20) + ((uint64_t)(at[4] - first) << 32) + ((uint64_t)(at[18] - first) << 44);
+    return &cache->slots[(hash ^ hash >> 29) * 0x9e3779b97f4a7c15u >> (64 - PATTERN_SLOT_BITS)];
+}
+
+/* Where `lanes`, which are not none, fall at base + their address. The pattern is NULL if some go past `limit`, and
+ * lasts until the next call unless `users` is raised. */
+SPECIALISED Placement find_place(GroupMemory *memory, const Payload *payload, uint32_t base, const Lanes *addresses,
+                                 LaneMask lanes, uint32_t limit) {
+    const uint32_t first = addresses->u32[first_lane(lanes)], kind = pattern_kind(payload, base + first);
+    Pattern **slot = slot_for(&memory->storage->patterns, addresses, lanes, kind), *known = *slot;
+    if (known && known->lanes == lanes && known->kind == kind) {
+        const uint32_t lowest = first - known->offsets.u32[first_lane(lanes)], origin = base + lowest;
+        if (!(lanes & ~following(addresses, lowest, &known->offsets)))
+            return (Placement){(uint64_t)origin + known->extent <= limit ? known : NULL, origin};
+    }
+    return PER_PATH(place_new)(memory, slot, payload, base, addresses, lanes, limit);
+}
+
+SPECIALISED void carry_marks(uint64_t *unset, const Payload *payload, Placement place) {
+    const LaneMask lanes = place.pattern->lanes;
+    if (G_UNLIKELY((payload->motion != MOTION_LOAD && payload_unset_data(payload) & lanes) ||
+                   (payload->motion != MOTION_STORE && map_meets(unset, place))))
+        lds_carry_marks_by_lane(unset, payload, place);
+    else if (payload->motion == MOTION_STORE)
+        map_remove(unset, place);
+    else
+        payload_mark_set(payload, lanes);
+}
+
+/* All that an access does but move its values. */
+SPECIALISED void account_for(Wave *wave, const Payload *payload, Placement place) {
+    wave->memory.footprint->bank_cycles += place.pattern->bank_cycles;
+    wave->memory.footprint->conflict_cycles += place.pattern->conflict_cycles;
+    carry_marks(wave->group->memory.storage->unset, payload, place);
+    history_add(wave, &wave->memory.storage->history, payload, place);
+}
+
+SPECIALISED Reach reach_of(const GroupMemory *memory, Placement place) {
+    const Pattern *pattern = place.pattern;
+    return (Reach){memory->lds + place.origin, &pattern->offsets, pattern->lanes, pattern->spread, pattern->period};
+}
+
+SPECIALISED void move(Wave *wave, const Payload *payload, uint32_t base, const Lanes *addresses, LaneMask lanes) {
+    if (!lanes)
+        return;
+    GroupMemory *memory = &wave->group->memory;
+    const Placement place = find_place(memory, payload, base, addresses, lanes, lds_limit(wave, payload->transfer));
+    if (G_UNLIKELY(!place.pattern)) {
+        lds_move_partly_outside(wave, payload, base, addresses, lanes);
+        return;
+    }
+    const Reach reach = reach_of(memory, place);
+    account_for(wave, payload, place);
+    payload_move(wave, payload, &reach, true);
+}
+
+void PER_PATH(move_lds)(Wave *wave, const Payload *payload, uint32_t base, const Lanes *addresses, LaneMask lanes) {
+    move(wave, payload, base, addresses, lanes);
+}
+
+SPECIALISED void run_plain(Wave *wave, const Op *op, Motion motion) {
+    const Transfer *transfer = op->memory.transfer;
+    const LaneMask exec = transfer_begin_with(wave, transfer, wave->vector_unset[transfer->address.index]);
+    const Payload payload = payload_plain(wave, transfer, motion);
+    move(wave, &payload, op->inst->immediate, &wave->vector[transfer->address.index], exec);
+}
+
+void PER_PATH(run_lds_read)(Wave *wave, const Op *op) {
+    run_plain(wave, op, MOTION_LOAD);
+}
+
+void PER_PATH(run_lds_write)(Wave *wave, const Op *op) {
+    run_plain(wave, op, MOTION_STORE);
+}
+
+/* The halves of a pair have one pattern, and move as one where the second follows the first. */
+SPECIALISED void run_pair(Wave *wave, const Op *op, Motion motion) {
+    const Transfer *transfer = op->memory.transfer;
+    const LaneMask exec = wave_exec(wave);
+    GroupMemory *memory = &wave->group->memory;
+    const Payload first = payload_plain(wave, transfer, motion);
+    const PairOffsets offsets = pair_offsets(transfer);
+    const uint32_t limit = lds_limit(wave, transfer);
+    const Placement place =
+        exec ? find_place(memory, &first, offsets.first, &wave->vector[transfer->address.index], exec, limit)
+             : (Placement){0};
+    const Placement next = {place.pattern, place.origin - offsets.first + offsets.second};
+    if (G_UNLIKELY(!place.pattern || (uint64_t)next.origin + place.pattern->extent > limit ||
+                   offsets.first == offsets.second)) {
+        run_data_share(wave, op);
+        return;
+    }
+    transfer_begin_with(wave, transfer, wave->vector_unset[transfer->address.index]);
+    const Payload second = {transfer, motion, first.size, registers_from(first.result, payload_dwords(&first)),
+                            slot_registers(wave, transfer->second)};
+    Reach reach = reach_of(memory, place);
+    account_for(wave, &first, place);
+    account_for(wave, &second, next);
+    if (motion == MOTION_LOAD && next.origin == place.origin + first.size && reach.spread != SPREAD_RUNS) {
+        PER_PATH(load_lanes)(first.result.values, &reach, 2 * first.size);
+        return;
+    }
+    payload_move(wave, &first, &reach, true);
+    reach.host = memory->lds + next.origin;
+    payload_move(wave, &second, &reach, true);
+}
+
+void PER_PATH(run_lds_read_pair)(Wave *wave, const Op *op) {
+    run_pair(wave, op, MOTION_LOAD);
+}
+
+void PER_PATH(run_lds_write_pair)(Wave *wave, const Op *op) {
+    run_pair(wave, op, MOTION_STORE);
+}
