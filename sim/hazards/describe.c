@@ -97,7 +97,7 @@ static void describe_link(const Violation *violation, const Target *target, GStr
         (first->indexed && first->index == INDEX_UNKNOWN) || (then->indexed && then->index == INDEX_UNKNOWN);
     const char *const verbs[2][2] = {{"reads", "overwrites"}, {"may read", "may overwrite"}};
     APPEND(message, name_of(target, then->profile->inst), " ",
-                           verbs[is_guess][is_written(rule->then.part, violation->use)], " ");
+           verbs[is_guess][is_written(rule->then.part, violation->use)], " ");
     registers_print(message, violation->reg, violation->reg_count);
     const char *producer = name_of(target, first->profile->inst);
     if (rule->flags & NEEDS_XNACK)

@@ -115,7 +115,8 @@ void match_pair(const Tracker *tracker, const Fact *fact, const Event *consumer)
          ruling++) {
         const Rule *rule = ruling->rule;
         if (!(ruling->stages >> fact->stage & 1) || !side_takes(&rule->then, then->classes) ||
-            (tracker->is_exact && rule->flags & SETTLED_BY_RUN) || ((register_reported || !is_linked) && rule->first.part))
+            (tracker->is_exact && rule->flags & SETTLED_BY_RUN) ||
+            ((register_reported || !is_linked) && rule->first.part))
             continue;
         if (fact->stage == STAGE_RECENT && fact->age >= cell_waits(ruling->cell, first->passes))
             continue;

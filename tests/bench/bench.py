@@ -21,8 +21,8 @@ GCNSIM = BUILD / "gcnsim"
 WORKLOADS = ROOT / "tests/workloads"
 LLVM = Path(shutil.which("llvm-mc-22") or "llvm-mc").resolve().parent
 
-MCA_BLOCK = [f"v_fma_f32 v{n % 32}, v{(n + 5) % 32}, v{(n + 9) % 32}, v40" if n % 4 else f"s_add_u32 s{n % 16}, s20, s21"
-             for n in range(200)]
+MCA_BLOCK = [f"v_fma_f32 v{n % 32}, v{(n + 5) % 32}, v{(n + 9) % 32}, v40" if n % 4
+             else f"s_add_u32 s{n % 16}, s20, s21" for n in range(200)]
 MCA_ITERATIONS = 10_000
 COPIES = 200  # of a kernel, in the large programs
 
@@ -199,7 +199,9 @@ def main() -> None:
         inputs.folder.mkdir(parents=True, exist_ok=True)
         for table in options.table or TABLES:
             for index, row in enumerate(TABLES[table](inputs)):
-                print("| " + " | ".join(row) + " |" + ("\n" + "| --- " * len(row) + "|" if index == 0 else ""), flush=True)
+                print("| " + " | ".join(row) + " |", flush=True)
+                if index == 0:
+                    print("| --- " * len(row) + "|")
             print()
 
 

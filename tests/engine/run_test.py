@@ -32,7 +32,8 @@ class RunTest(CliTest):
             "registers": {"s[2:3]": {"buffer": "out"}, "s4": "workgroup_id_x", "v0": "workitem_id_x"}, **keys})
 
     def assert_v1(self, program, value, **keys):
-        self.assert_status(gcnsim("run", self.launch(program + "\n" + STORE_V1, {"expect": {"fill": value}}, **keys)), 0)
+        launch = self.launch(program + "\n" + STORE_V1, {"expect": {"fill": value}}, **keys)
+        self.assert_status(gcnsim("run", launch), 0)
 
 
 class SideEffects(RunTest):
@@ -44,7 +45,8 @@ class SideEffects(RunTest):
                 done = gcnsim_json("run", self.launch(program, {"expect": {"fill": 7}}), "--profile")
                 self.assert_status(done, 0)
                 rows = done.report["profile"][0]["listing"][3:6]
-                self.assertEqual([share["cause"] for row in rows for share in row["stalls"]], [raised] if raised else [])
+                causes = [share["cause"] for row in rows for share in row["stalls"]]
+                self.assertEqual(causes, [raised] if raised else [])
 
     def test_setkill_ends_the_wave(self):
         self.assert_v1("v_mov_b32 v1, 5\ns_setkill 1", 0)

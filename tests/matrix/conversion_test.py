@@ -4,7 +4,7 @@ import math
 import unittest
 
 import numpy
-from bench import LANES, BenchTest, bits_of, decode, encode, magnitudes, on_target, opcode_names, pack, span
+from rig import LANES, RigTest, bits_of, decode, encode, magnitudes, on_target, opcode_names, pack, span
 
 FIRST, SECOND, SEED, SCALE = 32, 64, 96, 97
 KEEP_DENORMALS, SATURATE = 0x3f0, 1 << 23
@@ -38,7 +38,7 @@ def seed_sequence(seeds, count):
     return numpy.array(rows)
 
 
-class Conversions(BenchTest):
+class Conversions(RigTest):
     def words(self, count):
         return self.random.integers(2**32, size=(count, LANES), dtype="u4")
 

@@ -4,7 +4,7 @@ import re
 import unittest
 
 import numpy
-from bench import LANES, BenchTest, decode, opcode_names, registers_of
+from rig import LANES, RigTest, decode, opcode_names, registers_of
 
 TARGETS = {"gfx906": ("FROM(906",), "gfx90a": ("FROM(",), "gfx950": ("FROM(", "JUST(950")}
 ONE, F16_ONES = 0x3f800000, 0x3c003c00
@@ -18,7 +18,7 @@ def items(register, kind):
     return codes - (codes >> bits - 1 << bits) if kind[0] == "i" else codes
 
 
-class DotProducts(BenchTest):
+class DotProducts(RigTest):
     def operand(self, kind):
         """Floats are such that the sums are exact. Integers include the ends of their range."""
         if "f" in kind:

@@ -7,7 +7,7 @@ import unittest
 from dataclasses import dataclass, replace
 
 import numpy
-from bench import LANES, SETTLE, BenchTest, bits_of, on_target, opcode_names, pack, registers_of, span
+from rig import LANES, SETTLE, RigTest, bits_of, on_target, opcode_names, pack, registers_of, span
 from cli import gcnsim_json
 
 A, B, C, EXTRA = 64, 72, 32, 80
@@ -68,7 +68,7 @@ def spread(place, matrix):
     return items
 
 
-class MatrixProducts(BenchTest):
+class MatrixProducts(RigTest):
     def values(self, kind, *shape):
         if kind in ("i8", "i32"):
             return self.random.integers(-128, 128, shape)

@@ -140,7 +140,7 @@ def vector_add(count: int, part: Part) -> float:
 
 
 def matrix_multiply(side: int, part: Part) -> float:
-    launch = {"grid": [side // 4, side // 4], "workgroup": [16, 16], **buffers("abc", "f32", side * side)}
+    launch = buffers("abc", "f32", side * side) | {"grid": [side // 4, side // 4], "workgroup": [16, 16]}
     launch["args"] += [{"u32": side}, {"u32": side}, {"f32": 1}, {"f32": 0}]
     return float(compiled("sgemm", part, launch)["nanoseconds"] / 1000)
 
@@ -192,7 +192,8 @@ def table() -> Iterator[str]:
     yield "| Measurement | Role | Part: simulated / published (error) |\n| --- | --- | --- |"
     for row in ROWS:
         results = [(part, row.measure(part), figure) for part, figure in row.published]
-        cells = [f"{part.name}: {got:.4g} / {figure:g} ({round(100 * (got / figure - 1)):+d}%)" for part, got, figure in results]
+        cells = [f"{part.name}: {got:.4g} / {figure:g} ({round(100 * (got / figure - 1)):+d}%)"
+                 for part, got, figure in results]
         yield f"| {row.what} | {row.role} | {'; '.join(cells)} |"
 
 

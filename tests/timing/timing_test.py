@@ -84,7 +84,8 @@ class Issue(unittest.TestCase):
                           v_mov_b32 v1, s6
                           v_lshlrev_b32 v0, 2, v0
                           global_store_dword v0, v1, s[2:3]"""
-            launch = {"grid": [512], "workgroup": [512], "registers": {"s[2:3]": {"buffer": "out"}, "v0": "workitem_id_x"},
+            launch = {"grid": [512], "workgroup": [512],
+                      "registers": {"s[2:3]": {"buffer": "out"}, "v0": "workitem_id_x"},
                       "buffers": {"out": {"type": "u32", "count": 512, "save": "out.bin"}}}
             times = memoryview(simulate(MI50, program, launch)[1]).cast("I")
             return times[0], times[256]

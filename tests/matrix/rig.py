@@ -2,6 +2,7 @@
 
 import math
 import re
+from typing import Any, Iterator
 
 import numpy
 from cli import SOURCE, CliTest, gcnsim_json
@@ -16,11 +17,11 @@ NATIVE = {"f32": "f4", "xf32": "f4", "f64": "f8", "i32": "i4", "i8": "i1"}
 NOT_FINITE = {"f16": 1024, "bf16": 128, "fp8": 1, "bf8": 4}  # how many of the top codes
 
 
-def bits_of(kind):
+def bits_of(kind: str) -> int:
     return 8 * int(NATIVE[kind][1]) if kind in NATIVE else 1 + FLOATS[kind][0] + FLOATS[kind][1]
 
 
-def magnitudes(kind):
+def magnitudes(kind: str) -> Any:
     """Every finite value that is not negative, in the order of their codes."""
     exponent_bits, mantissa_bits, bias = FLOATS[kind]
     exponent, mantissa = numpy.divmod(numpy.arange(2**(exponent_bits + mantissa_bits) - NOT_FINITE.get(kind, 0)),
@@ -28,11 +29,11 @@ def magnitudes(kind):
     return (mantissa / 2**mantissa_bits + (exponent > 0)) * 2.0**(numpy.maximum(exponent, 1) - bias)
 
 
-def on_target(kind, target):
+def on_target(kind: str, target: str) -> str:
     return kind + "z" if target == "gfx942" and kind in ("fp8", "bf8") else kind
 
 
-def encode(kind, values):
+def encode(kind: str, values: Any) -> Any:
     """The codes of values that the type holds exactly."""
     if kind in NATIVE:
         return numpy.ascontiguousarray(values, NATIVE[kind]).view(f"u{NATIVE[kind][1]}")
@@ -40,7 +41,7 @@ def encode(kind, values):
     return numpy.searchsorted(magnitudes(kind), abs(values)) + (negative.astype(int) << (bits_of(kind) - 1))
 
 
-def decode(kind, codes):
+def decode(kind: str, codes: Any) -> Any:
     if kind in NATIVE:
         return numpy.asarray(codes, f"u{NATIVE[kind][1]}").view(NATIVE[kind]).astype(float)
     sign, magnitude = numpy.divmod(numpy.asarray(codes, int), 2**(bits_of(kind) - 1))
@@ -49,38 +50,38 @@ def decode(kind, codes):
     return numpy.where(kind.endswith("z") & (sign == 1) & (magnitude == 0), math.nan, values)
 
 
-def pack(codes, bits):
+def pack(codes: Any, bits: int) -> Any:
     """Registers by lane, from items by lane: each lane's items are one little-endian string of bits."""
     string = numpy.asarray(codes, "u8")[:, None, :] >> numpy.arange(bits, dtype="u8")[None, :, None] & 1
     string = numpy.pad(string.reshape(-1, LANES), ((0, -len(codes) * bits % 32), (0, 0)))
     return (string.reshape(-1, 32, LANES) << numpy.arange(32, dtype="u8")[None, :, None]).sum(1).astype("u4")
 
 
-def registers_of(kind, values):
+def registers_of(kind: str, values: Any) -> Any:
     return pack(encode(kind, numpy.asarray(values, float)), bits_of(kind))
 
 
-def opcode_names(pattern):
+def opcode_names(pattern: str) -> list[tuple[str, str]]:
     """The rows of the opcode table that match, as (mnemonic, where it exists). Each name says what it does."""
     table = "".join(path.read_text() for path in sorted((SOURCE / "isa/opcodes/table").iterdir()))
     return [(name.lower(), where) for name, where in re.findall(rf"({pattern}), +(?:NO, +)?\d+, (\w+\(\w+)", table)]
 
 
-def span(first, count, file="v"):
+def span(first: int, count: int, file: str = "v") -> str:
     return f"{file}{first}" if count == 1 else f"{file}[{first}:{first + count - 1}]"
 
 
-class BenchTest(CliTest):
-    def setUp(self):
+class RigTest(CliTest):
+    def setUp(self) -> None:
         super().setUp()
         self.random = numpy.random.default_rng(1)
-        self.cases = []
+        self.cases: list[tuple[list[str], dict[int, Any], Any, int]] = []
 
-    def add(self, text, inputs, wanted, mode=0x3f0):
+    def add(self, text: str | list[str], inputs: dict[int, Any], wanted: Any, mode: int = 0x3f0) -> None:
         """`inputs` maps a first VGPR to registers. `text` must leave `wanted` in v0 and on."""
         self.cases.append((text if isinstance(text, list) else [text], inputs, numpy.asarray(wanted, "u4"), mode))
 
-    def source(self):
+    def source(self) -> str:
         lines = ["v_lshlrev_b32 v200, 2, v200", "v_mov_b32 v201, v200"]
         for text, inputs, wanted, mode in self.cases:
             for first, registers in inputs.items():
@@ -91,13 +92,13 @@ class BenchTest(CliTest):
                 lines += [f"global_store_dword v201, v{index}, s[2:3]", "v_add_u32 v201, 256, v201"]
         return "\n".join([*lines, "s_endpgm", ""])
 
-    def run_on_each_path(self, target):
+    def run_on_each_path(self, target: str) -> Iterator[tuple[str, Any]]:
         """Yields each path's name, and the registers that the cases left, one after another."""
-        self.write("bench.s", self.source())
+        self.write("cases.s", self.source())
         numpy.concatenate([numpy.asarray(registers, "u4") for case in self.cases
                            for registers in case[1].values()]).tofile(self.folder / "in.bin")
-        launch = self.write("bench.json", {
-            "program": "bench.s", "mcpu": target,
+        launch = self.write("cases.json", {
+            "program": "cases.s", "mcpu": target,
             "buffers": {"in": {"type": "u32", "init": {"file": "in.bin"}},
                         "out": {"type": "u32", "count": sum(math.prod(case[2].shape) for case in self.cases),
                                 "save": "out.bin"}},
@@ -106,7 +107,7 @@ class BenchTest(CliTest):
             self.assert_status(gcnsim_json("run", launch, env={"GCNSIM_VECTORS": path}), 0)
             yield path, numpy.fromfile(self.folder / "out.bin", "u4").reshape(-1, LANES)
 
-    def check(self, target):
+    def check(self, target: str) -> None:
         for path, got in self.run_on_each_path(target):
             wrong = []
             for text, _, wanted, _ in self.cases:
