@@ -7,12 +7,16 @@ list(FILTER core_sources EXCLUDE REGEX "_lanes\\.c$")
 set(avx2_flags -mavx2 -mfma -mf16c -mbmi -mbmi2 -mlzcnt -mpopcnt)
 set(avx512_flags ${avx2_flags} -mavx512f -mavx512bw -mavx512cd -mavx512dq -mavx512vl -mprefer-vector-width=512)
 
+# Lane code joins conditions with & and |, so that it has no branch.
+set(branch_free_flags -Wno-bitwise-instead-of-logical -Wno-bitwise-conditional-parentheses)
+
 foreach(path baseline avx2 avx512)
   add_library(lanes_${path} OBJECT ${lanes_sources})
   target_link_libraries(lanes_${path} PRIVATE gcnsim_settings)
   target_compile_definitions(lanes_${path} PRIVATE LANES_PATH=${path})
   target_compile_options(lanes_${path} PRIVATE -ftree-vectorize -fno-trapping-math -fno-jump-tables
-                         $<$<C_COMPILER_ID:GNU>:-fvect-cost-model=dynamic>)
+                         $<$<C_COMPILER_ID:GNU>:-fvect-cost-model=dynamic>
+                         "$<$<C_COMPILER_ID:Clang>:${branch_free_flags}>")
   if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
     target_compile_options(lanes_${path} PRIVATE ${${path}_flags})
   endif()

@@ -117,12 +117,12 @@ INLINE bool issue_streak(Visit *visit, const Step *step) {
     Calendar *pipe = &visit->simd->pipes[step->pipe];
     const Op *first = visit->wave->next;
     const Turn ready = seat->scalar_ready & -(Turn)(step->flags & STEP_NEEDS_SCALAR ? 1 : 0);
-    const Turn start = calendar_first_free(pipe, MAX(ready, visit->earliest));
+    const Turn from = MAX(ready, visit->earliest), start = calendar_first_free(pipe, from);
     if (!in_window(visit, start))
         return false;
     Turn end;
     if (!visit->issue && G_LIKELY(step->flags & STEP_PRIVATE)) {
-        end = calendar_book(pipe, start, step->streak_cycles / TURN);
+        end = calendar_book(pipe, from, step->streak_cycles / TURN); /* so the host need not wait for `start` */
         execute_private(visit->wave, step->length);
     } else {
         end = issue_streak_in_pieces(visit, step, ready, start);
