@@ -10,6 +10,15 @@ set(avx512_flags ${avx2_flags} -mavx512f -mavx512bw -mavx512cd -mavx512dq -mavx5
 # Lane code joins conditions with & and |, so that it has no branch.
 set(branch_free_flags -Wno-bitwise-instead-of-logical -Wno-bitwise-conditional-parentheses)
 
+# These passes of GCC turn a lane's choices into branches, its copies into calls, and its sums into spills.
+set(arithmetic_sources ${lanes_sources})
+list(FILTER arithmetic_sources INCLUDE REGEX "/sim/(alu|matrix)/")
+list(FILTER arithmetic_sources EXCLUDE REGEX "/(direct|general)_lanes\\.c$")
+if(CMAKE_C_COMPILER_ID STREQUAL "GNU")
+  set_property(SOURCE ${arithmetic_sources} PROPERTY COMPILE_OPTIONS
+               -fno-thread-jumps -fno-tree-pre -fno-tree-loop-distribute-patterns -fno-tree-ter)
+endif()
+
 foreach(path baseline avx2 avx512)
   add_library(lanes_${path} OBJECT ${lanes_sources})
   target_link_libraries(lanes_${path} PRIVATE gcnsim_settings)

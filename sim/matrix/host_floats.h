@@ -21,9 +21,11 @@ static inline HostFloats host_fma(float a, HostFloats b, HostFloats c) {
 }
 
 static inline bool host_any_nan(HostFloats values) {
-    bool any = false;
-#pragma GCC unroll 16
-    for (int i = 0; i < HOST_LANES; i++)
-        any |= isunordered(values[i], values[i]);
-    return any;
+#if defined(__AVX512F__)
+    return _mm512_cmp_ps_mask(values, values, _CMP_UNORD_Q);
+#elif defined(__AVX2__)
+    return _mm256_movemask_ps(_mm256_cmp_ps(values, values, _CMP_UNORD_Q));
+#else
+    return isunordered(values[0], values[1]) || isunordered(values[2], values[3]);
+#endif
 }

@@ -100,30 +100,40 @@ void PER_PATH(unpack)(SmallFloat format, const Lanes *restrict from, unsigned co
                       Lanes *restrict to){WITH_FORMAT(format, unpack_as, from, count, to)}
 
 /* To an 8-bit format, an infinity saturates too. */
-CONVERTER void encode_as(SmallFloat format, const Lanes *restrict from, bool saturates, const Lanes *random,
-                         Lanes *restrict codes) {
-    const float limit = saturates && float_layouts[format].bits == 8 ? FLT_MAX : INFINITY;
-    const Rounding rounding = random ? ROUND_STOCHASTIC : ROUND_NEAREST_EVEN;
-    const Lanes *fractions = random ? random : from;
+CONVERTER uint32_t encode(SmallFloat format, float value, Narrowing how) {
+    const float limit = how.saturate && float_layouts[format].bits == 8 ? FLT_MAX : INFINITY;
+    return small_float_encode(format, fabsf(value) > limit ? copysignf(limit, value) : value, how);
+}
+
+CONVERTER void encode_nearest(SmallFloat format, const Lanes *restrict from, bool saturates, Lanes *restrict codes) {
+    FOR_EACH_LANE (lane)
+        codes->u32[lane] = encode(format, from->f32[lane], (Narrowing){ROUND_NEAREST_EVEN, saturates});
+}
+
+CONVERTER void encode_stochastically(SmallFloat format, const Lanes *restrict from, bool saturates,
+                                     Lanes *restrict random, Lanes *restrict codes) {
     FOR_EACH_LANE (lane) {
-        const float value = fabsf(from->f32[lane]) > limit ? copysignf(limit, from->f32[lane]) : from->f32[lane];
-        codes->u32[lane] = small_float_encode(format, value, (Narrowing){rounding, saturates, fractions->u32[lane]});
+        codes->u32[lane] = encode(format, from->f32[lane], (Narrowing){ROUND_STOCHASTIC, saturates, random->u32[lane]});
+        random->u32[lane] = prng_step(random->u32[lane]);
     }
 }
 
 void PER_PATH(pack)(SmallFloat format, const Lanes *restrict from, unsigned count, bool saturates, const Lanes *seeds,
                     Lanes *to) {
     const unsigned bits = float_layouts[format].bits;
-    Lanes random = seeds ? *seeds : *from, codes;
-    memset(to, 0, (count * bits + 31) / 32 * sizeof *to);
+    Lanes random, codes;
+    if (seeds)
+        random = *seeds;
     for (unsigned item = 0; item < count; item++) {
-        WITH_FORMAT(format, encode_as, &from[item], saturates, seeds ? &random : NULL, &codes)
+        if (seeds)
+            WITH_FORMAT(format, encode_stochastically, &from[item], saturates, &random, &codes)
+        else
+            WITH_FORMAT(format, encode_nearest, &from[item], saturates, &codes)
         const unsigned bit = item * bits, shift = bit % 32;
+        const uint32_t earlier_items = low_bits(shift);
         Lanes *low = &to[bit / 32];
-        FOR_EACH_LANE (lane) {
-            low->u32[lane] |= codes.u32[lane] << shift;
-            random.u32[lane] = prng_step(random.u32[lane]);
-        }
+        FOR_ALL_LANES (lane)
+            low->u32[lane] = (low->u32[lane] & earlier_items) | codes.u32[lane] << shift;
         if (shift + bits > 32)
             FOR_EACH_LANE (lane)
                 low[1].u32[lane] = codes.u32[lane] >> (32 - shift);

@@ -21,7 +21,7 @@ static bool lay_out_factor(const Inst *inst, Role role, const Product *product, 
                            const OpContext *context, Factor *factor) {
     const unsigned bits = type_bits(factor->type, context->target), stride = product->shape.m * product->shape.blocks;
     const unsigned runs = WAVE_LANES / stride, items = depth / runs;
-    const unsigned run = items * bits == 2 * RUN_BITS ? items / 2 : items;
+    const unsigned run = factor->run = items * bits == 2 * RUN_BITS ? items / 2 : items;
     for (unsigned k = 0; k < depth; k++)
         factor->at[k] = (k / (run * runs) * run + k % run) * WAVE_LANES + k / run % runs * stride;
     factor->format = small_float_of(factor->type, context->target);

@@ -30,6 +30,7 @@ typedef struct Factor {
     WideSource source, scale;
     uint8_t type, format; /* DataType, SmallFloat */
     uint8_t scale_shift;
+    uint8_t run;         /* consecutive k in a lane */
     uint16_t at[MOST_K]; /* by k; for a sparse A, by the values that it keeps */
 } Factor;
 

@@ -7,7 +7,7 @@
 #include "sim/matrix/packing.h"
 #include "sim/matrix/product.h"
 
-enum { XF32_DROPPED_BITS = 13, F64_DEPTH = 4 };
+enum { XF32_DROPPED_BITS = 13, F64_DEPTH = 4, LONG_RUN = 4 };
 
 typedef union Items {
     Lanes lanes[MOST_ITEMS];
@@ -73,29 +73,41 @@ static void load_indices(const Wave *wave, const Product *product, Items *restri
     }
 }
 
-/* A tile's sums stay in the host's registers for all of k. Returns a sum that is NaN if any of them is. */
+/* A tile's sums stay in the host's registers for all of k, which goes `run` consecutive items at a time.
+ * Returns a sum that is NaN if any of them is. */
 CONVERTER HostFloats multiply_wide_tile(const Product *product, const Factors *factors, Tile tile, size_t first_k,
-                                        size_t end_k, const float *c, float *d, const bool sparse) {
+                                        size_t end_k, const float *c, float *d, const size_t run, const bool sparse) {
     enum { PARTS = WIDE_TILE / HOST_LANES, SUMS = TILE_HEIGHT * PARTS };
-    const float *a = factors->a.f32 + tile.a, *b = factors->b.f32 + tile.b;
     HostFloats sums[SUMS], total = {0};
+    c += tile.d;
+    d += tile.d;
 #pragma GCC unroll 16
     for (size_t i = 0; i < SUMS; i++)
-        sums[i] = ((const HostFloats *)(c + tile.d + i / PARTS * WAVE_LANES))[i % PARTS];
-    for (size_t k = first_k; k < end_k; k++) {
+        sums[i] = ((const HostFloats *)(c + i / PARTS * WAVE_LANES))[i % PARTS];
+    for (size_t k = first_k; k < end_k; k += run) {
+        const size_t at = tile.a + product->a.at[k];
+        const float *a = factors->a.f32 + at, *b = factors->b.f32 + tile.b + (sparse ? 0 : product->b.at[k]);
+        UNROLLED for (size_t item = 0; item < run * WAVE_LANES; item += WAVE_LANES)
 #pragma GCC unroll 16
-        for (size_t i = 0; i < SUMS; i++) {
-            const size_t at = product->a.at[k] + i / PARTS;
-            const float *b_row = b + (sparse ? factors->b_at.i32[tile.a + at] : product->b.at[k]);
-            sums[i] = host_fma(a[at], ((const HostFloats *)b_row)[i % PARTS], sums[i]);
+            for (size_t i = 0; i < SUMS; i++) {
+            const float *b_row = b + (sparse ? (size_t)factors->b_at.i32[at + item + i / PARTS] : item);
+            sums[i] = host_fma(a[item + i / PARTS], ((const HostFloats *)b_row)[i % PARTS], sums[i]);
         }
     }
 #pragma GCC unroll 16
     for (size_t i = 0; i < SUMS; i++) {
-        ((HostFloats *)(d + tile.d + i / PARTS * WAVE_LANES))[i % PARTS] = sums[i];
+        ((HostFloats *)(d + i / PARTS * WAVE_LANES))[i % PARTS] = sums[i];
         total = i ? total + sums[i] : sums[i];
     }
     return total;
+}
+
+CONVERTER bool multiply_wide_tiles(const Product *product, const Factors *factors, size_t first_k, size_t end_k,
+                                   const float *c, float *d, const size_t run, const bool sparse) {
+    HostFloats total = {0};
+    for (const Tile *tile = product->tiles, *end = tile + product->tile_count; tile < end; tile++)
+        total += multiply_wide_tile(product, factors, *tile, first_k, end_k, c, d, run, sparse);
+    return host_any_nan(total);
 }
 
 static void multiply_narrow_tile(const Product *product, const Factors *factors, Tile tile, const float *c, float *d) {
@@ -115,19 +127,19 @@ static void multiply_narrow_tile(const Product *product, const Factors *factors,
 
 static void multiply(const Product *product, const Factors *factors, unsigned first_k, unsigned end_k, const Lanes *c,
                      Lanes *d) {
-    const Tile *const end = product->tiles + product->tile_count;
-    HostFloats total = {0};
+    const float *addends = (const float *)c;
+    float *sums = (float *)d;
+    bool may_have_nan = true;
     if (product->tile_width == NARROW_TILE)
-        for (const Tile *tile = product->tiles; tile < end; tile++)
-            multiply_narrow_tile(product, factors, *tile, (const float *)c, (float *)d);
+        for (const Tile *tile = product->tiles; tile < product->tiles + product->tile_count; tile++)
+            multiply_narrow_tile(product, factors, *tile, addends, sums);
     else if (product->shape.sparse)
-        for (const Tile *tile = product->tiles; tile < end; tile++)
-            total +=
-                multiply_wide_tile(product, factors, *tile, first_k / 2, end_k / 2, (const float *)c, (float *)d, true);
+        may_have_nan = multiply_wide_tiles(product, factors, first_k / 2, end_k / 2, addends, sums, 1, true);
+    else if (product->a.run % LONG_RUN == 0)
+        may_have_nan = multiply_wide_tiles(product, factors, first_k, end_k, addends, sums, LONG_RUN, false);
     else
-        for (const Tile *tile = product->tiles; tile < end; tile++)
-            total += multiply_wide_tile(product, factors, *tile, first_k, end_k, (const float *)c, (float *)d, false);
-    if (product->tile_width == NARROW_TILE || host_any_nan(total))
+        may_have_nan = multiply_wide_tiles(product, factors, first_k, end_k, addends, sums, 1, false);
+    if (may_have_nan)
         settle_nans(d, product->c.registers);
 }
 

@@ -115,18 +115,21 @@ CONVERTER float small_float_decode(SmallFloat format, uint32_t code) {
 }
 
 /* The code of a finite f32 magnitude, rounded up if its dropped fraction and `addend` carry. May pass `largest`. */
-CONVERTER uint32_t small_float_round(SmallFloat format, uint32_t magnitude, uint32_t addend, bool ties_to_even) {
+CONVERTER uint32_t small_float_round(SmallFloat format, uint32_t magnitude, uint32_t addend, Rounding rounding) {
     const FloatLayout *layout = &float_layouts[format];
     if (format == FLOAT_E8M0 && magnitude < 1u << F32_MANTISSA_BITS)
         magnitude = 2 * (uint32_t)MAX((int32_t)(magnitude - f32_to_bits(0x1p-127f)), 0);
-    const int32_t binade = MAX((int32_t)(magnitude >> F32_MANTISSA_BITS), 1) - 1;
-    const int32_t new_binade = binade - F32_BIAS + layout->bias; /* negative for a subnormal result */
-    const uint32_t significand = magnitude - ((uint32_t)binade << F32_MANTISSA_BITS);
-    const int32_t dropped = F32_MANTISSA_BITS - layout->mantissa_bits - MIN(new_binade, 0);
-    const uint32_t code = ((uint32_t)MAX(new_binade, 0) << layout->mantissa_bits) + (significand >> MIN(dropped, 31));
-    const uint32_t far_below = significand >> CLAMP(dropped - 32, 0, 31) | (significand != 0);
-    const uint32_t fraction = dropped < 32 ? significand << (32 - MIN(dropped, 31)) : far_below;
-    return code + (fraction + addend + (ties_to_even & code) < fraction);
+    /* Moving the exponent field down to the format's leaves a subnormal result with just its significand. */
+    const int32_t rebias = F32_BIAS - layout->bias, binade = MAX((int32_t)(magnitude >> F32_MANTISSA_BITS), 1) - 1;
+    const int32_t moved = MIN(binade, rebias);
+    const uint32_t unrounded = magnitude - ((uint32_t)moved << F32_MANTISSA_BITS);
+    const int32_t wanted = F32_MANTISSA_BITS - layout->mantissa_bits + rebias - moved, dropped = MIN(wanted, 31);
+    if (rounding == ROUND_STOCHASTIC && wanted > dropped) {
+        const uint32_t fraction = unrounded >> MIN(wanted - 32, 31) | (unrounded != 0);
+        return fraction + addend < fraction;
+    }
+    const uint32_t tie = rounding == ROUND_NEAREST_EVEN ? unrounded >> dropped & 1 : 0;
+    return (unrounded + (addend >> (32 - dropped)) + tie) >> dropped;
 }
 
 /* Where the format has no infinity, an infinity becomes NaN; where it has no NaN either, both become the largest. */
@@ -144,7 +147,7 @@ CONVERTER uint32_t small_float_encode(SmallFloat format, float value, Narrowing 
     const uint32_t payload =
         magnitude >> (F32_MANTISSA_BITS - layout->mantissa_bits) & ((1u << layout->mantissa_bits) - 1);
 
-    uint32_t code = small_float_round(format, magnitude, addend, nearest);
+    uint32_t code = small_float_round(format, magnitude, addend, how.rounding);
     code = code > layout->largest ? overflow : code;
     code = magnitude == F32_INFINITY ? infinity : code;
     code = magnitude > F32_INFINITY ? layout->nan | (ieee ? payload : 0) : code;

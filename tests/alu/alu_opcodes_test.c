@@ -1,6 +1,7 @@
 /* What must hold for every row of the opcode table. */
 #include "isa/opcodes/names.h"
 #include "tests/support/bench.h"
+#include "tests/support/programs.h"
 #include "tests/support/suite.h"
 
 #ifndef TRIALS /* for each opcode; raise it for a longer search */
@@ -194,8 +195,73 @@ START_TEST(an_idle_lane_changes_nothing) {
     }
 }
 
+/* Any exponent, with those at and near both ends most often. */
+static uint32_t edgy_dword(GRand *random, unsigned exponent_bits) {
+    const uint32_t bits = one_in(random, 3) ? g_rand_int(random) << 31 : g_rand_int(random);
+    const uint32_t exponent =
+        one_in(random, 2) ? g_rand_int(random) : (uint32_t)g_rand_int_range(random, -4, 2 + 5 * exponent_bits);
+    const uint32_t field = (UINT32_MAX >> 1) & ~(UINT32_MAX >> (1 + exponent_bits));
+    return one_in(random, 8) ? bits & 0x80000000 : (bits & ~field) | (exponent << (31 - exponent_bits) & field);
+}
+
+/* With the same sources in every lane, each case decides by itself whether the shortcut is taken. */
+START_TEST(shortcuts_end_where_they_must) {
+    enum { CASES = 6000, IDLE = WAVE_LANES - 1, SOURCES = 16, APART = 8 };
+    static const Opcode opcodes[] = {OP_V_LDEXP_F32, OP_V_DIV_SCALE_F32, OP_V_DIV_FIXUP_F32,
+                                     OP_V_LDEXP_F64, OP_V_DIV_SCALE_F64, OP_V_DIV_FIXUP_F64};
+    g_autoptr(GRand) random = g_rand_new_with_seed(2);
+    g_autoptr(Bench) start = bench_create("gfx950", PATH_BASELINE), wanted = bench_create("gfx950", vector_path_best()),
+                     got = bench_create("gfx950", vector_path_best());
+    start->wave.scalar[REG_EXEC + 1] = INT32_MAX;
+    for (int trial = 0; trial < CASES; trial++) {
+        const Inst inst = plain_inst(&start->program.target, opcodes[trial % G_N_ELEMENTS(opcodes)]);
+        const bool is_f64 = inst_operand(&inst, ROLE_DST)->count == 2, takes_count = !inst_operand(&inst, ROLE_SRC2);
+        for (unsigned i = SOURCES; i < BENCH_VGPRS; i += APART) {
+            const uint32_t top = edgy_dword(random, is_f64 ? 11 : 8), count = g_rand_int_range(random, -60, 60);
+            const uint32_t first = takes_count && i > SOURCES ? count : is_f64 ? one_in(random, 2) : top;
+            FOR_EACH_LANE (lane) {
+                start->vector[i].u32[lane] = first;
+                start->vector[i + 1].u32[lane] = top;
+            }
+        }
+        run_copy(got, start, &inst, 0);
+        copy_registers(wanted, start, 0);
+        wanted->vector[SOURCES + is_f64].u32[IDLE] = wanted->vector[SOURCES + APART + is_f64].u32[IDLE] = UINT32_MAX;
+        bench_run(wanted, &inst);
+        memcpy(&wanted->vector[SOURCES], &start->vector[SOURCES], (BENCH_VGPRS - SOURCES) * sizeof(Lanes));
+        require_same_bits(got, wanted, start, &inst);
+    }
+}
+
+START_TEST(a_constant_count_shifts_like_any_other) {
+    enum { LEAST = -2, MOST = 64 };
+    static const char *const forms[][2] = {{"v_lshlrev_b64 v[0:1],", ", v[16:17]"},
+                                           {"v_lshrrev_b64 v[0:1],", ", v[16:17]"},
+                                           {"v_ashrrev_i64 v[0:1],", ", v[16:17]"},
+                                           {"v_lshl_add_u64 v[0:1], v[16:17],", ", v[24:25]"}};
+    g_autoptr(GRand) random = g_rand_new_with_seed(3);
+    g_autoptr(Bench) start = bench_create("gfx950", PATH_BASELINE), wanted = bench_create("gfx950", PATH_BASELINE),
+                     got = bench_create("gfx950", vector_path_best());
+    scramble(start, random);
+    g_autoptr(GString) text = g_string_new(NULL);
+    for (int count = LEAST; count <= MOST; count++)
+        g_string_append_printf(text, "%s %d%s\n", forms[_i][0], count, forms[_i][1]);
+    g_string_append_printf(text, "%s s0%s\n", forms[_i][0], forms[_i][1]);
+    g_autoptr(Program) program = program_from_text(text->str, "gfx950");
+    InstList insts = program_insts(program);
+    for (int count = LEAST; count <= MOST; count++) {
+        start->wave.scalar[0] = count;
+        run_copy(got, start, &insts.items[count - LEAST], 0);
+        run_copy(wanted, start, &insts.items[MOST + 1 - LEAST], 0);
+        require_same_bits(got, wanted, start, insts.items);
+    }
+    ARRAY_FREE(&insts);
+}
+
 TEST_SUITE(alu_opcodes) {
     tcase_add_loop_test(tests, every_opcode_has_a_semantic, 0, G_N_ELEMENTS(targets));
     tcase_add_loop_test(tests, every_path_gives_the_same_bits, 0, G_N_ELEMENTS(unlike_targets));
     tcase_add_test(tests, an_idle_lane_changes_nothing);
+    tcase_add_test(tests, shortcuts_end_where_they_must);
+    tcase_add_loop_test(tests, a_constant_count_shifts_like_any_other, 0, 4);
 }

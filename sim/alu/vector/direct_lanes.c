@@ -13,8 +13,8 @@ ALU_INLINE int source_count(DirectShape shape) {
 }
 
 static void run_general(Wave *wave, const Op *op) {
-    const Plan *plan = op->alu.vector.plan;
-    plan->run(wave, plan, plan->constants);
+    const Plan *plan = op->alu.vector.plan->general;
+    plan->run(wave, plan);
 }
 
 ALU_INLINE bool is_common_case(const Wave *wave, const VectorOp *op, LaneMask unset) {
@@ -22,41 +22,10 @@ ALU_INLINE bool is_common_case(const Wave *wave, const VectorOp *op, LaneMask un
     return !(active_unset | ((wave->scalar[REG_MODE] ^ PLAIN_MODE) & op->mode_bits));
 }
 
-/* A vector register or a constant. */
-ALU_INLINE const Lanes *find_source(const Wave *wave, const VectorOp *op, int slot, size_t index, unsigned dwords,
-                                    LaneMask *unset) {
-    if (op->kind[slot] != SOURCE_VECTOR)
-        return &op->plan->constants[index];
-    for (unsigned dword = 0; dword < dwords; dword++)
-        *unset |= wave->vector_unset[index + dword];
-    return &wave->vector[index];
-}
-
-/* Kept out of line, so that each handler stays small. */
-static __attribute__((noinline)) LaneMask fetch_shaped(const Wave *wave, const Plan *plan, const Source *source,
-                                                       Lanes *scratch) {
-    LaneMask unset = 0;
-    for (unsigned dword = 0; dword < source->dwords; dword++)
-        unset |= source_unset(wave, source->kind, source->index, dword);
-    fetch_source(wave, plan, plan->constants, source, source->kind, source->index, source->dwords, scratch);
-    return unset;
-}
-
-ALU_INLINE const Lanes *fetch_marked(const Wave *wave, const VectorOp *op, int pass, int slot, unsigned dwords,
-                                     Lanes *scratch, LaneMask *unset) {
-    const size_t index = op->source[slot] + (pass ? op->step[slot] : 0);
-    if (op->kind[slot] <= SOURCE_CONSTANT)
-        return find_source(wave, op, slot, index, dwords, unset);
-    if (op->kind[slot] != SOURCE_SCALAR) {
-        *unset |= fetch_shaped(wave, op->plan, &op->plan->sources[pass][slot], scratch);
-        return scratch;
-    }
-#pragma GCC unroll 2
-    for (unsigned dword = 0; dword < dwords; dword++) {
-        *unset |= source_unset(wave, SOURCE_SCALAR, index, dword);
-        broadcast(&scratch[dword], wave->scalar[index + dword]);
-    }
-    return scratch;
+ALU_INLINE const Lanes *fetch_marked(const Wave *wave, const VectorOp *op, int slot, unsigned dwords, Lanes *scratch,
+                                     LaneMask *unset) {
+    return fetch_source(wave, op->plan, &op->plan->sources[0][slot], op->kind[slot], op->source[slot], dwords, scratch,
+                        unset);
 }
 
 ALU_INLINE LaneMask run_masked(Wave *wave, const VectorOp *op, const Lanes *a, const Lanes *b, const Lanes *c,
@@ -114,7 +83,7 @@ ALU_INLINE void run_in_place(Wave *wave, const Op *operation, DirectShape shape)
     const int count = source_count(shape);
 #pragma GCC unroll 3
     for (int slot = 0; slot < count; slot++)
-        in[slot] = find_source(wave, op, slot, op->source[slot], shape.sources[slot], &unset);
+        in[slot] = find_source(wave, op->plan, op->kind[slot], op->source[slot], shape.sources[slot], &unset);
     run_on(wave, operation, shape, in, unset);
 }
 
@@ -125,20 +94,23 @@ ALU_INLINE void run_fetching(Wave *wave, const Op *operation, DirectShape shape)
     const int count = source_count(shape);
 #pragma GCC unroll 3
     for (int slot = 0; slot < count; slot++)
-        in[slot] = fetch_marked(wave, &operation->alu.vector, 0, slot, shape.sources[slot], scratch[slot], &unset);
+        in[slot] = fetch_marked(wave, &operation->alu.vector, slot, shape.sources[slot], scratch[slot], &unset);
     run_on(wave, operation, shape, in, unset);
 }
 
 /* Packed f32, with `count` sources. */
-ALU_INLINE void run_pair(Wave *wave, const Op *operation, int count) {
+ALU_INLINE void run_pair(Wave *wave, const Op *operation, int count, bool all_are_vectors) {
     const VectorOp *op = &operation->alu.vector;
     Lanes scratch[MAX_PASSES][MAX_SOURCES], partial[MAX_PASSES];
     const Lanes *in[MAX_PASSES][MAX_SOURCES] = {{partial, partial, partial}, {partial, partial, partial}};
     LaneMask unset = 0;
 #pragma GCC unroll 3
     for (int slot = 0; slot < count; slot++) {
-        in[0][slot] = fetch_marked(wave, op, 0, slot, 1, &scratch[0][slot], &unset);
-        in[1][slot] = fetch_marked(wave, op, 1, slot, 1, &scratch[1][slot], &unset);
+        const SourceKind kind = all_are_vectors ? SOURCE_VECTOR : op->kind[slot];
+#pragma GCC unroll 2
+        for (int pass = 0; pass < MAX_PASSES; pass++)
+            in[pass][slot] = fetch_source(wave, op->plan, &op->plan->sources[pass][slot], kind,
+                                          op->source[slot] + pass * op->step[slot], 1, &scratch[pass][slot], &unset);
     }
     if (G_UNLIKELY(!is_common_case(wave, op, unset))) {
         run_general(wave, operation);
@@ -157,17 +129,51 @@ ALU_INLINE void run_pair(Wave *wave, const Op *operation, int count) {
         PER_PATH(merge_result)(result, partial, MAX_PASSES, exec);
 }
 
-static void unary_pair(Wave *wave, const Op *op) {
-    run_pair(wave, op, 1);
+#ifdef __F16C__
+/* Packed f16. The kernel treats all lanes alike, so each of its two runs may take both halves of 32 lanes. */
+static void run_f16_pair(Wave *wave, const Op *operation) {
+    const VectorOp *op = &operation->alu.vector;
+    const Plan *plan = op->plan;
+    const uint32_t mode = wave->scalar[REG_MODE];
+    Lanes scratch, wide[MAX_SOURCES][MAX_PASSES];
+    LaneMask unset = 0;
+    bool is_odd = mode & MODE_FP16_OVERFLOW;
+    for (int slot = 0; slot < plan->source_count; slot++) {
+        const Lanes *halves = fetch_marked(wave, op, slot, 1, &scratch, &unset);
+        is_odd |= plan->semantic.traits & CHOOSES && has_f16_nan(halves);
+#pragma GCC unroll 16
+        for (int i = 0; i < 2 * WAVE_LANES / 8; i++)
+            ((__m256 *)wide[slot])[i] = _mm256_cvtph_ps(((const __m128i *)halves)[i]);
+    }
+    if (G_UNLIKELY(is_odd || !is_common_case(wave, op, unset))) {
+        run_general(wave, operation);
+        return;
+    }
+    for (int pass = 0; pass < MAX_PASSES; pass++)
+        op->kernel(&wide[0][pass], &wide[0][pass], &wide[1][pass], &wide[2][pass], 0, mode);
+    const LaneMask exec = wave_exec(wave);
+    Lanes *result = &wave->vector[op->result], *out = exec == ALL_LANES ? result : &scratch;
+#pragma GCC unroll 16
+    for (int i = 0; i < 2 * WAVE_LANES / 8; i++)
+        ((__m128i *)out)[i] = _mm256_cvtps_ph(((const __m256 *)wide[0])[i], _MM_FROUND_TO_NEAREST_INT);
+    wave->vector_unset[op->result] &= ~exec;
+    if (out != result)
+        PER_PATH(merge_result)(result, out, 1, exec);
 }
+#else
+#define run_f16_pair run_general
+#endif
 
-static void binary_pair(Wave *wave, const Op *op) {
-    run_pair(wave, op, 2);
-}
-
-static void ternary_pair(Wave *wave, const Op *op) {
-    run_pair(wave, op, 3);
-}
+#define DEFINE_PAIR_HANDLERS(name, count)                                                                              \
+    static void name##_in_place(Wave *wave, const Op *op) {                                                            \
+        run_pair(wave, op, count, true);                                                                               \
+    }                                                                                                                  \
+    static void name##_fetching(Wave *wave, const Op *op) {                                                            \
+        run_pair(wave, op, count, false);                                                                              \
+    }
+DEFINE_PAIR_HANDLERS(unary_pair, 1)
+DEFINE_PAIR_HANDLERS(binary_pair, 2)
+DEFINE_PAIR_HANDLERS(ternary_pair, 3)
 
 /* clang-format off */
 #define DIRECT_SHAPES(X)                                 \
@@ -219,16 +225,22 @@ static bool needs_general(const Plan *plan) {
 
 /* The operation has room for one kind of each source, and a short step. */
 static Handler *pair_handler(const Plan *plan) {
-    static Handler *const by_count[] = {run_general, unary_pair, binary_pair, ternary_pair};
+    static Handler *const handlers[MAX_SOURCES][2] = {{unary_pair_fetching, unary_pair_in_place},
+                                                      {binary_pair_fetching, binary_pair_in_place},
+                                                      {ternary_pair_fetching, ternary_pair_in_place}};
+    bool all_are_vectors = true;
     for (unsigned slot = 0; slot < plan->source_count; slot++) {
         const Source *first = &plan->sources[0][slot], *second = &plan->sources[1][slot];
         if (first->kind != second->kind || ABS(second->index - first->index) > INT8_MAX)
             return run_general;
+        all_are_vectors &= first->kind == SOURCE_VECTOR;
     }
-    return plan->fixed_flags ? run_general : by_count[plan->source_count];
+    return plan->fixed_flags ? run_general : handlers[plan->source_count - 1][all_are_vectors];
 }
 
 Handler *PER_PATH(plan_handler)(const Plan *plan) {
+    if (plan != plan->general)
+        return run_f16_pair;
     if (needs_general(plan))
         return run_general;
     if (plan->pass_count > 1)

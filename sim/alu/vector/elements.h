@@ -115,7 +115,9 @@ typedef union Joined {
 ALU_INLINE Joined join(const Lanes *from, int first) {
     Joined joined;
 #ifdef __AVX2__
-    const __m256 low = _mm256_load_ps(&from[0].f32[first]), high = _mm256_load_ps(&from[1].f32[first]);
+    /* GCC would repeat an ordinary load for each of its two uses. */
+    const __m256 low = _mm256_load_ps(&from[0].f32[first]);
+    const __m256 high = _mm256_castsi256_ps(_mm256_lddqu_si256((const __m256i *)&from[1].u32[first]));
     joined.halves[0] = _mm256_unpacklo_ps(low, high);
     joined.halves[1] = _mm256_unpackhi_ps(low, high);
 #else

@@ -13,7 +13,6 @@ typedef struct Outline {
 typedef struct Execution {
     Wave *wave;
     const Plan *plan;
-    const Lanes *constants;
     Inputs inputs;
     LaneMask active;     /* the lanes that it writes */
     LaneMask has_source; /* those whose DPP source is there */
@@ -52,16 +51,16 @@ static bool goes_through_dpp(const Plan *plan, const Source *source, unsigned sl
     return plan->dpp && slot == 0 && is_vector_source(source);
 }
 
-static const Lanes *fetch_through_dpp(Execution *run, const Source *source) {
+static const Lanes *fetch_through_dpp(Execution *run, const Source *source, const Lanes *from) {
     static const Lanes zeros[MAX_DWORDS];
     Lanes *scratch = run->scratch[0];
     for (unsigned dword = 0; dword < source->dwords; dword++)
-        permute(&scratch[dword], &run->wave->vector[source->index + dword], run->plan->dpp);
+        permute(&scratch[dword], &from[dword], run->plan->dpp);
     if (run->active & ~run->has_source)
         PER_PATH(merge_result)(scratch, zeros, source->dwords, ~run->has_source);
-    if (source->kind == SOURCE_VECTOR)
-        return scratch;
-    return PER_PATH(shape_vector)(source, run->plan->semantic.traits, scratch, scratch);
+    if (source->kind == SOURCE_SHAPED_VECTOR)
+        PER_PATH(shape_vector)(scratch, scratch, source, run->plan->semantic.traits);
+    return scratch;
 }
 
 /* Says whether any source has an unset lane, active or not. */
@@ -71,12 +70,12 @@ ALU_INLINE bool fetch_inputs(Execution *run, const Wave *wave, const Plan *plan,
     for (unsigned slot = 0; slot < plan->source_count; slot++) {
         const Source *source = &sources[slot];
         const unsigned dwords = outline.is_narrow ? 1 : source->dwords;
-        for (unsigned dword = 0; dword < dwords; dword++)
-            any_unset |= source_unset(wave, source->kind, source->index, dword);
-        const Lanes *lanes = goes_through_dpp(plan, source, slot)
-                                 ? fetch_through_dpp(run, source)
-                                 : fetch_source(wave, plan, run->constants, source, source->kind, source->index, dwords,
-                                                run->scratch[slot]);
+        const Lanes *lanes =
+            goes_through_dpp(plan, source, slot)
+                ? fetch_through_dpp(run, source,
+                                    find_source(wave, plan, SOURCE_VECTOR, source->index, dwords, &any_unset))
+                : fetch_source(wave, plan->general, source, source->kind, source->index, dwords, run->scratch[slot],
+                               &any_unset);
         if (G_UNLIKELY(~run->inputs.mode & source->denormal_bit)) {
             PER_PATH(flush_denormals)(run->scratch[slot], lanes, source->number);
             lanes = run->scratch[slot];
@@ -135,7 +134,8 @@ ALU_INLINE Lanes *run_passes(Execution *run, const Wave *wave, const Plan *plan,
 
 /* A dword has one mark, so writing part of it leaves the mark only if the rest had one too. */
 ALU_INLINE Lanes *place_result(Execution *run, const Wave *wave, const Plan *plan, Outline outline) {
-    Lanes *old = &wave->vector[plan->result], *to = run->active == ALL_LANES && plan->result_dwords ? old : run->result;
+    Lanes *old = &wave->vector[plan->result],
+          *to = run->active == ALL_LANES && plan->result_dwords == 1 ? old : run->result;
     PER_PATH(place_results)(plan, to, run->result, old);
     if (outline.pass_count > 1)
         run->unset[0] |= run->unset[1];
@@ -169,11 +169,10 @@ ALU_INLINE LaneMask read_flags(const Wave *wave, const Plan *plan, LaneMask *fla
     return reg == NO_FLAGS ? 0 : source_unset(wave, SOURCE_SHAPED_SCALAR, reg, 0) & 1;
 }
 
-ALU_INLINE void run_plan(Wave *wave, const Plan *plan, const Lanes *constants, Outline outline) {
+ALU_INLINE void run_plan(Wave *wave, const Plan *plan, Outline outline) {
     Execution run; /* its lanes are left as they are: clearing them would cost more than the operation */
     run.wave = wave;
     run.plan = plan;
-    run.constants = constants;
     run.inputs = (Inputs){{run.result, run.result, run.result},
                           .mode = (wave->scalar[REG_MODE] & ~plan->mode_clear) | plan->mode_set};
     run.active = wave_exec(wave);
@@ -192,16 +191,16 @@ ALU_INLINE void run_plan(Wave *wave, const Plan *plan, const Lanes *constants, O
     write_marks_and_flags(&run, wave, plan, control_unset);
 }
 
-static void run_narrow(Wave *wave, const Plan *plan, const Lanes *constants) {
-    run_plan(wave, plan, constants, (Outline){1, true});
+static void run_narrow(Wave *wave, const Plan *plan) {
+    run_plan(wave, plan, (Outline){1, true});
 }
 
-static void run_wide(Wave *wave, const Plan *plan, const Lanes *constants) {
-    run_plan(wave, plan, constants, (Outline){1, false});
+static void run_wide(Wave *wave, const Plan *plan) {
+    run_plan(wave, plan, (Outline){1, false});
 }
 
-static void run_packed(Wave *wave, const Plan *plan, const Lanes *constants) {
-    run_plan(wave, plan, constants, (Outline){MAX_PASSES, true});
+static void run_packed(Wave *wave, const Plan *plan) {
+    run_plan(wave, plan, (Outline){MAX_PASSES, true});
 }
 
 PlanRunner *PER_PATH(plan_runner)(const Plan *plan) {

@@ -42,7 +42,7 @@ static void index_result(Wave *wave, const Inst *inst, Plan *plan) {
 }
 
 void run_indexed(Wave *wave, const Op *op) {
-    const Plan *plan = op->alu.vector.plan;
+    const Plan *plan = op->alu.vector.plan->general;
     const bool is_movrel = plan->semantic.traits & (INDEXED_FROM | INDEXED_TO);
     if (!is_movrel && !(wave->scalar[REG_MODE] & MODE_GPR_INDEX)) {
         plan->unindexed(wave, op);
@@ -57,7 +57,7 @@ void run_indexed(Wave *wave, const Op *op) {
                 index_source(wave, op->inst, plan, slot, &indexed.sources[pass][slot]);
     if (exec && plan->result_dwords)
         index_result(wave, op->inst, &indexed);
-    plan->run(wave, &indexed, plan->constants);
+    plan->run(wave, &indexed);
 
     if (wave->scalar_unset[REG_M0] & (is_movrel ? UINT32_MAX : INDEX_VALUE_BITS))
         for (unsigned dword = 0; dword < indexed.result_dwords; dword++)

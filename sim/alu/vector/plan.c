@@ -254,29 +254,45 @@ static Plan *make_plan(const Inst *inst, const OpContext *context, Semantic sema
 
     Plan *plan = op_allocate(context, sizeof *plan + planner.constant_count * sizeof(Lanes));
     *plan = draft;
+    plan->general = plan;
     for (unsigned i = 0; i < planner.constant_count; i++)
         FOR_EACH_LANE (lane)
             plan->constants[i].u32[lane] = planner.constants[i];
     return plan;
 }
 
+/* The host converts f16 quickest as they lie, so the common case of a packed operation takes its sources whole. */
+static const Plan *common_plan(const Plan *plan, const Inst *inst, const OpContext *context) {
+    if (plan->pass_count == 1 || plan->number != NUMBER_F16 || plan->omod ||
+        inst->flags & (INST_CLAMP | INST_DPP | INST_SDWA))
+        return plan;
+    Plan *whole = make_plan(inst, context, (Semantic){plan->semantic.kernel, plan->semantic.traits | BOTH_HALVES});
+    whole->general = plan;
+    return whole;
+}
+
+static uint8_t mode_bits_of(const Plan *plan) {
+    unsigned bits = output_denormal_bit(plan->number);
+    if (plan->semantic.traits & ROUNDS || plan->number == NUMBER_F16)
+        bits |= rounding_bits(plan->number);
+    for (unsigned slot = 0; slot < plan->source_count; slot++)
+        bits |= plan->sources[0][slot].denormal_bit;
+    return bits & ~plan->mode_set;
+}
+
 static VectorOp summarise(const Plan *plan) {
     VectorOp vector = {.kernel = plan->semantic.kernel,
                        .plan = plan,
+                       .mode_bits = mode_bits_of(plan->general),
                        .result = plan->result,
                        .flags_in = plan->flags_in,
                        .flags_out = plan->flags_out};
-    unsigned mode_bits = output_denormal_bit(plan->number);
-    if (plan->semantic.traits & ROUNDS || plan->number == NUMBER_F16)
-        mode_bits |= rounding_bits(plan->number);
     for (unsigned slot = 0; slot < plan->source_count; slot++) {
         vector.source[slot] = plan->sources[0][slot].index;
         vector.kind[slot] = plan->sources[0][slot].kind;
-        mode_bits |= plan->sources[0][slot].denormal_bit;
         if (plan->pass_count > 1)
             vector.step[slot] = plan->sources[1][slot].index - plan->sources[0][slot].index;
     }
-    vector.mode_bits = mode_bits & ~plan->mode_set;
     return vector;
 }
 
@@ -286,8 +302,9 @@ void vector_prepare(Op *op, const OpContext *context, Semantic semantic) {
     const bool reads_lds =
         plan->sources[0][0].kind == SOURCE_SHAPED_SCALAR && plan->sources[0][0].index == REG_LDS_DIRECT;
     plan->run = FOR_PATH(context->path, plan_runner)(plan);
-    plan->unindexed = FOR_PATH(context->path, plan_handler)(plan);
-    op->alu.vector = summarise(plan);
+    const Plan *common = common_plan(plan, op->inst, context);
+    plan->unindexed = FOR_PATH(context->path, plan_handler)(common);
+    op->alu.vector = summarise(common);
     op->run = is_indexed ? run_indexed : plan->unindexed;
     op->is_private = !is_indexed && !reads_lds;
 }

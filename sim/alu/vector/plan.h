@@ -14,7 +14,7 @@ enum { PLAIN_MODE = 0xf << MODE_DENORM_SHIFT };
 
 typedef enum SourceKind {
     SOURCE_VECTOR,
-    SOURCE_CONSTANT, /* one more than SOURCE_VECTOR */
+    SOURCE_CONSTANT,
     SOURCE_SCALAR,
     SOURCE_SHAPED_VECTOR,
     SOURCE_SHAPED_SCALAR, /* a derived one too */
@@ -46,13 +46,14 @@ typedef struct Placing {
 
 typedef struct Plan Plan;
 
-/* Runs any plan, which may be a changed copy of the one that `constants` follow. */
-typedef void PlanRunner(Wave *wave, const Plan *plan, const Lanes *constants);
+/* `plan` may be a changed copy of Plan.general, without the constants. */
+typedef void PlanRunner(Wave *wave, const Plan *plan);
 
 struct Plan {
     Semantic semantic;
     PlanRunner *run;
-    Handler *unindexed; /* what runs while GPR indexing is off */
+    const Plan *general; /* itself, unless it serves only the common case */
+    Handler *unindexed;  /* what runs while GPR indexing is off */
     Source sources[MAX_PASSES][MAX_SOURCES];
     uint8_t source_count, pass_count;
 

@@ -17,11 +17,21 @@ ALU_INLINE void broadcast(Lanes *to, uint32_t value) {
     }
 }
 
-/* The source's lanes after its field is picked and an f16 widened. `from` is its registers, and may be `scratch`. */
-const Lanes *PER_PATH(shape_vector)(const Source *source, unsigned traits, const Lanes *from, Lanes *scratch);
+/* In either half of any lane. */
+ALU_INLINE bool has_f16_nan(const Lanes *lanes) {
+    int16_t largest = 0;
+    UNROLLED for (int i = 0; i < 2 * WAVE_LANES; i++) {
+        const int16_t magnitude = ((const int16_t *)lanes)[i] & INT16_MAX;
+        largest = MAX(largest, magnitude);
+    }
+    return largest > float_layouts[FLOAT_F16].largest + 1;
+}
 
-/* Broadcasts a SOURCE_SHAPED_SCALAR. */
-void PER_PATH(shape_scalar)(const Wave *wave, const Source *source, Lanes *scratch);
+/* Picks the source's field and widens an f16. `from` is its registers, and may be `to`. */
+void PER_PATH(shape_vector)(Lanes *to, const Lanes *from, const Source *source, unsigned traits);
+
+/* Broadcasts a SOURCE_SHAPED_SCALAR, and gives its marks. */
+LaneMask PER_PATH(shape_scalar)(Lanes *to, const Wave *wave, const Source *source);
 
 /* Makes denormals zero. An f16 is in its widened form. */
 void PER_PATH(flush_denormals)(Lanes *to, const Lanes *from, Number number);
@@ -45,20 +55,31 @@ ALU_INLINE LaneMask source_unset(const Wave *wave, SourceKind kind, unsigned ind
     return (derived ? derived_is_unset(wave, index) : wave->scalar_unset[index + dword]) ? ALL_LANES : 0;
 }
 
-/* A source that needs neither DPP nor flushing. `kind`, `index` and `dwords` repeat what `source` says. */
-ALU_INLINE const Lanes *fetch_source(const Wave *wave, const Plan *plan, const Lanes *constants, const Source *source,
-                                     SourceKind kind, unsigned index, unsigned dwords, Lanes *scratch) {
-    if (G_LIKELY(kind == SOURCE_VECTOR))
-        return &wave->vector[index];
+/* A vector register or a constant. Adds its marks to `unset`. */
+ALU_INLINE const Lanes *find_source(const Wave *wave, const Plan *plan, SourceKind kind, size_t index, unsigned dwords,
+                                    LaneMask *unset) {
     if (kind == SOURCE_CONSTANT)
-        return &constants[index];
-    if (kind == SOURCE_SHAPED_VECTOR)
-        return PER_PATH(shape_vector)(source, plan->semantic.traits, &wave->vector[index], scratch);
-    if (kind == SOURCE_SHAPED_SCALAR)
-        PER_PATH(shape_scalar)(wave, source, scratch);
-    else
-        for (unsigned dword = 0; dword < dwords; dword++)
+        return &plan->constants[index];
+    for (unsigned dword = 0; dword < dwords; dword++)
+        *unset |= wave->vector_unset[index + dword];
+    return &wave->vector[index];
+}
+
+/* Any source, before DPP and flushing. `kind`, `index` and `dwords` repeat what `source` says, from nearer at hand. */
+ALU_INLINE const Lanes *fetch_source(const Wave *wave, const Plan *plan, const Source *source, SourceKind kind,
+                                     size_t index, unsigned dwords, Lanes *scratch, LaneMask *unset) {
+    if (kind <= SOURCE_CONSTANT)
+        return find_source(wave, plan, kind, index, dwords, unset);
+    if (kind == SOURCE_SCALAR)
+#pragma GCC unroll 2
+        for (unsigned dword = 0; dword < dwords; dword++) {
+            *unset |= source_unset(wave, kind, index, dword);
             broadcast(&scratch[dword], wave->scalar[index + dword]);
+        }
+    else if (kind == SOURCE_SHAPED_VECTOR)
+        PER_PATH(shape_vector)
+    (scratch, find_source(wave, plan, kind, index, dwords, unset), source, plan->semantic.traits);
+    else *unset |= PER_PATH(shape_scalar)(scratch, wave, source);
     return scratch;
 }
 

@@ -9,46 +9,44 @@ ALU_INLINE void pick_field(Lanes *to, const Lanes *from, Field field) {
         to->u32[lane] = field_of(field, from->u32[lane]);
 }
 
-/* The host's instruction makes signalling NaNs quiet, so an operation that chooses among its sources avoids it then. */
-ALU_INLINE void widen_f16(Lanes *to, const Lanes *from, Field field, unsigned traits) {
-    Lanes halves;
-    pick_field(&halves, from, (Field){field.left, field.right, field.keep, field.flip});
+static __attribute__((noinline)) void widen_f16_exactly(Lanes *to, const Lanes *from, const Field *field) {
+    const Field copy = *field;
+    FOR_ALL_LANES_COMPACTLY(lane)
+    to->f32[lane] = small_float_decode(FLOAT_F16, field_of(copy, from->u32[lane]));
+}
+
+/* The host's instruction makes signalling NaNs quiet, which only an operation that CHOOSES can tell. */
+ALU_INLINE void widen_f16(Lanes *to, const Lanes *from, const Field *field, G_GNUC_UNUSED unsigned traits) {
 #ifdef __F16C__
-    int32_t largest = 0;
-    if (traits & CHOOSES)
-        FOR_ALL_LANES (lane)
-            largest = MAX(largest, halves.i32[lane] & INT16_MAX);
-    if (G_LIKELY(largest <= float_layouts[FLOAT_F16].largest + 1)) {
-        const __m256i *groups = (const __m256i *)&halves;
-        UNROLLED for (int lane = 0; lane < WAVE_LANES; lane += 16) {
-            const __m256i packed =
-                _mm256_permute4x64_epi64(_mm256_packus_epi32(groups[lane / 8], groups[lane / 8 + 1]), 0xd8);
-            _mm256_store_ps(&to->f32[lane], _mm256_cvtph_ps(_mm256_castsi256_si128(packed)));
-            _mm256_store_ps(&to->f32[lane + 8], _mm256_cvtph_ps(_mm256_extracti128_si256(packed, 1)));
+    if (G_LIKELY(!field->left && field->right % 16 == 0 && !(traits & CHOOSES && has_f16_nan(from)))) {
+        const __m256i *groups = (const __m256i *)from, right = _mm256_set1_epi32(field->right),
+                      keep = _mm256_set1_epi32(field->keep), flip = _mm256_set1_epi16(field->flip);
+        UNROLLED for (int lane = 0; lane < WAVE_LANES; lane += 16, groups += 2) {
+            const __m256i packed = _mm256_packus_epi32(_mm256_srlv_epi32(groups[0], right) & keep,
+                                                       _mm256_srlv_epi32(groups[1], right) & keep);
+            const __m256i halves = _mm256_permute4x64_epi64(packed, 0xd8) ^ flip;
+            _mm256_store_ps(&to->f32[lane], _mm256_cvtph_ps(_mm256_castsi256_si128(halves)));
+            _mm256_store_ps(&to->f32[lane + 8], _mm256_cvtph_ps(_mm256_extracti128_si256(halves, 1)));
         }
         return;
     }
 #endif
-    (void)traits;
-    FOR_EACH_LANE (lane)
-        to->f32[lane] = small_float_decode(FLOAT_F16, halves.u32[lane]);
+    widen_f16_exactly(to, from, field);
 }
 
 /* Each branch leaves out the steps that its fields do not need. */
-const Lanes *PER_PATH(shape_vector)(const Source *source, unsigned traits, const Lanes *from, Lanes *scratch) {
-    const Field field = source->field;
-    Lanes *top = scratch;
-    for (unsigned dword = 1; dword < source->dwords; dword++)
-        pick_field(top++, from++, (Field){.keep = UINT32_MAX});
+void PER_PATH(shape_vector)(Lanes *to, const Lanes *from, const Source *source, unsigned traits) {
+    const Field *field = &source->field;
+    for (unsigned dword = source->dwords; dword > 1; dword--)
+        pick_field(to++, from++, (Field){.keep = UINT32_MAX});
     if (source->number == NUMBER_F16)
-        widen_f16(top, from, field, traits);
-    else if (field.swapped)
-        pick_field(top, from, (Field){0, 0, field.keep, field.flip, field.swapped});
-    else if (field.right)
-        pick_field(top, from, (Field){field.left, field.right, field.keep, field.flip});
+        widen_f16(to, from, field, traits);
+    else if (field->right)
+        pick_field(to, from, (Field){field->left, field->right, field->keep, field->flip});
+    else if (field->swapped)
+        pick_field(to, from, (Field){0, 0, field->keep, field->flip, field->swapped});
     else
-        pick_field(top, from, (Field){0, 0, field.keep, field.flip});
-    return scratch;
+        pick_field(to, from, (Field){0, 0, field->keep, field->flip});
 }
 
 static uint32_t scalar_dword(const Wave *wave, Reg reg, unsigned dword) {
@@ -57,11 +55,14 @@ static uint32_t scalar_dword(const Wave *wave, Reg reg, unsigned dword) {
     return is_derived(reg) ? derived_value(wave, reg) : wave->scalar[reg + dword];
 }
 
-void PER_PATH(shape_scalar)(const Wave *wave, const Source *source, Lanes *scratch) {
+LaneMask PER_PATH(shape_scalar)(Lanes *to, const Wave *wave, const Source *source) {
+    LaneMask unset = 0;
     for (unsigned dword = 0; dword < source->dwords; dword++) {
         const uint32_t value = scalar_dword(wave, source->index, dword);
-        broadcast(&scratch[dword], dword + 1 == source->dwords ? shape_uniform(source, value) : value);
+        unset |= source_unset(wave, SOURCE_SHAPED_SCALAR, source->index, dword);
+        broadcast(&to[dword], dword + 1 == source->dwords ? shape_uniform(source, value) : value);
     }
+    return unset;
 }
 
 /* To the low half of each lane. */

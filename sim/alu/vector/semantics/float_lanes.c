@@ -6,15 +6,14 @@
 ALU_INLINE float fused_f16(float a, float b, float c, uint32_t mode) {
     const float product = multiply_f32(a, b), sum = add_f32(product, c), from_c = sum - product;
     const float error = (product - (sum - from_c)) + (c - from_c);
-    const uint32_t inexact = (fabsf(error) > 0) & !(mode & rounding_bits(NUMBER_F16));
-    const uint32_t too_far = (bits_f32(error) ^ bits_f32(sum)) >> 31;
-    return from_bits_f32((bits_f32(sum) - (inexact & too_far)) | inexact);
+    const uint32_t inexact = fabsf(error) > (mode & rounding_bits(NUMBER_F16) ? INFINITY : 0) ? UINT32_MAX : 0;
+    const uint32_t too_far = (int32_t)(bits_f32(error) ^ bits_f32(sum)) >> 31;
+    return from_bits_f32((bits_f32(sum) + (inexact & too_far)) | inexact >> 31);
 }
 
-/* Rounding twice can go wrong only halfway between two f16, and those points lie elsewhere among the denormals. */
-ALU_INLINE bool narrows_as_if_exact(float rounded) {
-    return ((bits_f32(rounded) & 0x1fff) != 0x1000) & ((fabsf(rounded) >= 0x1p-14f) | (rounded == 0));
-}
+/* x86 passes on the first NaN among a, b and c, as the GPU does, but only assembly keeps the operands in order. */
+#define OF_TWO(mnemonic) __asm__(mnemonic " %2, %1, %0" : "=v"(d) : "v"(a), "vm"(b))
+#define OF_THREE(mnemonic) __asm__(mnemonic " %2, %1, %0" : "=v"(d) : "v"(a), "vm"(b), "0"(c))
 
 #define TABLE "sim/alu/vector/semantics/float.def"
 #define FINDER float_semantic

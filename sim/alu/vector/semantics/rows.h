@@ -17,6 +17,8 @@
  *   SHIFT(opcode, A, B, C, traits, by, value)                  gives a PAIR; the source `by` is often a constant
  *   USUALLY(opcode, T, usual, quick_value)                     a shortcut for an earlier row, with all of type T: when
  *                                                              every lane is `usual`, it gives this and no flag
+ *   ON_HOST(opcode, T, statement)                              likewise, given AVX2: sets the host vector `d` to the
+ *                                                              same bits as the row would
  *
  * A table of heavy or rare operations defines ROW_LOOP as FOR_ALL_LANES_COMPACTLY, which is quicker to compile. */
 #include "sim/alu/vector/elements.h"
@@ -69,6 +71,24 @@
     FOR_ALL_DOUBLES(usual_lanes += (usual))                                                                            \
     if (G_LIKELY(usual_lanes == WAVE_LANES))                                                                           \
     FOR_ALL_DOUBLES(d.f64[i] = (value), split(out, first, d))
+
+#define ON_HOST_F32(statement)                                                                                         \
+    UNROLLED for (int lane = 0; lane < WAVE_LANES; lane += HOST_LANES) {                                               \
+        G_GNUC_UNUSED HostDwords a = *(const HostDwords *)&in_a->u32[lane], b = *(const HostDwords *)&in_b->u32[lane], \
+                                 c = *(const HostDwords *)&in_c->u32[lane], d;                                         \
+        statement;                                                                                                     \
+        *(HostDwords *)&out->u32[lane] = d;                                                                            \
+    }
+#define ON_HOST_F64(statement)                                                                                         \
+    UNROLLED for (int first = 0; first < WAVE_LANES; first += JOINED_LANES) {                                          \
+        Joined all_a = join(in_a, first), all_b = join(in_b, first), all_c = join(in_c, first), all_d;                 \
+        UNROLLED for (int half = 0; half < 2; half++) {                                                                \
+            G_GNUC_UNUSED __m256 a = all_a.halves[half], b = all_b.halves[half], c = all_c.halves[half], d;            \
+            statement;                                                                                                 \
+            all_d.halves[half] = d;                                                                                    \
+        }                                                                                                              \
+        split(out, first, all_d);                                                                                      \
+    }
 
 #define UNARY(opcode, D, A, ...) TERNARY(opcode, D, A, NONE, NONE, __VA_ARGS__)
 #define BINARY(opcode, D, A, B, ...) TERNARY(opcode, D, A, B, NONE, __VA_ARGS__)
@@ -124,6 +144,14 @@
             ? 0                                                                                                        \
             : kernel_##opcode(out, in_a, in_b, in_c, flags, mode);                                                     \
     }
+#ifdef __AVX2__
+#define ON_HOST(opcode, T, statement)                                                                                  \
+    LANE_KERNEL(shortcut_##opcode) {                                                                                   \
+        ON_HOST_##T(statement) return 0;                                                                               \
+    }
+#else
+#define ON_HOST(...)
+#endif
 #define SAME(opcode, other, traits)
 #include TABLE
 #undef TERNARY
@@ -135,6 +163,10 @@
 #undef USUALLY
 #undef SAME
 
+#ifdef __AVX2__
+#undef ON_HOST
+#define ON_HOST USUALLY
+#endif
 #define TERNARY(opcode, D, A, B, C, traits, ...) SAME(opcode, opcode, traits)
 #define FLAGGED TERNARY
 #define DOUBLES(opcode, traits, ...) SAME(opcode, opcode, traits)

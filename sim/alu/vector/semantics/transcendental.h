@@ -12,10 +12,10 @@ ALU_INLINE double polynomial(double x, const double *coefficients, int count) {
     double even = coefficients[count - 2], odd = coefficients[count - 1];
 #pragma GCC unroll 4
     for (int i = count - 4; i >= 0; i -= 2) {
-        even = even * (x * x) + coefficients[i];
-        odd = odd * (x * x) + coefficients[i + 1];
+        even = fma(even, x * x, coefficients[i]);
+        odd = fma(odd, x * x, coefficients[i + 1]);
     }
-    return even + odd * x;
+    return fma(odd, x, even);
 }
 
 /* One Newton step undoes the estimate's two roundings. `x` is no denormal. */
@@ -28,7 +28,8 @@ ALU_INLINE float reciprocal_root(float x) {
 ALU_INLINE float binary_exponential(float x) {
     static const double series[] = {1,        1,        1. / 2,    1. / 6,     1. / 24,
                                     1. / 120, 1. / 720, 1. / 5040, 1. / 40320, 1. / 362880};
-    const double bounded = x > -200 ? (x < 200 ? x : 200) : -200, whole = bounded + INTEGER_MAGNET;
+    const float not_below = x > -200 ? x : -200;
+    const double bounded = not_below < 200 ? not_below : 200, whole = bounded + INTEGER_MAGNET;
     const double rest = (bounded - (whole - INTEGER_MAGNET)) * M_LN2;
     const uint64_t scaled = bits_f64(polynomial(rest, series, G_N_ELEMENTS(series))) + (bits_f64(whole) << 52);
     return nan_or_f32(x, from_bits_f64(scaled));
