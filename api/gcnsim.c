@@ -1,8 +1,10 @@
 /* The library's calls that load, check and run. */
 #include "api/public_report.h"
 #include "sim/check/check.h"
+#include "sim/engine/profiler.h"
 #include "sim/engine/run.h"
 #include "sim/launch/entry.h"
+#include "sim/needless/cost.h"
 
 /* The caller's options, in the forms that the core takes. The strings are interned and the lists owned. */
 typedef struct Settings {
@@ -92,10 +94,16 @@ GcnsimReport *gcnsim_check(const GcnsimCode *code, GcnsimError *error) {
 }
 
 /* A NULL launch is a failure that `diag` already describes. */
-static GcnsimReport *run(Launch *launch, const RunOptions *options, Diag *diag, GcnsimError *error) {
+static GcnsimReport *run(Launch *launch, const Settings *settings, Diag *diag, GcnsimError *error) {
     g_auto(Report) report = {0};
-    if (!launch || !run_launch(launch, options, &report, diag) || !launch_finish(launch, &report, diag))
+    Profiler profiler;
+    profiler_init(&profiler, &report, NULL);
+    RunOptions options = settings->run;
+    options.observer = settings->check.needless ? &profiler.observer : NULL;
+    if (!launch || !run_launch(launch, &options, &report, diag) || !launch_finish(launch, &report, diag))
         return fail(diag, error);
+    if (settings->check.needless)
+        needless_report_run(launch->program, options.threads, &report);
     return public_report_new(&report);
 }
 
@@ -106,12 +114,12 @@ GcnsimReport *gcnsim_run(const GcnsimCode *code, GcnsimError *error) {
     g_autoptr(Program) program = entry_find_program(code->input, function, at, &diag);
     const Function *entry = program ? entry_find(program, function, at, &diag) : NULL;
     g_autoptr(Launch) launch = entry ? launch_bare(program, entry, &diag) : NULL;
-    return run(launch, &code->settings.run, &diag, error);
+    return run(launch, &code->settings, &diag, error);
 }
 
 GcnsimReport *gcnsim_run_launch(const char *path, const GcnsimOptions *options, GcnsimError *error) {
     Diag diag;
     g_auto(Settings) settings = settings_of(options);
     g_autoptr(Launch) launch = launch_load(path, &settings.read, settings.check.function, &diag);
-    return run(launch, &settings.run, &diag, error);
+    return run(launch, &settings, &diag, error);
 }

@@ -30,7 +30,7 @@ typedef struct GcnsimOptions {
     const char *machine;
     uint64_t max_cycles;
     unsigned threads; /* the default is 1 */
-    bool needless;    /* for gcnsim_check */
+    bool needless;
 } GcnsimOptions;
 
 /* Assembly, a code object, a host library or MIR. */
@@ -81,6 +81,7 @@ typedef struct GcnsimFinding {
     int required, elapsed;
     const char *fix;       /* lines of assembly, or NULL */
     uint64_t cycle, count; /* 0 for a check */
+    uint64_t cycles_lost;  /* what a needless nop or wait cost in a run */
 } GcnsimFinding;
 
 typedef struct GcnsimSkipped {

@@ -28,6 +28,7 @@ static GcnsimFinding public_finding(const Finding *finding) {
         .fix = finding->fix,
         .cycle = finding->first.cycle,
         .count = finding->first.count,
+        .cycles_lost = finding->cycles_lost,
     };
 }
 

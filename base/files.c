@@ -3,24 +3,37 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <ftw.h>
+#include <poll.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "base/interrupt.h"
 #include "base/pages.h"
 
-enum { STREAM_LIMIT = 1 << 30, STREAM_CHUNK = 1 << 16 };
+enum { STREAM_LIMIT = 1 << 30, STREAM_CHUNK = 1 << 16, POLL_MILLISECONDS = 100 };
 
 static bool fail_with_errno(Diag *diag, const char *path, const char *action) {
     return diag_fail(diag, (Span){path}, "cannot %s: %s", action, g_strerror(errno));
+}
+
+/* As `read`, but Ctrl-C ends the wait for a writer, whichever thread gets the signal. */
+static ssize_t read_unless_interrupted(int descriptor, void *into, size_t size) {
+    while (poll(&(struct pollfd){descriptor, POLLIN}, 1, POLL_MILLISECONDS) <= 0) {
+        if (interrupt_requested()) {
+            errno = EINTR;
+            return -1;
+        }
+    }
+    return read(descriptor, into, size);
 }
 
 static GBytes *read_stream(int descriptor, const char *path, Diag *diag) {
     g_autoptr(GByteArray) bytes = g_byte_array_new();
     guint8 chunk[STREAM_CHUNK];
     ssize_t size = 0;
-    while (bytes->len < STREAM_LIMIT && (size = read(descriptor, chunk, sizeof chunk)) > 0)
+    while (bytes->len < STREAM_LIMIT && (size = read_unless_interrupted(descriptor, chunk, sizeof chunk)) > 0)
         g_byte_array_append(bytes, chunk, size);
     if (size == 0)
         return g_byte_array_free_to_bytes(g_steal_pointer(&bytes));
@@ -103,19 +116,26 @@ static FILE *open_temporary(OutputFile *file, const struct stat *existing) {
     file->temporary = g_strconcat(file->target, ".XXXXXX", NULL);
     const int descriptor =
         g_mkstemp_full(file->temporary, O_WRONLY | O_CLOEXEC, existing ? existing->st_mode & 0777 : 0666);
+    if (descriptor >= 0 && existing)
+        fchmod(descriptor, existing->st_mode & 0777); /* whatever the umask */
     if (descriptor >= 0)
         return fdopen(descriptor, "w");
     g_clear_pointer(&file->temporary, g_free);
     return NULL;
 }
 
+static FILE *open_named(OutputFile *file) {
+    struct stat status;
+    if (stat(file->path, &status) != 0)
+        return open_temporary(file, NULL);
+    return S_ISREG(status.st_mode) ? open_temporary(file, &status) : fopen(file->path, "we");
+}
+
 OutputFile *output_open(const char *path, Diag *diag) {
     OutputFile *file = g_new0(OutputFile, 1);
-    file->path = g_strdup(path);
-    struct stat status;
-    const bool exists = stat(path, &status) == 0;
-    file->stream =
-        exists && !S_ISREG(status.st_mode) ? fopen(path, "we") : open_temporary(file, exists ? &status : NULL);
+    const bool is_standard = strcmp(path, "-") == 0;
+    file->path = g_strdup(is_standard ? "standard output" : path);
+    file->stream = is_standard ? fdopen(dup(STDOUT_FILENO), "w") : open_named(file);
     if (file->stream)
         return file;
     fail_with_errno(diag, path, "write");

@@ -13,7 +13,7 @@ uint64_t file_size(const char *path);
  * NULL if it is not text; `path` names it in the message. */
 char *text_from_bytes(GBytes *bytes, const char *path, Diag *diag);
 
-/* Replaces `path` in one step, so that it is never left half written. */
+/* Replaces `path` in one step, so that it is never left half written. "-" is standard output. */
 bool file_write(const char *path, const void *data, size_t size, Diag *diag);
 
 /* The same for a file that is written piece by piece. */

@@ -6,10 +6,19 @@
 #include "base/interrupt.h"
 #include "cli/usage/usage.h"
 
+enum { SECONDS_TO_END = 5 };
+
 /* A second Ctrl-C ends the program at once. Only the terminal's counts, since `timeout` sends each signal twice. */
 static void on_interrupt(G_GNUC_UNUSED int number, siginfo_t *origin, G_GNUC_UNUSED void *context) {
     if (interrupt_requested() && origin->si_code == SI_KERNEL)
         _exit(EXIT_UNREADABLE);
+    interrupt_request();
+}
+
+/* `timeout`, a CI service or Slurm wants the job ended. That leaves no temporary file, unless it takes too long. */
+static void on_termination(G_GNUC_UNUSED int number) {
+    if (!interrupt_requested())
+        alarm(SECONDS_TO_END);
     interrupt_request();
 }
 
@@ -22,6 +31,8 @@ static void catch_signals(const Command *command) {
     sigaction(SIGXFSZ, &failed_write, NULL);
     if (command->stops_early)
         sigaction(SIGINT, &(struct sigaction){.sa_sigaction = on_interrupt, .sa_flags = SA_SIGINFO | SA_RESTART}, NULL);
+    if (command->stops_early && !command->prompts)
+        sigaction(SIGTERM, &(struct sigaction){.sa_handler = on_termination, .sa_flags = SA_RESTART}, NULL);
 }
 
 static ExitStatus run_command(const char *name, char **arguments) {

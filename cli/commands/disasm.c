@@ -132,7 +132,7 @@ static void show_program(Listing *listing, const Program *program) {
     const Options *options = listing->options;
     const size_t matched_before = listing->matched;
     listing->program = program;
-    for (size_t i = 0; i < program->functions.count; i++) {
+    for (size_t i = 0; i < program->functions.count && !ferror(stdout); i++) {
         const Function *function = &program->functions.items[i];
         if (options->function && !function_matches(function, options->function))
             continue;
@@ -145,7 +145,7 @@ static void show_program(Listing *listing, const Program *program) {
 static bool show_input(Listing *listing, const Input *input, Diag *diag) {
     const Options *options = listing->options;
     const Span at = {options->files[0]};
-    for (size_t i = 0; i < input_count(input); i++) {
+    for (size_t i = 0; i < input_count(input) && !ferror(stdout); i++) {
         g_autoptr(Program) program = input_read(input, i, diag);
         if (!program)
             return false;

@@ -1,6 +1,5 @@
 #include "sim/fix/fix.h"
 
-#include <errno.h>
 #include <stdio.h>
 #include <string.h>
 #include <unistd.h>
@@ -31,8 +30,8 @@ static void print_totals(const char *path, const FixTotals *totals) {
 
 /* Standard output is then the result alone: the report that follows goes to standard error. */
 static bool print_result(const void *data, size_t size, Diag *diag) {
-    if (fwrite(data, 1, size, stdout) != size || fflush(stdout) != 0)
-        return diag_fail(diag, (Span){0}, "cannot write to standard output: %s", g_strerror(errno));
+    if (!file_write("-", data, size, diag))
+        return false;
     dup2(STDERR_FILENO, STDOUT_FILENO);
     return true;
 }
@@ -61,7 +60,8 @@ ExitStatus command_fix(const Options *options) {
     Diag diag;
     const char *path = options->files[0];
     const char *output = g_strcmp0(options->output, "-") == 0 ? NULL : options->output;
-    const FixOptions how = {&options->read, &options->filter, options->function, options->strict, options->trim};
+    const FixOptions how = {&options->read,  &options->filter, options->function,
+                            options->strict, options->trim,    options->threads};
     g_autoptr(GBytes) bytes = file_read(path, &diag);
     g_auto(Fix) fix = {0};
     if (!bytes || !fix_file(path, bytes, &how, &fix, &diag) || !deliver(&fix, path, output, options->diff, &diag))

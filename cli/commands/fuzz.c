@@ -51,7 +51,7 @@ ExitStatus command_fuzz(const Options *options) {
         parallel_for(options->threads, options->threads, work, &campaign);
         progress_end(&campaign.progress);
         fuzzer_finish(fuzzer, &report);
-    } else if (!interrupt_requested()) {
+    } else if (!interrupt_requested() && !report_is_partial(&report)) {
         diag_fail(&diag, (Span){0}, "the files have no instruction to start from%s%s", report.skipped.count ? ": " : "",
                   report.skipped.count ? report.skipped.items[0].reason : "");
         return fail_with(&diag);

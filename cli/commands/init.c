@@ -1,4 +1,3 @@
-#include <stdio.h>
 #include <string.h>
 
 #include "base/files.h"
@@ -14,9 +13,7 @@ ExitStatus command_init(const Options *options) {
         return fail_with(&diag);
     }
     g_autofree char *text = launch_template(options->files[0], &options->read, options->function, output, &diag);
-    if (!text || (output && !file_write(output, text, strlen(text), &diag)))
+    if (!text || !file_write(output ?: "-", text, strlen(text), &diag))
         return fail_with(&diag);
-    if (!output)
-        fputs(text, stdout);
     return EXIT_CLEAN;
 }

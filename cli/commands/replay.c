@@ -62,7 +62,7 @@ static bool converse(Session *session, Prompt *prompt) {
             repeated = command_to_repeat(line);
         }
     }
-    return succeeded || prompt_is_interactive(prompt);
+    return (succeeded && !interrupt_requested()) || prompt_is_interactive(prompt);
 }
 
 static ExitStatus debug(Session *session, const Options *options) {

@@ -50,7 +50,7 @@ bool prompt_is_interactive(const Prompt *prompt) {
 
 static char *read_plainly(void) {
     char *line = NULL;
-    if (getline(&line, &(size_t){0}, stdin) < 0)
+    if (interrupt_requested() || ferror(stdout) || getline(&line, &(size_t){0}, stdin) < 0)
         g_clear_pointer(&line, g_free);
     return line;
 }

@@ -51,7 +51,8 @@ const Command command_table[] = {
      "ex batch",
      {{"run.trace", "Open a trace from run --trace; `help` lists the commands"},
       {"run.trace --batch -ex continue -ex 'why v2'", "Go to the first finding, and ask who wrote a register"}},
-     .stops_early = true},
+     .stops_early = true,
+     .prompts = true},
 
     {"view",
      command_view,
@@ -75,7 +76,7 @@ const Command command_table[] = {
      command_fix,
      "FILE",
      "Add the fewest wait states and the weakest waits that make assembly or MIR clean",
-     READING REPORTING "function output trim diff",
+     READING REPORTING "function output trim diff threads",
      {{"kernel.s -o kernel.s", "Repair a file in place"},
       {"kernel.s --trim --diff", "Print a patch that also removes what is needless"}}},
 

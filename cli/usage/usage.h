@@ -34,6 +34,7 @@ typedef struct Command {
     const char *options; /* the names of rows in the option table, with spaces between */
     Example examples[MAX_EXAMPLES];
     bool stops_early; /* it asks interrupt_requested, so Ctrl-C need not kill it */
+    bool prompts;     /* it goes on after Ctrl-C, so SIGTERM must kill it */
 } Command;
 
 /* Each ends in a row with no name. */

@@ -10,7 +10,18 @@
 
 enum { TEXT_LIMIT = 1 << 30 };
 
-static const char bitcode_magic[] = "BC\xc0\xde";
+/* Files that are given by mistake, by how they begin. */
+static const struct {
+    const char *beginning, *explanation;
+} other_kinds[] = {
+    {"BC\xc0\xde", "LLVM bitcode, not machine code: give the file that it is compiled or linked into"},
+    {"; ModuleID = ", "LLVM IR, not machine code: compile it with llc, or give it to `gcnsim crosscheck`"},
+    {"{", "JSON, not a program: a launch file goes to `gcnsim run`"},
+    {"\x89gcnsim", "a trace, not a program: it goes to `gcnsim replay`, `view` or `export`"},
+    {"\x1f\x8b", "compressed with gzip: expand it first"},
+};
+
+static const char *const source_suffixes[] = {".ll", ".c", ".cc", ".cpp", ".cl", ".cu", ".hip", ".py", NULL};
 
 typedef enum InputKind { INPUT_CODE_OBJECT, INPUT_BUNDLES, INPUT_ASSEMBLY, INPUT_MIR } InputKind;
 
@@ -37,6 +48,8 @@ static void add_once(GPtrArray *names, const char *name) {
 }
 
 static bool fail_without_target(const Input *input, Diag *diag) {
+    if (g_strv_contains(source_suffixes, strrchr(input->path, '.') ?: ""))
+        return diag_fail(diag, (Span){input->path}, "this is source, not machine code: compile it first");
     return diag_fail(diag, (Span){input->path},
                      "the file names no target: give one with --mcpu, such as --mcpu gfx90a%s",
                      input->text ? ", or in a comment `; mcpu: gfx90a`" : "");
@@ -145,11 +158,14 @@ static bool open_bundles(Input *input, Diag *diag) {
                                 "the file holds no AMDGPU code: it is no code object, and has no HIP offload bundle"));
 }
 
-static bool check_not_bitcode(const char *path, GBytes *bytes, Diag *diag) {
-    const void *magic = g_bytes_get_region(bytes, 1, 0, strlen(bitcode_magic));
-    return !magic || memcmp(magic, bitcode_magic, strlen(bitcode_magic)) != 0 ||
-           diag_fail(diag, (Span){path},
-                     "this is LLVM bitcode, not machine code: give the file that it is compiled or linked into");
+static bool check_not_other_kind(const char *path, GBytes *bytes, Diag *diag) {
+    for (size_t i = 0; i < G_N_ELEMENTS(other_kinds); i++) {
+        const size_t size = strlen(other_kinds[i].beginning);
+        const void *beginning = g_bytes_get_region(bytes, 1, 0, size);
+        if (beginning && memcmp(beginning, other_kinds[i].beginning, size) == 0)
+            return diag_fail(diag, (Span){path}, "this is %s", other_kinds[i].explanation);
+    }
+    return true;
 }
 
 static bool open_any(Input *input, Diag *diag) {
@@ -160,7 +176,7 @@ static bool open_any(Input *input, Diag *diag) {
         return open_code_object(input, diag);
     if (may_hold_bundles(input->bytes))
         return open_bundles(input, diag);
-    return check_not_bitcode(input->path, input->bytes, diag) && open_text(input, diag);
+    return check_not_other_kind(input->path, input->bytes, diag) && open_text(input, diag);
 }
 
 Input *input_from_bytes(const char *path, GBytes *bytes, const ReadOptions *options, Diag *diag) {
@@ -209,7 +225,7 @@ const char *const *input_unsupported(const Input *input) {
 
 static Program *read_bundled(const Input *input, const Member *member, Diag *diag) {
     g_autoptr(GBytes) bytes = bundle_extract(input->path, input->bytes, &member->entry, diag);
-    if (!bytes || !check_not_bitcode(input->path, bytes, diag))
+    if (!bytes || !check_not_other_kind(input->path, bytes, diag))
         return NULL;
     return code_object_read(input->path, bytes, &member->target, 0, diag);
 }

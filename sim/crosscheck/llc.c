@@ -45,8 +45,9 @@ static bool run(const Llc *llc, const Subject *subject, ToolRun *outcome, Diag *
                             "-disable-symbolication", *subject->line.passes ? "-simplify-mir" : "-filetype=obj", NULL);
     g_strv_builder_addv(builder, (const char **)options);
     g_auto(GStrv) argv = g_strv_builder_end(builder);
+    g_autofree char *text = g_strconcat(subject->text, "\n", NULL); /* llc misreads a last `...` that has none */
     tool_run_clear(outcome);
-    return tool_run((const char *const *)argv, subject->text, timeout_for(llc, subject->text), outcome, diag);
+    return tool_run((const char *const *)argv, text, timeout_for(llc, subject->text), outcome, diag);
 }
 
 /* It then goes on with a generic one, whose rules are not the target's. */

@@ -26,7 +26,7 @@ static Program *read_program(const char *path, GBytes *bytes, const ReadOptions 
 }
 
 static void check(const Program *program, const FixOptions *options, bool needless, Report *report) {
-    check_program(program, &(CheckOptions){options->function, needless}, report);
+    check_program(program, &(CheckOptions){options->function, needless, options->threads}, report);
     Filter filter = *options->filter;
     filter.kinds |= 1 << KIND_NEEDLESS;
     report_filter(report, &filter);

@@ -11,6 +11,7 @@ typedef struct FixOptions {
     const char *function; /* a glob, or NULL for all */
     bool strict;          /* warnings are repaired too */
     bool trim;            /* needless nops and waits go */
+    unsigned threads;     /* 0 is 1 */
 } FixOptions;
 
 typedef struct FixTotals {

@@ -13,6 +13,8 @@ static void describe(const char *name, GcnsimReport *report, const GcnsimError *
         printf(", skipped %s", gcnsim_skipped(report, i)->mcpu);
     for (size_t i = 0; gcnsim_buffer(report, i); i++)
         printf(", %s is %s", gcnsim_buffer(report, i)->name, gcnsim_buffer(report, i)->ok ? "right" : "wrong");
+    for (size_t i = 0; gcnsim_finding(report, i); i++)
+        printf(", %s cost %" PRIu64, gcnsim_finding(report, i)->rule, gcnsim_finding(report, i)->cycles_lost);
     putchar('\n');
     gcnsim_report_free(report);
 }
@@ -27,5 +29,6 @@ int main(void) {
         describe(*file, report, &error);
     }
     describe("launch.json", gcnsim_run_launch("launch.json", NULL, &error), &error);
+    describe("slow.s", gcnsim_run_launch("slow.s", &(GcnsimOptions){.needless = true}, &error), &error);
     return gcnsim_load_file("absent.s", NULL, NULL) != NULL;
 }

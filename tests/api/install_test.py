@@ -69,6 +69,7 @@ class Install(CliTest):
 
     def test_the_other_calls_through_pkg_config(self):
         self.write("idle.s", "; mcpu: gfx906\ns_endpgm\n")
+        self.write("slow.s", "; mcpu: gfx906\ns_nop 2\ns_endpgm\n")
         self.write("rdna.s", "; mcpu: gfx1030\ns_endpgm\n")
         self.write("launch.json", {"program": "idle.s", "grid": [64, 1, 1], "workgroup": [64, 1, 1], "buffers": {
             "y": {"type": "u32", "count": 1, "init": {"fill": 1}, "expect": {"fill": 2}}}})
@@ -76,7 +77,8 @@ class Install(CliTest):
             "absent.s: error: cannot open: No such file or directory",
             "idle.s: status 0, 1 instructions",
             "rdna.s: status 2, 0 instructions, skipped gfx1030",
-            "launch.json: status 1, 1 instructions, y is wrong"])
+            "launch.json: status 1, 1 instructions, y is wrong",
+            "slow.s: status 0, 2 instructions, needless-nop cost 12"])
 
     @unittest.skipIf(SANITIZERS or not shutil.which("dpkg-shlibdeps"), "needs a plain build on Debian or Ubuntu")
     def test_the_debian_package(self):

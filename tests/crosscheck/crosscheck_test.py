@@ -40,6 +40,9 @@ class Verdicts(LlcTest):
         self.assert_status(done, 0)
         self.assertEqual(verdicts(done), {"killed": "agree", "plain": "agree"})
 
+    def test_no_final_newline(self) -> None:
+        self.assert_status(self.crosscheck(HAZARDS.rstrip()), 0)
+
     def test_a_miss_is_confirmed_and_points_into_the_file(self) -> None:
         done = self.crosscheck(HAZARDS, "--llc", self.llc("counts KILL"))
         self.assert_status(done, 1)

@@ -61,6 +61,8 @@ static void packer_destroy(void *data) {
 bool trace_may_replace(const char *path, Diag *diag) {
     static const char *const suffixes[] = {".s",    ".S",     ".asm", ".amdgcn", ".mir", ".ll",
                                            ".json", ".hsaco", ".co",  ".o",      ".so"};
+    if (strcmp(path, "-") == 0)
+        return diag_fail(diag, (Span){0}, "--trace needs a file, since standard output has the report");
     for (size_t i = 0; file_size(path) && i < G_N_ELEMENTS(suffixes); i++)
         if (g_str_has_suffix(path, suffixes[i]))
             return diag_fail(diag, (Span){path}, "this is not a trace, and --trace would write over it");

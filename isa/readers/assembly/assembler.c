@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/files.h"
+#include "base/interrupt.h"
 #include "isa/readers/assembly/statement.h"
 #include "isa/readers/elf/code_object.h"
 #include "isa/readers/llvm_tools.h"
@@ -170,7 +171,10 @@ static Outcome judge(const Job *job, const Attempt *attempt, const ToolRun *run,
     if (run->end == TOOL_SUCCEEDED)
         return OUTCOME_ASSEMBLED;
     if (run->end == TOOL_TIMED_OUT) {
-        diag_fail(diag, at, "%s did not finish within the limit of %d seconds", attempt->tool, ASSEMBLER_SECONDS);
+        if (interrupt_requested())
+            diag_fail(diag, at, "%s was interrupted", attempt->tool);
+        else
+            diag_fail(diag, at, "%s did not finish within the limit of %d seconds", attempt->tool, ASSEMBLER_SECONDS);
         return OUTCOME_GAVE_UP;
     }
     g_auto(Complaint) complaint = first_complaint(run->messages);
