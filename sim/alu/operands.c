@@ -27,6 +27,41 @@ bool operand_fixed_value(const Inst *inst, const Operand *operand, uint64_t *val
     }
 }
 
+static bool goes_by_difference(const Inst *inst) {
+    switch (inst->opcode) {
+    case OP_S_XOR_B32:
+    case OP_S_XOR_B64:
+    case OP_S_XNOR_B32:
+    case OP_S_XNOR_B64:
+    case OP_S_ANDN2_B32:
+    case OP_S_ANDN2_B64:
+    case OP_S_SUB_U32:
+    case OP_S_SUB_I32:
+    case OP_S_SUBB_U32:
+    case OP_S_CMP_EQ_I32:
+    case OP_S_CMP_EQ_U32:
+    case OP_S_CMP_LG_I32:
+    case OP_S_CMP_LG_U32:
+    case OP_V_XOR_B32:
+    case OP_V_SUB_U32:
+    case OP_V_SUB_CO_U32:
+    case OP_V_SUBB_CO_U32: return true;
+    default: break;
+    }
+    const OpInfo *info = inst_info(inst);
+    if (info->format != FORMAT_VOPC)
+        return false;
+    const DataType type = shape_type(info->shapes[1]);
+    return type == TYPE_U32 || type == TYPE_I32;
+}
+
+bool sources_cancel(const Inst *inst) {
+    if (inst->flags & (INST_SDWA | INST_DPP) || !goes_by_difference(inst))
+        return false;
+    const Operand *a = inst_operand(inst, ROLE_SRC0), *b = inst_operand(inst, ROLE_SRC1);
+    return a->count && b->count && a->reg == b->reg;
+}
+
 /* M0 holds the byte address, and above it the type: u8, u16, dword, reserved, i8, i16. */
 static uint32_t lds_direct_value(const Wave *wave) {
     const uint32_t address = wave->scalar[REG_M0] & 0xffff, type = wave->scalar[REG_M0] >> 16;

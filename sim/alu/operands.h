@@ -9,6 +9,9 @@ enum { INDEX_VALUE_BITS = 0xff, INDEX_MODE_SHIFT = 12, INDEX_MODE_BITS = 0xf << 
 /* Whether the operand is the same on every run, as a constant or an aperture is. If so, gives its value. */
 bool operand_fixed_value(const Inst *inst, const Operand *operand, uint64_t *value);
 
+/* Whether it works one register against itself, as `x ^ x` does, so that any value there gives the same result. */
+bool sources_cancel(const Inst *inst);
+
 /* src_vccz, src_execz and lds_direct. */
 static inline bool is_derived(Reg reg) {
     return reg == REG_VCCZ || reg == REG_EXECZ || reg == REG_LDS_DIRECT;

@@ -232,7 +232,7 @@ bool scalar_prepare(Op *op) {
     scalar->result = result ? result->reg : 0;
     int count = 0;
     for (; count < 2 && (operand = inst_operand(inst, ROLE_SRC0 + count)); count++) {
-        if (operand_fixed_value(inst, operand, &scalar->constant[count]))
+        if (operand_fixed_value(inst, operand, &scalar->constant[count]) || sources_cancel(inst))
             continue;
         if (is_derived(operand->reg))
             op->run = run_with_derived_source;

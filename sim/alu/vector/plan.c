@@ -114,6 +114,8 @@ static Source plan_source(Planner *planner, Operand operand, unsigned slot, unsi
     uint64_t value;
     if (operand_fixed_value(inst, &operand, &value)) {
         add_constant(planner, &source, high_dword ? value >> 32 : value);
+    } else if (!planner->context->indexes_registers && sources_cancel(inst)) {
+        add_constant(planner, &source, 0);
     } else if (operand.reg >= REG_V0) {
         source.kind = is_shaped ? SOURCE_SHAPED_VECTOR : SOURCE_VECTOR;
         source.index = vector_index(operand.reg, planner->context->vgpr_count) + high_dword;

@@ -16,6 +16,7 @@ static const unsigned conflicts[MOTION_COUNT] = {
 typedef struct Party {
     Wave *wave;
     const Touch *touch;
+    const TouchList *list; /* which holds it */
 } Party;
 
 static const History *history_of(const Wave *wave) {
@@ -62,15 +63,32 @@ static void report_race(Party producer, Party consumer) {
     finding->first.other_wave = producer.wave->index;
 }
 
+/* An atomic that LDS lacks is compiled to a plain read and a compare-and-swap loop. The read is only the loop's first
+ * guess, so it is part of the atomic if the wave goes on to swap in each of its lanes. */
+static bool acts_atomically(Party party) {
+    if (party.touch->motion != MOTION_LOAD)
+        return party.touch->motion == MOTION_ATOMIC;
+    LaneMask unswapped = party.touch->place.pattern->lanes;
+    const Touch *end = list_end(party.list);
+    uint32_t address;
+    for (const Touch *later = party.touch + 1; unswapped && later != end; later++)
+        if (later->motion == MOTION_ATOMIC && inst_info(later->inst)->access.atomic == ATOMIC_CMPSWAP)
+            unswapped &= ~placements_overlap(party.touch->place, later->place, &address);
+    return !unswapped;
+}
+
 /* Two accesses that were both late were judged at the barrier before. */
 static void judge_by_byte(Party suspect) {
     const Workgroup *group = suspect.wave->group;
+    const bool is_atomic = acts_atomically(suspect);
     for (unsigned i = 0; i < suspect.wave->index; i++)
         FOR_EACH_TOUCH (touch, history_of(group->waves[i])) {
             if (!(conflicts[suspect.touch->motion] >> touch->motion & 1) ||
                 (touch->late_at && suspect.touch->late_at) || !placements_near(touch->place, suspect.touch->place))
                 continue;
-            const Party other = {group->waves[i], touch};
+            const Party other = {group->waves[i], touch, touch_list};
+            if (is_atomic && acts_atomically(other))
+                continue;
             const bool produces = is_producer(touch, suspect.touch);
             report_race(produces ? other : suspect, produces ? suspect : other);
         }
@@ -101,7 +119,7 @@ void races_judge(Workgroup *group) {
         if (conflicts_of_any(history->motions) & painted)
             FOR_EACH_TOUCH (touch, history)
                 if (is_suspect(storage, touch, painted))
-                    judge_by_byte((Party){group->waves[i], touch});
+                    judge_by_byte((Party){group->waves[i], touch, touch_list});
         if (!(history->motions & feared[i]))
             continue;
         FOR_EACH_TOUCH (touch, history) {

@@ -42,6 +42,21 @@
     ds_read_b32 v3, v2 offset:8
     ds_read_b32 v4, v2                      ; expect: lds-race
 
+;;; the first guess of a compare-and-swap loop is part of the atomic, and the read of its result is not
+; launch: {"grid": [256]}
+    v_mov_b32 v2, 0
+    ds_read_b32 v3, v2
+again:
+    s_waitcnt lgkmcnt(0)
+    v_add_u32 v4, 1, v3
+    ds_cmpst_rtn_b32 v5, v2, v3, v4
+    s_waitcnt lgkmcnt(0)
+    v_cmpx_ne_u32 vcc, v3, v5
+    v_mov_b32 v3, v5
+    s_cbranch_execnz again
+    s_mov_b64 exec, -1
+    ds_read_b32 v6, v2                      ; expect: lds-race
+
 ;;; the next round's write races with this round's read
 ; launch: {"grid": [128]}
     v_xor_b32 v2, 256, v1
