@@ -3,6 +3,7 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "cli/formats/missing_waits.h"
 #include "cli/formats/text.h"
 
 enum { OTHERS_SHOWN = 8, GUTTER_WIDTH = 5, NOTE_COLUMN_LIMIT = 72, LONGEST_ROW = 160 };
@@ -120,6 +121,8 @@ static void print_others(const GPtrArray *group, TextStyle style) {
         append_function(g_string_append(details, ", in "), finding->function, finding->mcpu);
         if (finding->kind == KIND_NEEDLESS)
             append_remedy(details, finding);
+        else if (finding->kind == KIND_WAITCNT && finding->has_distance && finding->fix)
+            g_string_append_printf(details, ": insert `%s`", finding->fix);
         print_in(style, INK_PLAIN, "  also at ");
         print_location(finding, INK_BOLD, style);
         print_in(style, INK_PLAIN, "%s", details->str);
@@ -183,9 +186,10 @@ static GPtrArray *groups_of(const FindingList *findings, Severity severity, bool
 }
 
 void text_findings_print(const FindingList *findings, TextStyle style) {
+    g_auto(Digest) digest = digest_missing_waits(findings);
     for (Severity severity = SEVERITY_ERROR; severity <= SEVERITY_NOTE; severity++) {
         const bool brief = severity == SEVERITY_WARNING && !style.strict;
-        g_autoptr(GPtrArray) groups = groups_of(findings, severity, brief);
+        g_autoptr(GPtrArray) groups = groups_of(brief ? findings : &digest.findings, severity, brief);
         for (guint i = 0; i < groups->len; i++)
             (brief ? print_group_briefly : print_group)(groups->pdata[i], style);
         if (brief && groups->len)

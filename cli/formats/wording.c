@@ -25,7 +25,7 @@ const char *const doubt_labels[] = {
 static const char *const doubt_reasons[] = {
     [DOUBT_CONTESTED] = "the sources contest this rule; `gcnsim rules` gives them",
     [DOUBT_XNACK] = "it matters only with XNACK on, which the target leaves open; say :xnack+ or :xnack- in --mcpu",
-    [DOUBT_ADDRESSES] = "it matters only if the addresses overlap; `gcnsim run` knows them",
+    [DOUBT_ADDRESSES] = "it depends on addresses, indices or modes that only `gcnsim run` knows",
     [DOUBT_INLINE_ASSEMBLY] = "MIR does not say which instructions the inline assembly holds",
 };
 

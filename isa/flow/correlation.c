@@ -1,5 +1,7 @@
 #include "isa/flow/correlation.h"
 
+#include "isa/flow/values.h"
+
 enum { TRACKED = 4, RANGES = 16, LONGEST_LOOK_BACK = 32, MAX_PASSES = 32 };
 
 /* In the order of the opcodes, which have these six for signed numbers and then for unsigned ones. */
@@ -31,9 +33,20 @@ bool is_possible(Possible possible) {
 }
 
 static bool may_write(const Inst *inst, Reg reg) {
-    return inst_writing(inst, reg) || inst_info(inst)->flags & OPF_CALL || inst->opcode == OP_S_MOVRELD_B32 ||
-           inst->opcode == OP_S_MOVRELD_B64 || inst->opcode == OP_S_CBRANCH_I_FORK ||
-           inst->opcode == OP_S_CBRANCH_G_FORK;
+    return inst_may_write(inst, reg) || inst_info(inst)->flags & OPF_CALL;
+}
+
+/* As the test that would pass after it. */
+static bool read_assignment(const Inst *inst, Test *test) {
+    if (inst->opcode != OP_S_MOV_B32 && inst->opcode != OP_S_MOVK_I32)
+        return false;
+    const Operand *source = inst_operand(inst, ROLE_SRC0);
+    if (inst->operands[0].reg >= SGPR_LIMIT || (source && source->count))
+        return false;
+    test->reg = inst->operands[0].reg;
+    test->constant = source ? constant_bits(inst, source) : (uint32_t)inst->immediate;
+    test->relation = EQUAL;
+    return true;
 }
 
 static bool read_comparison(const Inst *inst, Test *test) {
@@ -117,8 +130,14 @@ static void track(const Flow *flow, const TestList *tests, Reg reg, unsigned slo
             effects[test->branch].not_taken = allowed_by(test, &ranges, slot, !jumps_if);
         }
     }
-    for (uint32_t index = 0; index < flow->count; index++)
-        effects[index].freed |= may_write(&flow->insts[index], reg) ? ALL_RANGES << slot * RANGES : 0;
+    for (uint32_t index = 0; index < flow->count; index++) {
+        Test assigned = {0};
+        if (!may_write(&flow->insts[index], reg))
+            continue;
+        effects[index].freed |= ALL_RANGES << slot * RANGES;
+        if (read_assignment(&flow->insts[index], &assigned) && !inst_lacks_symbol(flow->program, &flow->insts[index]))
+            effects[index].not_taken = allowed_by(&assigned, &ranges, slot, true);
+    }
 }
 
 static bool widen(Effect *effect, Possible arriving) {
@@ -162,18 +181,18 @@ Effect *correlate_branches(const Flow *flow) {
         Reg best = 0;
         for (unsigned reg = 0; reg < SGPR_LIMIT; reg++)
             best = counts[reg] > counts[best] ? reg : best;
-        if (counts[best] < 2)
+        if (!counts[best])
             break;
         if (!effects) {
             effects = g_new(Effect, flow->count);
             for (uint32_t index = 0; index < flow->count; index++)
-                effects[index] = (Effect){.taken = ANYTHING_POSSIBLE, .not_taken = ANYTHING_POSSIBLE};
+                effects[index] = NO_EFFECT;
         }
         track(flow, &tests, best, slot, effects);
         counts[best] = 0;
     }
     ARRAY_FREE(&tests);
-    if (effects && (flow->all_marks & FLOW_LOST || !propagate(flow, effects)))
+    if (effects && !propagate(flow, effects))
         g_clear_pointer(&effects, g_free);
     return effects;
 }

@@ -14,7 +14,10 @@ typedef struct Effect {
     Possible after;            /* on any path, once it has run */
 } Effect;
 
-/* An Effect for each instruction, which the caller frees. NULL if no two branches test the same register. */
+#define NO_EFFECT ((Effect){.taken = ANYTHING_POSSIBLE, .not_taken = ANYTHING_POSSIBLE})
+
+/* An Effect for each instruction, which the caller frees. NULL if no branch compares an SGPR with a constant. Every
+ * jump of the flow must be known. */
 Effect *correlate_branches(const Flow *flow);
 
 /* Whether every register can still hold something. */

@@ -11,6 +11,11 @@ bool inst_returns(const Inst *inst) {
     return inst->opcode == OP_S_SETPC_B64 && inst->operands[0].reg == RETURN_ADDRESS;
 }
 
+bool inst_may_write(const Inst *inst, Reg reg) {
+    return inst_writing(inst, reg) || inst->opcode == OP_S_MOVRELD_B32 || inst->opcode == OP_S_MOVRELD_B64 ||
+           inst->opcode == OP_S_CBRANCH_I_FORK || inst->opcode == OP_S_CBRANCH_G_FORK;
+}
+
 static int by_departure(const void *left, const void *right) {
     const Jump *a = left, *b = right;
     return a->from != b->from ? (a->from > b->from) - (a->from < b->from) : (a->to > b->to) - (a->to < b->to);

@@ -61,3 +61,6 @@ static inline const Operand *inst_writing(const Inst *inst, Reg reg) {
             return operand;
     return NULL;
 }
+
+/* Whether it writes the scalar register, or may through an index or the stack of forks. */
+bool inst_may_write(const Inst *inst, Reg reg);

@@ -4,53 +4,22 @@
 
 #include <string.h>
 
+#include "sim/check/modes.h"
+
 enum {
     MAX_CALL_DEPTH = 4, /* beyond it, a fact may return to any of the outer callers */
     ARRIVALS_PER_INSTRUCTION = 64,
     BASE_ARRIVALS = 1 << 22,
     MOVES_PER_ARRIVAL = 256, /* what making room in a long list costs */
     FIRST_NUMBER = 1 << 10,  /* leaves room in the ledger for the operations before a join */
-    INDEX_MODE_BITS = 15,
-    INDEX_ON = 16,
 };
 
 /* A fact at a join, in the form that tracker_settle gives. */
 typedef struct Arrival {
     uint32_t producer, calls, trail;
-    uint8_t stage, age, slow_age, waited;
+    uint8_t stage, age, slow_age, waited, caveats;
     bool is_fresh;
 } Arrival;
-
-static unsigned index_mode_after(const Inst *inst, unsigned mode) {
-    switch (inst->opcode) {
-    case OP_S_SET_GPR_IDX_ON: return INDEX_ON | (inst->immediate & INDEX_MODE_BITS);
-    case OP_S_SET_GPR_IDX_MODE: return mode ? INDEX_ON | (inst->immediate & INDEX_MODE_BITS) : 0;
-    case OP_S_SET_GPR_IDX_OFF: return 0;
-    default: return mode;
-    }
-}
-
-/* Follows each s_set_gpr_idx_on to its s_set_gpr_idx_off. */
-static void mark_indexing(Dataflow *dataflow) {
-    const Flow *flow = &dataflow->flow;
-    g_autofree uint8_t *modes = g_malloc0(flow->count + 1); /* that may hold before each instruction */
-    for (bool changed = true; changed;) {
-        changed = false;
-        for (uint32_t index = 0; index < flow->count; index++) {
-            const unsigned mode = index_mode_after(&flow->insts[index], modes[index]);
-            modes[index + 1] |= flow->marks.items[index] & FLOW_STOPS ? 0 : mode;
-            if (!mode || !(flow->marks.items[index] & FLOW_JUMPS))
-                continue;
-            FOR_EACH_JUMP (jump, flow, index) {
-                changed |= jump->to <= index && mode & ~modes[jump->to];
-                modes[jump->to] |= mode;
-            }
-        }
-    }
-    for (uint32_t index = 0; index < flow->count; index++)
-        profile_index(&dataflow->profiles.items[index],
-                      indexed_roles(&dataflow->profiles.items[index], modes[index] & INDEX_MODE_BITS));
-}
 
 static uint32_t function_end(const Flow *flow, const Function *function, uint32_t first) {
     if (function && flow->insts[flow->count - 1].address < function->address + function->size)
@@ -77,8 +46,8 @@ void dataflow_prepare(Dataflow *dataflow, Rulebook *book) {
     for (uint32_t index = 0; flow->all_marks & FLOW_LEAVES && index < flow->count; index++)
         if (flow->marks.items[index] & FLOW_LEAVES && inst_returns(&flow->insts[index]))
             dataflow->present |= profiles[index].classes |= IS(RETURN);
-    if (dataflow->present & IS(INDEX_ON))
-        mark_indexing(dataflow);
+    if (dataflow->present & MODE_WRITES)
+        mark_modes(flow, profiles);
 }
 
 static void find_joins(Dataflow *dataflow) {
@@ -99,7 +68,7 @@ static void find_joins(Dataflow *dataflow) {
 }
 
 static inline uint64_t identity(const Arrival *arrival) {
-    return (uint64_t)arrival->producer << 32 | (uint64_t)arrival->calls << 5 | arrival->stage;
+    return (uint64_t)arrival->producer << 32 | (uint64_t)arrival->calls << 7 | arrival->caveats << 5 | arrival->stage;
 }
 
 /* The join's record of this fact, or NULL if it knows the fact to be as young already. Its trail is left to set. */
@@ -179,9 +148,9 @@ static void arrive(Dataflow *dataflow, const Fact *fact, uint32_t calls, uint32_
     if (dataflow->is_trying)
         save_join(dataflow, join);
     const uint32_t producer = fact->event.profile - dataflow->profiles.items;
-    Arrival *record =
-        improve(dataflow, join,
-                (Arrival){producer, calls, fact->trail, fact->stage, fact->age, fact->slow_age, fact->waited, true});
+    Arrival *record = improve(dataflow, join,
+                              (Arrival){producer, calls, fact->trail, fact->stage, fact->age, fact->slow_age,
+                                        fact->waited, fact->caveats, true});
     if (!record)
         return;
     if (jump && record->age == fact->age) {
@@ -250,7 +219,7 @@ static void resume_at(Dataflow *dataflow, Join *join) {
         if (arrival->is_fresh)
             tracker_adopt(&dataflow->tracker,
                           (Fact){event_at(dataflow, arrival->producer), 0, arrival->trail, arrival->calls,
-                                 arrival->stage, arrival->age, arrival->slow_age, arrival->waited});
+                                 arrival->stage, arrival->age, arrival->slow_age, arrival->waited, arrival->caveats});
         arrival->is_fresh = false;
     }
 }

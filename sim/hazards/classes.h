@@ -45,6 +45,7 @@ enum { CLASS_LIST(AS_NUMBER) CLASS_COUNT };
 #define ANY_MFMA (IS(XDL) | IS(SGEMM) | ANY_DGEMM)
 #define ANY_VECTOR_MEMORY (IS(VMEM) | IS(DS) | IS(EXPORT))
 #define ANY_VECTOR (IS(VALU) | ANY_VECTOR_MEMORY)
+#define MODE_WRITES (IS(INDEX_ON) | IS(SETVSKIP) | IS(SETREG))
 #define ANY_WORK (ANY_VECTOR | IS(SALU) | IS(SMEM) | IS(OTHER))
 
 /* Those that follow from the opcode alone. */

@@ -140,6 +140,8 @@ static void describe_distance(const Violation *violation, const Target *target, 
         if (violation->elapsed < limit)
             append_counter(message, counter, finding->elapsed);
         APPEND(message, violation->elapsed < limit ? " assured" : " nothing assured");
+        if (violation->fact.caveats & CAVEAT_SKIPS)
+            APPEND(message, ", if VSKIP skips operations that the wait counts on");
         return;
     }
     append_count(APPEND(message, ": "), finding->required, "wait state");
@@ -147,6 +149,8 @@ static void describe_distance(const Violation *violation, const Target *target, 
     APPEND(message, " passed");
     if (violation->passes_cover_it)
         g_string_append(message, ", though the MFMAs between them take long enough");
+    if (violation->is_relayed)
+        g_string_append(message, ", though an SALU between them waits for the value and replaces it");
 }
 
 void violation_describe(const Violation *violation, const Target *target, Finding *finding) {

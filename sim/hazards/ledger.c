@@ -20,20 +20,19 @@ Capacities queue_capacities(const Target *target) {
     return capacities;
 }
 
+static inline void prove(Ledger *ledger, Queue queue, unsigned left) {
+    if (left == 0 || (queue_table[queue].in_order && ledger->issued[queue] - ledger->proved[queue] > left))
+        ledger->proved[queue] = ledger->issued[queue] - left;
+}
+
 void ledger_wait(Ledger *ledger, WaitCounts counts) {
 #pragma GCC unroll 16
-    for (Queue queue = 0; queue < QUEUE_COUNT; queue++) {
-        if (queue_table[queue].counter == COUNTER_COUNT)
-            continue;
-        const unsigned left = counts.count[queue_table[queue].counter];
-        if (left == 0 || (queue_table[queue].in_order && ledger->issued[queue] - ledger->proved[queue] > left))
-            ledger->proved[queue] = ledger->issued[queue] - left;
-    }
+    for (Queue queue = 0; queue < QUEUE_COUNT; queue++)
+        if (queue_table[queue].counter != COUNTER_COUNT)
+            prove(ledger, queue, counts.count[queue_table[queue].counter]);
     /* An operation that is done has read its data. */
-    if (counts.count[COUNTER_VM] == 0)
-        ledger->proved[QUEUE_STORE_DATA] = ledger->issued[QUEUE_STORE_DATA];
-    if (counts.count[COUNTER_LGKM] == 0)
-        ledger->proved[QUEUE_GDS_DATA] = ledger->issued[QUEUE_GDS_DATA];
+    prove(ledger, QUEUE_STORE_DATA, counts.count[COUNTER_VM]);
+    prove(ledger, QUEUE_GDS_DATA, counts.count[COUNTER_LGKM]);
 }
 
 QueueSet inst_queues(const Target *target, const Inst *inst) {

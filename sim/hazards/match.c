@@ -57,11 +57,12 @@ static Doubt doubt_of(const Tracker *tracker, const Ruling *ruling, const Violat
     if (violation->consumer.profile->inst->opcode == OP_INLINE_ASM ||
         (fact->event.profile && fact->event.profile->inst->opcode == OP_INLINE_ASM))
         return DOUBT_INLINE_ASSEMBLY;
-    if (cell_is_contested(ruling->cell) || violation->passes_cover_it)
+    if (cell_is_contested(ruling->cell) || violation->passes_cover_it || violation->is_relayed)
         return DOUBT_CONTESTED;
     if (rule->flags & NEEDS_XNACK && tracker->book->target.xnack != SETTING_ON)
         return DOUBT_XNACK;
-    return is_unsure || rule->flags & NEEDS_ADDRESSES ? DOUBT_ADDRESSES : violation->doubt;
+    return is_unsure || fact->caveats & CAVEAT_SKIPS || rule->flags & NEEDS_ADDRESSES ? DOUBT_ADDRESSES
+                                                                                      : violation->doubt;
 }
 
 /* Fills in the distances. False if enough has passed. */
@@ -131,6 +132,7 @@ void match_pair(const Tracker *tracker, const Fact *fact, const Event *consumer)
             continue;
         last = rule;
         register_reported |= is_pending && rule->first.part && !violation.doubt;
+        violation.is_relayed = fact->caveats & CAVEAT_RELAYED && rule->first.part & IN_SGPR;
         violation.doubt = doubt_of(tracker, ruling, &violation);
         tracker->found(&violation, tracker->context);
     }

@@ -22,10 +22,11 @@ typedef struct Profile {
     Sketch named, written; /* neither has the EXEC that masks a vector instruction */
     QueueSet queues;
     uint8_t wait_states;
-    WaitCounts wait;   /* of an s_waitcnt */
-    uint8_t passes;    /* 0 unless it is an MFMA */
-    uint8_t indexed;   /* a bit for each Role whose register M0 may move */
-    uint8_t vcc_alias; /* with CLASS_VCC_ALIAS, the first SGPR that holds VCC */
+    WaitCounts wait;     /* of an s_waitcnt */
+    uint8_t passes;      /* 0 unless it is an MFMA */
+    uint8_t indexed;     /* a bit for each Role whose register M0 may move */
+    uint8_t vcc_alias;   /* with CLASS_VCC_ALIAS, the first SGPR that holds VCC */
+    bool may_be_skipped; /* a memory instruction under VSKIP, which then raises no counter */
 } Profile;
 
 static inline bool part_takes(Part part, const Operand *operand) {
@@ -35,4 +36,11 @@ static inline bool part_takes(Part part, const Operand *operand) {
     const Part file = operand->reg >= REG_A0 ? IN_AGPR : operand->reg >= REG_V0 ? IN_VGPR : IN_SGPR;
     return operand->count && (!(part & ALL_ROLES) || part >> operand->role & 1) &&
            (!(part & ALL_USES) || part & uses) && (!(part & ALL_FILES) || part & file);
+}
+
+static inline bool inst_touches(const Inst *inst, Part part, Reg first, unsigned count) {
+    FOR_EACH_OPERAND (operand, inst)
+        if (part_takes(part, operand) && operand->reg < first + count && first < operand->reg + operand->count)
+            return true;
+    return false;
 }

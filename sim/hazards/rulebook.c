@@ -139,15 +139,26 @@ static unsigned arguments_of(const Kernel *kernel) {
     return wanted & 8 ? REG_S0 + 4 * (wanted & 1) + 2 * (unsigned)__builtin_popcount(wanted & 6) : NO_REGISTER;
 }
 
-/* Marks the scalar loads through the pointer to the arguments, up to the first instruction that overwrites it. */
+static bool loads_through(const Profile *profile, Reg pointer) {
+    const Operand *base =
+        profile->classes & IS(SMEM) && profile->classes & IS(LOAD) ? inst_operand(profile->inst, ROLE_BASE) : NULL;
+    return base && base->reg == pointer;
+}
+
+/* Marks the scalar loads through the pointer to the arguments, up to the first instruction that overwrites it. None is
+ * marked if anything else reads the pointer, since a store may then reach the arguments. */
 static void mark_argument_loads(Rulebook *book, Reg pointer, Profile *profiles, size_t count) {
-    for (Profile *profile = profiles; profile < profiles + count; profile++) {
-        const Operand *base = profile->classes & IS(SMEM) ? inst_operand(profile->inst, ROLE_BASE) : NULL;
-        if (base && base->reg == pointer)
-            profile->kin = find_kin(book, profile->classes |= IS(ARGUMENTS));
-        if (profile->written.scalar >> pointer & 1 && inst_writing(profile->inst, pointer))
+    Profile *end = profiles;
+    for (bool is_overwritten = false; end < profiles + count && !is_overwritten; end++) {
+        if (!(end->named.scalar >> pointer & 1))
+            continue;
+        if (!loads_through(end, pointer) && inst_touches(end->inst, READS, pointer, 1))
             return;
+        is_overwritten = inst_writing(end->inst, pointer);
     }
+    for (Profile *profile = profiles; profile < end; profile++)
+        if (loads_through(profile, pointer))
+            profile->kin = find_kin(book, profile->classes |= IS(ARGUMENTS));
 }
 
 static unsigned allocated_vgprs(const Kernel *kernel, const Inst *insts, size_t count) {

@@ -37,6 +37,17 @@ static inline bool is_in_reach(const Fact *fact, uint64_t age) {
     return age < profile->kin->reach[profile->passes ? __builtin_ctz(profile->passes) : 0];
 }
 
+static bool relays(const Profile *producer, const Profile *passing) {
+    if (!(producer->classes & IS(VALU)) || !(passing->classes & IS(SALU)) || passing->indexed)
+        return false;
+    FOR_EACH_OPERAND (result, producer->inst)
+        if (part_takes(WRITES | IN_SGPR, result))
+            for (Reg reg = result->reg; reg < result->reg + result->count; reg++)
+                if (!inst_touches(passing->inst, READS, reg, 1) || !inst_touches(passing->inst, WRITES, reg, 1))
+                    return false;
+    return true;
+}
+
 /* False once the fact can break no rule. */
 static inline bool grow_older(Fact *fact, const Profile *passing) {
     const Kin *kin = fact->event.profile->kin;
@@ -46,6 +57,9 @@ static inline bool grow_older(Fact *fact, const Profile *passing) {
         fact->stage = passing->classes & IS(LOAD) ? STAGE_LOADED_RUN : fact->stage;
         return passing->classes & kin->run && ++fact->age < LONGEST_RUN;
     }
+    if (G_UNLIKELY(passing->written.scalar & fact->event.profile->written.scalar) &&
+        relays(fact->event.profile, passing))
+        fact->caveats |= CAVEAT_RELAYED;
     if (fact->age == 0 && passing->classes & kin->bridge)
         fact->stage = STAGE_BRIDGED;
     fact->age += passing->wait_states;
@@ -166,6 +180,23 @@ static void add_pending(Tracker *tracker, const Event *event, QueueSet queues) {
     }
 }
 
+/* Called before an operation that may be skipped is counted, so that it leaves the twins no older. */
+static void hold_back_twins(Tracker *tracker, QueueSet queues) {
+    for (size_t i = 0; i < tracker->pending.count; i++) {
+        Fact *fact = &tracker->pending.items[i];
+        if (!(queues >> fact->stage & 1) || !queue_table[fact->stage].in_order || !is_pending(tracker, fact))
+            continue;
+        if (fact->caveats & CAVEAT_SKIPS) {
+            fact->number++;
+        } else if (!fact->has_twin) {
+            fact->has_twin = true;
+            Fact twin = *fact;
+            twin.caveats |= CAVEAT_SKIPS;
+            *ARRAY_PUSH(&tracker->pending) = twin;
+        }
+    }
+}
+
 static void count(Tracker *tracker, const Event *event, bool produces) {
     const Profile *profile = event->profile;
     Ledger *ledger = tracker->ledger;
@@ -179,6 +210,8 @@ static void count(Tracker *tracker, const Event *event, bool produces) {
         ledger->proved[QUEUE_VCCZ] = ledger->issued[QUEUE_VCCZ];
     const bool is_flat = profile->classes & IS(FLAT);
     const QueueSet queues = (profile->queues | (is_flat && !tracker->is_exact ? QUEUE(VMEM) : 0)) & tracker->queues;
+    if (G_UNLIKELY(profile->may_be_skipped) && !tracker->is_exact)
+        hold_back_twins(tracker, queues);
     ledger_issue(ledger, &tracker->book->capacities, queues);
     if (produces && queues && !(is_flat && tracker->is_exact))
         add_pending(tracker, event, queues);

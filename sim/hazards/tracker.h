@@ -13,6 +13,14 @@ typedef struct Event {
     uint8_t indexed; /* a bit for each Role */
 } Event;
 
+/* What makes a fault by a fact only a warning. */
+typedef enum Caveat {
+    /* An SALU has read and rewritten the VALU's scalar result, for which the hardware stalls. ACO then pads nothing. */
+    CAVEAT_RELAYED = 1 << 0,
+    /* The twin of a pending fact, in which the later operations that VSKIP may skip do not count. */
+    CAVEAT_SKIPS = 1 << 1,
+} Caveat;
+
 /* An instruction that has issued and can still be the producer of a hazard. Facts never affect each other, so a
  * dataflow pass may follow each alone. */
 typedef struct Fact {
@@ -23,6 +31,8 @@ typedef struct Fact {
     uint8_t age;           /* wait states since; in a run, instructions */
     uint8_t slow_age;      /* the same, where each MFMA counts its passes */
     uint8_t waited;        /* the least that a wait on its counter has been too high by */
+    uint8_t caveats;       /* Caveat */
+    bool has_twin;
 } Fact;
 
 typedef ARRAY(Fact) FactList;
@@ -32,7 +42,7 @@ typedef struct Violation {
     Fact fact; /* its profile is NULL for a rule with no producer */
     Event consumer;
     uint8_t doubt; /* Doubt */
-    bool passes_cover_it;
+    bool passes_cover_it, is_relayed;
     uint8_t required, elapsed;
     const Operand *source, *use; /* the operands that link them, or NULL */
     Reg reg;                     /* the registers that these share */

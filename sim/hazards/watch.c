@@ -3,7 +3,6 @@
 #include <string.h>
 
 #include "sim/check/dataflow.h"
-#include "sim/exec/guards.h"
 #include "sim/exec/observe.h"
 #include "sim/hazards/describe.h"
 #include "sim/stale/stale.h"
@@ -29,6 +28,7 @@ struct WatchPlan {
     Dataflow dataflow;
     WatchStep *steps;
     Classes witnesses; /* what lies between a suspect pair and bears on the verdict */
+    uint64_t relayed;  /* a sketch of the SGPRs that link such pairs: an SALU that writes one does so too */
 };
 
 struct Watch {
@@ -48,6 +48,8 @@ static void suspect(const Violation *violation, void *context) {
     plan->witnesses |= violation->rule->bridge;
     if (producer && producer->passes)
         plan->witnesses |= ANY_MFMA;
+    if (producer && producer->classes & IS(VALU) && violation->rule->first.part & IN_SGPR)
+        plan->relayed |= producer->written.scalar;
     if (violation->rule->stages & QUEUE(VCCZ))
         plan->witnesses |= IS(VCC_WRITE);
 }
@@ -64,17 +66,17 @@ static bool jumps_anywhere(const Flow *flow, uint32_t index) {
 static bool escapes_analysis(const Dataflow *dataflow) {
     const Flow *flow = &dataflow->flow;
     for (uint32_t index = 0; index < flow->count; index++)
-        if (jumps_anywhere(flow, index) || inst_sets_mode(&flow->insts[index], MODE_VSKIP | MODE_GPR_INDEX))
+        if (jumps_anywhere(flow, index))
             return true;
-    return flow->program->kind == PROGRAM_MIR || dataflow->present & IS(SETVSKIP);
+    return flow->program->kind == PROGRAM_MIR;
 }
 
-/* A wave returns to a real caller, and any write of M0 may change which operands it indexes. */
+/* A wave returns to a real caller, and one that escapes the analysis may index any operand. */
 static void adapt_profiles(Dataflow *dataflow, bool may_always_index) {
     for (size_t i = 0; i < dataflow->profiles.count; i++) {
         Profile *profile = &dataflow->profiles.items[i];
         profile->classes &= ~IS(RETURN);
-        if (may_always_index || profile->indexed)
+        if (may_always_index)
             profile_index(profile, indexed_roles(profile, ALL_INDEX_MODES));
     }
 }
@@ -94,7 +96,8 @@ WatchPlan *watch_plan_create(const Program *program, Op *ops, size_t count, bool
         const Profile *profile = step->profile = &dataflow->profiles.items[i];
         step->capacities = &plan->book->capacities;
         step->produces |= exhaustive;
-        step->is_suspect |= exhaustive || profile->classes & plan->witnesses;
+        step->is_suspect |= exhaustive || profile->classes & plan->witnesses ||
+                            (profile->classes & IS(SALU) && profile->written.scalar & plan->relayed);
         step->queues = profile->queues & RUN_QUEUES & ~QUEUE(VCCZ);
         step->relative = relative_roles(profile->inst->opcode);
         step->waits = profile->classes & IS(WAIT);

@@ -33,7 +33,7 @@ static void save_facts(Tracker *tracker, FactList *facts) {
 
 static bool is_same_fact(const Fact *a, const Fact *b) {
     return a->event.profile == b->event.profile && a->calls == b->calls && a->stage == b->stage && a->age == b->age &&
-           a->slow_age == b->slow_age;
+           a->slow_age == b->slow_age && a->caveats == b->caveats;
 }
 
 /* Leaves out those that `known` has too. A step keeps facts in their order, so one pass finds them. */

@@ -92,6 +92,11 @@ static char *weaken_each_function(const char *text, unsigned rank, bool counts_t
     return g_strjoinv("\n", parts);
 }
 
+/* A new finding must not be cancelled by one beyond padding that goes, as when a scalar load stands for another. */
+static unsigned weight_of(const Finding *finding) {
+    return g_strv_contains(beyond_padding, finding->rule) ? 1 : 1 << 16;
+}
+
 START_TEST(any_less_padding_brings_a_finding_back) {
     const char *mcpu = targets[_i];
     /* On these, a repair allows for FLAT loads from LDS, which `check` does not. */
@@ -108,9 +113,11 @@ START_TEST(any_less_padding_brings_a_finding_back) {
         g_auto(Report) report = {0};
         check_text(weaker, mcpu, &report);
         for (size_t i = 0; i < report.findings.count; i++)
-            found[strtoul(report.findings.items[i].function + strlen("program_"), NULL, 10)]++;
+            found[strtoul(report.findings.items[i].function + strlen("program_"), NULL, 10)] +=
+                weight_of(&report.findings.items[i]);
         for (size_t i = 0; i < fix.remaining.findings.count; i++)
-            found[strtoul(fix.remaining.findings.items[i].function + strlen("program_"), NULL, 10)]--;
+            found[strtoul(fix.remaining.findings.items[i].function + strlen("program_"), NULL, 10)] -=
+                weight_of(&fix.remaining.findings.items[i]);
         for (unsigned function = 0; function < RANDOM_FUNCTIONS; function++) {
             ck_assert_msg(!lines[function] == !found[function], "%s: line %u is not needed", mcpu, lines[function]);
             tried += lines[function] != 0;

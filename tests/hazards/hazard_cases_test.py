@@ -106,17 +106,60 @@ class Gaps(CliTest):
         done = self.check("s_endpgm\n.long 0xffffffff\ns_mov_b32 m0, 0\ns_movrels_b32 s0, s1\n")
         self.assert_status(done, 0)
 
-    def test_only_arguments_are_taken_to_be_read_only(self) -> None:
-        body = "s_load_dword s8, s[0:1], 0\nglobal_store_dword v0, v1, s[2:3]\ns_waitcnt lgkmcnt(0)\n"
-        done = self.check(f"k:\n{body}s_mov_b64 s[0:1], s[2:3]\n{body}s_endpgm\n.rodata\n.p2align 6\n"
+    def check_kernel(self, body: str) -> list[tuple[str, int]]:
+        done = self.check(f"k:\n{body}s_endpgm\n.rodata\n.p2align 6\n"
                           ".amdhsa_kernel k\n.amdhsa_user_sgpr_kernarg_segment_ptr 1\n.amdhsa_next_free_vgpr 2\n"
                           ".amdhsa_next_free_sgpr 9\n.end_amdhsa_kernel\n")
-        self.assertEqual([(f["rule"], f["consumer"]["line"]) for f in done.findings], [("smem-store-war", 7)])
+        return [(finding["rule"], finding["consumer"]["line"]) for finding in done.findings]
+
+    def test_only_arguments_are_taken_to_be_read_only(self) -> None:
+        body = "s_load_dword s8, s[0:1], 0\nglobal_store_dword v0, v1, s[2:3]\ns_waitcnt lgkmcnt(0)\n"
+        self.assertEqual(self.check_kernel(f"{body}s_mov_b64 s[0:1], s[2:3]\n{body}"), [("smem-store-war", 7)])
+        self.assertEqual(self.check_kernel(f"s_mov_b64 s[2:3], s[0:1]\n{body}"), [("smem-store-war", 4)])
 
     def test_inline_assembly_is_named(self) -> None:
         done = self.check("s_mov_b32 m0, 0\n;;#ASMSTART\ns_movrels_b32 s0, s1\n;;#ASMEND\ns_endpgm\n")
         self.assert_status(done, 1)
         self.assertTrue(done.findings[0]["consumer"]["inline_assembly"])
+
+
+class MissingWaits(CliTest):
+    LOADS = "".join(f"global_load_dword v{n}, v[8:9], off\n" for n in (1, 2, 3))
+    USES = "v_add_f32 v4, v1, v1\nv_mul_f32 v4, v2, v1\nv_mov_b32 v3, 0\n"
+    REPEATS = "s_sub_u32 s0, s0, 1\ns_cbranch_scc0 again\n"
+
+    def fixes(self, text: str, command: str = "check") -> list[tuple[str, int]]:
+        """The repairs in the text report. Together they must leave no finding."""
+        lines = f"{text}s_endpgm\n".splitlines()
+        shown = gcnsim(command, self.write("waits.s", "\n".join(lines)), "--mcpu", "gfx906:xnack-").out
+        fixes = [(wait, int(line)) for wait, line in re.findall(r"fix: insert `(.*)` before line (\d+)", shown)]
+        fixes += [(wait, int(line)) for line, wait in re.findall(r"also at .*?:(\d+):.*: insert `(.*)`", shown)]
+        for wait, line in fixes:
+            lines[line - 1] = f"{wait}\n{lines[line - 1]}"
+        self.assert_status(gcnsim("check", self.write("fixed.s", "\n".join(lines)), "--mcpu", "gfx906:xnack-"), 0)
+        return fixes
+
+    def test_one_missing_wait_is_shown_once(self) -> None:
+        for command in ("check", "run"):
+            self.assertEqual(self.fixes(self.LOADS + self.USES, command), [("s_waitcnt vmcnt(0)", 4)])
+
+    def test_the_count_stays_weak_where_that_covers_all(self) -> None:
+        uses = "v_mov_b32 v4, v2\nv_mov_b32 v4, v1\nv_add_f32 v4, v2, v2\n"
+        self.assertEqual(self.fixes(self.LOADS + uses), [("s_waitcnt vmcnt(1)", 4)])
+
+    def test_a_wait_at_the_top_of_a_loop(self) -> None:
+        loop = f"again:\n{self.USES}{self.LOADS}{self.REPEATS}"
+        self.assertEqual(self.fixes(loop), [("s_waitcnt vmcnt(0)", 2)])
+        self.assertEqual(self.fixes(self.LOADS + loop), [("s_waitcnt vmcnt(0)", 5)])
+
+    def test_separate_waits_are_all_shown(self) -> None:
+        text = f"{self.LOADS}ds_read_b32 v5, v0\n{self.USES}v_mov_b32 v6, v5\n{self.LOADS}{self.USES}"
+        self.assertCountEqual(self.fixes(text),
+                              [("s_waitcnt vmcnt(0)", 5), ("s_waitcnt lgkmcnt(0)", 8), ("s_waitcnt vmcnt(0)", 12)])
+
+    def test_each_arm_of_a_branch_has_its_own(self) -> None:
+        text = f"{self.LOADS}s_cbranch_scc0 other\n{self.USES}s_endpgm\nother:\n{self.USES}"
+        self.assertEqual([line for _, line in self.fixes(text)], [5, 10])
 
 
 class RulesCommand(CliTest):

@@ -1,4 +1,5 @@
-/* Every row's example: as it is, repaired as its finding says, and repaired but for one wait state. */
+/* Every row's example on every target that has the row: as it is, repaired as its finding says, and repaired but for
+ * one wait state. */
 #include <string.h>
 
 #include "sim/check/check.h"
@@ -9,12 +10,41 @@
 static const char *const targets[FAMILY_COUNT] = {"gfx600", "gfx700", "gfx801", "gfx906",
                                                   "gfx908", "gfx90a", "gfx942", "gfx950"};
 
+/* The examples are written for the newest target that has the case. These make them fit the others, in order. */
+static const struct {
+    FamilySet families;
+    const char *written, *instead;
+} respellings[] = {
+    {ONLY(GFX6), "flat_load_dword v1, v[2:3]", "image_sample v1, v[2:3], s[8:15], s[16:19] dmask:1"},
+    {BETWEEN(GFX6, GFX8), "global_store_dword v0, v1, s[4:5]", "buffer_store_dword v1, off, s[4:7], 0"},
+    {BETWEEN(GFX9, GFX90A), "global_load_lds_dword v0, s[4:5]", "global_load_dword v0, s[4:5] lds"},
+    {ONLY(GFX908), "f16 v[0:3], v[8:9], v[10:11], 0", "f16 a[0:3], v[8:9], v[10:11], a[4:7]"},
+    {ONLY(GFX908), "16_bf16 v[0:3], v[8:9], v[10:11], v[0:3]", "4f32 a[0:3], v8, v10, a[0:3]"},
+    {ONLY(GFX908), "f16 v[0:3], v[8:9], v[10:11], v[0:3]", "f16 a[0:3], v[8:9], v[10:11], a[0:3]"},
+    {ONLY(GFX90A), "f32_16x16x4_f32 v[0:3], v8, v9, v[2:5]", "f64_4x4x4f64 v[12:13], v[8:9], v[10:11], v[2:3]"},
+    {ONLY(GFX90A), "16_bf16", "16bf16_1k"},
+    {ONLY(GFX90A), "4_f32", "4f32"},
+    {ONLY(GFX90A), "4_4b_f64", "4f64"},
+    {ONLY(GFX90A), "4_f64", "4f64"},
+    {ONLY(GFX90A), " sc1", ""},
+    {BETWEEN(GFX908, GFX90A), "4_16b_f16", "4f16"},
+    {BETWEEN(GFX908, GFX90A), "16_f16", "16f16"},
+};
+
 static bool is_tried_on(const Rule *rule, Family family) {
-    return rule->example && strcmp(rule_example_target(rule), targets[family]) == 0;
+    return rule->example && rule->cells[family];
 }
 
-static void add_example(GString *text, const char *form, size_t row, const char *padding) {
-    g_autofree char *example = g_strchomp(g_strdup(rule_at(row)->example));
+static char *example_for(const Rule *rule, Family family) {
+    GString *text = g_string_new(rule->example);
+    for (size_t i = 0; i < G_N_ELEMENTS(respellings); i++)
+        if (respellings[i].families & ONLY(family))
+            g_string_replace(text, respellings[i].written, respellings[i].instead, 0);
+    return g_strchomp(g_string_free(text, FALSE));
+}
+
+static void add_example(GString *text, const char *form, size_t row, Family family, const char *padding) {
+    g_autofree char *example = example_for(rule_at(row), family);
     const char *consumer = strrchr(example, '\n') ?: example;
     start_function(text, "%s_%zu", form, row);
     g_string_append_printf(text, "%.*s\n%s\n%s\ns_waitcnt 0\ns_nop 0\ns_endpgm\n", (int)(consumer - example), example,
@@ -67,6 +97,8 @@ static void check_finding(const Rule *rule, Family family, const Finding *findin
     ck_assert_msg(finding->severity == (is_doubtful ? SEVERITY_WARNING : SEVERITY_ERROR), "%s: wrong severity",
                   rule->id);
     ck_assert_int_eq(finding->kind, rule->kind);
+    if (rule->kind == KIND_WAIT_STATE && finding->has_distance && !cell_depends_on_passes(rule->cells[family]))
+        ck_assert_int_eq(finding->required, cell_waits(rule->cells[family], 0));
     ck_assert_msg(!finding->fix != !finding->advice, "%s needs a fix or advice", rule->id);
 }
 
@@ -76,15 +108,19 @@ static char *one_short(const Target *target, const Finding *finding) {
     return g_strdup(strchr(finding->fix, '\n') + 1);
 }
 
+/* A later row may ask for more, as a warning, than the row of an error does. */
+static bool is_contested_surplus(const Rule *rule, Family family, const Finding *finding) {
+    return !cell_is_contested(rule->cells[family]) && finding->doubt == DOUBT_CONTESTED &&
+           cell_is_contested(rule[1].cells[family]) && strcmp(rule[1].id, rule->id) == 0;
+}
+
 START_TEST(each_rule_holds_at_exactly_its_distance) {
     const Family family = _i;
     g_autoptr(GString) examples = g_string_new(NULL), repairs = g_string_new(NULL);
     const Rule *rule;
     FOR_EACH_RULE (rule, row)
         if (is_tried_on(rule, family))
-            add_example(examples, "example", row, "");
-    if (!examples->len)
-        return;
+            add_example(examples, "example", row, family, "");
     g_autoptr(Program) faulty = assemble(examples, family);
     g_auto(Report) before = {0}, after = {0};
     check_program(faulty, &(CheckOptions){0}, &before);
@@ -96,10 +132,10 @@ START_TEST(each_rule_holds_at_exactly_its_distance) {
         ck_assert_msg(finding, "the example of %s, row %zu, is not reported", rule->id, row);
         check_finding(rule, family, finding);
         if (finding->fix)
-            add_example(repairs, "repaired", row, finding->fix);
+            add_example(repairs, "repaired", row, family, finding->fix);
         if (finding->fix && finding->kind == KIND_WAIT_STATE) {
             g_autofree char *padding = one_short(&faulty->target, finding);
-            add_example(repairs, "short", row, padding);
+            add_example(repairs, "short", row, family, padding);
         }
     }
 
@@ -109,7 +145,8 @@ START_TEST(each_rule_holds_at_exactly_its_distance) {
          function++) {
         const Finding *finding = judge(program, function, &after);
         if (g_str_has_prefix(function->name, "repaired"))
-            ck_assert_msg(!finding, "%s is still reported in %s", rule_of(function)->id, function->name);
+            ck_assert_msg(!finding || is_contested_surplus(rule_of(function), family, finding),
+                          "%s is still reported in %s", rule_of(function)->id, function->name);
         else
             ck_assert_msg(finding && finding->elapsed == finding->required - 1, "%s is not one short in %s",
                           rule_of(function)->id, function->name);

@@ -5,13 +5,6 @@
 
 enum { MESSAGE_ID_BITS = 15, MESSAGE_GS_DONE = 3 };
 
-static bool touches(const Inst *inst, Part part, Reg first, unsigned count) {
-    FOR_EACH_OPERAND (operand, inst)
-        if (part_takes(part, operand) && operand->reg < first + count && first < operand->reg + operand->count)
-            return true;
-    return false;
-}
-
 bool same_hardware_register(const Pair *pair) {
     return hardware_field(pair->first->inst).id == hardware_field(pair->then->inst).id;
 }
@@ -30,16 +23,16 @@ bool sets_vskip(const Pair *pair) {
 
 bool reads_zero_flag_of_result(const Pair *pair) {
     const Inst *first = pair->first->inst, *then = pair->then->inst;
-    return (touches(first, WRITES, REG_VCC, 2) && touches(then, READS, REG_VCCZ, 1)) ||
-           (touches(first, WRITES, REG_EXEC, 2) && touches(then, READS, REG_EXECZ, 1));
+    return (inst_touches(first, WRITES, REG_VCC, 2) && inst_touches(then, READS, REG_VCCZ, 1)) ||
+           (inst_touches(first, WRITES, REG_EXEC, 2) && inst_touches(then, READS, REG_EXECZ, 1));
 }
 
 bool reads_lds_direct(const Pair *pair) {
-    return touches(pair->then->inst, READS, REG_LDS_DIRECT, 1);
+    return inst_touches(pair->then->inst, READS, REG_LDS_DIRECT, 1);
 }
 
 bool names_exec(const Pair *pair) {
-    return touches(pair->then->inst, SOURCES, REG_EXEC, 2);
+    return inst_touches(pair->then->inst, SOURCES, REG_EXEC, 2);
 }
 
 bool is_no_lane_select(const Pair *pair) {
@@ -54,14 +47,16 @@ bool reads_vcc_by_other_name(const Pair *pair) {
     const Inst *first = pair->first->inst, *then = pair->then->inst;
     const Reg alias = pair->first->vcc_alias ?: pair->then->vcc_alias;
     for (unsigned half = 0; half < 2; half++)
-        if ((touches(first, WRITES, REG_VCC + half, 1) && touches(then, SOURCES | READS_DATA, alias + half, 1)) ||
-            (touches(first, WRITES, alias + half, 1) && touches(then, SOURCES | READS_DATA, REG_VCC + half, 1)))
+        if ((inst_touches(first, WRITES, REG_VCC + half, 1) &&
+             inst_touches(then, SOURCES | READS_DATA, alias + half, 1)) ||
+            (inst_touches(first, WRITES, alias + half, 1) &&
+             inst_touches(then, SOURCES | READS_DATA, REG_VCC + half, 1)))
             return true;
     return false;
 }
 
 bool writes_vcc_by_number(const Pair *pair) {
-    return touches(pair->first->inst, WRITES, pair->first->vcc_alias, 2);
+    return inst_touches(pair->first->inst, WRITES, pair->first->vcc_alias, 2);
 }
 
 bool has_register_offset(const Pair *pair) {
@@ -136,7 +131,11 @@ bool other_range(const Pair *pair) {
 
 /* There the rule for overwriting D asks for more. */
 bool is_not_also_result(const Pair *pair) {
-    return !touches(pair->first->inst, AS(DST), pair->use->reg, pair->use->count);
+    return !inst_touches(pair->first->inst, AS(DST), pair->use->reg, pair->use->count);
+}
+
+bool is_no_late_lds_data(const Pair *pair) {
+    return !(pair->then->classes & IS(DS)) || pair->use->role != ROLE_DATA || pair->source->reg < pair->use->reg + 2;
 }
 
 bool chains_equal_passes(const Pair *pair) {

@@ -25,5 +25,5 @@ Condition either_overwrites_own_source, clause_has_load, is_no_lone_dword;
 Condition loads_half, may_overtake, halves_may_overtake, may_share_address, leaves_lgkmcnt;
 
 /* Dot and matrix instructions. A chain is a C that is exactly the earlier D. */
-Condition same_opcode, other_opcode, other_range, is_not_also_result;
+Condition same_opcode, other_opcode, other_range, is_not_also_result, is_no_late_lds_data;
 Condition chains_equal_passes, chains_other_passes, chains_other_opcode;

@@ -80,7 +80,7 @@ static const Rule rows[] = {
     {"smem-store-war", {"a scalar load is in flight", IS(LOAD), .also = IS(SMEM), .but = IS(ARGUMENTS)},
      {"a vector store overwrites those bytes", IS(STORE), .also = IS(VMEM)},
      EVERYWHERE(1), LLVM, "s_load_dword s0, s[4:5], 0\nglobal_store_dword v0, v1, s[4:5]",
-     "The scalar and vector caches are not coherent. `check` takes a kernel's arguments to be read-only.", WHILE_IN(QUEUE(SMEM)), .when = may_share_address, BY_ADDRESS},
+     "The scalar and vector caches are not coherent. `check` takes a kernel's arguments to be read-only if only scalar loads use the pointer to them.", WHILE_IN(QUEUE(SMEM)), .when = may_share_address, BY_ADDRESS},
     {"gws-drain", {"a GWS instruction or ds_ordered_count", IS(GWS)},
      {"the next instruction is not a wait for lgkmcnt(0)", ANYTHING | IS(NOP) | IS(WAIT)},
      EVERYWHERE(1), LLVM, "ds_gws_sema_v gds\ns_mov_b32 s0, 0", 

@@ -159,4 +159,6 @@ static const Rule rows[] = {
 
 const RuleTable general_rules = {
     rows, G_N_ELEMENTS(rows), "Wait states",
-    "The distance is what the same wave executes between the two: `s_nop N` gives N + 1, any other instruction 1."};
+    "The distance is what the same wave executes between the two: `s_nop N` gives N + 1, any other instruction 1.\n"
+    "A miss on an SGPR that a VALU wrote is only a warning where an SALU in between reads and rewrites that SGPR: the\n"
+    "hardware stalls the SALU until the value is there, and ACO pads nothing after it."};

@@ -13,6 +13,7 @@
 #define DGEMM4_RESULT  RESULT_OF("an f64 4x4x4 MFMA", IS(DGEMM4))
 #define DOT_RESULT     {"v_dot writes a VGPR", IS(DOT), AS(DST)}
 #define ACC_RESULT     {"v_accvgpr_write writes an AGPR", IS(ACC_WRITE), AS(DST)}
+#define ACC_READ_RESULT {"v_accvgpr_read writes a VGPR", IS(ACC_READ), AS(DST)}
 #define XDL_READS_C    {"an XDL MFMA reads C", IS(XDL), AS(SRC2)}
 #define PLAIN_RESULT(files, others) {"a VALU other than an MFMA writes a VGPR", IS(VALU), WRITES | (files), .but = ANY_MFMA | (others)}
 
@@ -92,8 +93,11 @@ static const Rule rows[] = {
      ON_GFX908(3), MANUAL | LLVM | ROCROLLER, "v_accvgpr_write_b32 a1, v0\nv_mfma_f32_16x16x4f32 a[4:7], a1, v9, a[4:7]"},
     {"accwrite-accread", ACC_RESULT, {"v_accvgpr_read reads it", IS(ACC_READ), READS},
      ON_GFX908(3), MANUAL | LLVM | ROCROLLER, "v_accvgpr_write_b32 a1, v0\nv_accvgpr_read_b32 v2, a1"},
-    {"accread-mem", {"v_accvgpr_read writes a VGPR", IS(ACC_READ), AS(DST)}, {"a VMEM or DS instruction reads it", IS(VMEM) | IS(DS), READS},
-     ON_GFX908(2), LLVM, "v_accvgpr_read_b32 v1, a0\n" STORES_V1},
+    {"accread-mem", ACC_READ_RESULT, {"a VMEM or DS instruction reads it", IS(VMEM) | IS(DS), READS},
+     ON_GFX908(2), LLVM, "v_accvgpr_read_b32 v1, a0\n" STORES_V1, .when = is_no_late_lds_data},
+    {"accread-mem", ACC_READ_RESULT, {"an LDS write has it as the third or fourth dword of its data", IS(DS), AS(DATA)},
+     ON_GFX908(Q(2)), LLVM, "v_accvgpr_read_b32 v3, a0\nds_write_b128 v4, v[0:3]",
+     "Only LLVM has the rule, and MIOpen's kernels do not pad this case."},
     {"valu-acc-mem", PLAIN_RESULT(IN_VGPR, IS(ACC_READ)),
      {"a VMEM or DS instruction reads it, with only v_accvgpr_read or v_accvgpr_write between", IS(VMEM) | IS(DS), READS},
      ON_GFX908(2), LLVM, SETS_V1 "v_accvgpr_read_b32 v2, a0\n" STORES_V1, "With nothing between, it is safe.",

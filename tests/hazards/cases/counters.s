@@ -95,3 +95,37 @@
     s_load_dword s0, s[4:5], 4                  ; expect: smem-waw
     s_mov_b32 s1, s0                            ; expect: load-raw
     s_endpgm
+
+;;; a_skipped_operation_does_not_count
+    global_load_dword v1, v[8:9], off
+    ds_read_b32 v2, v0
+    s_setvskip 1, 0
+    global_store_dword v[8:9], v3, off
+    ds_write_b32 v0, v3
+    s_setvskip 0, 0
+    global_load_dword v4, v[8:9], off
+    s_waitcnt vmcnt(2) lgkmcnt(1)
+    v_mov_b32 v5, v1                            ; expect: load-raw warning run:error need=1
+    v_mov_b32 v5, v2                            ; expect: load-raw warning run:error need=0
+    s_waitcnt vmcnt(1)
+    v_mov_b32 v5, v1
+    s_endpgm
+
+;;; s_setreg_turns_indexing_on
+    ds_read_b32 v6, v0
+    s_movk_i32 m0, 0x1002
+    s_setreg_imm32_b32 hwreg(HW_REG_MODE, 27, 1), 1
+    v_mov_b32 v7, v4                            ; expect: load-raw warning run:error
+    s_nop 0
+    s_setreg_imm32_b32 hwreg(HW_REG_MODE, 27, 1), 0
+    v_mov_b32 v7, v4
+    s_endpgm
+
+;;; a_write_of_m0_changes_what_is_indexed
+    ds_read_b32 v6, v0
+    s_set_gpr_idx_on 0, gpr_idx(SRC1)
+    v_mov_b32 v7, v4
+    s_movk_i32 m0, 0x1002
+    v_mov_b32 v7, v4                            ; expect: load-raw warning run:error
+    s_set_gpr_idx_off
+    s_endpgm

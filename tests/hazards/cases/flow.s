@@ -130,3 +130,48 @@
 .Lunwaited:
     v_mov_b32 v2, v1                            ; expect: load-raw
     s_endpgm
+
+;;; a_flag_goes_with_the_arm_that_set_it
+    s_mov_b32 s0, 0
+    s_cbranch_vccz .Lflag_set
+    ds_read_b32 v1, v0
+    s_movk_i32 s0, 1
+.Lflag_set:
+    s_cmp_eq_u32 s0, 0
+    s_cbranch_scc1 .Lflag_clear
+    s_waitcnt lgkmcnt(0)
+.Lflag_clear:
+    v_mov_b32 v2, v1
+    s_endpgm
+
+;;; a_computed_return_goes_where_its_path_says
+    s_getpc_b64 s[20:21]
+    s_branch .Lshared
+    v_mov_b32 v2, v1
+    s_getpc_b64 s[20:21]
+    ds_read_b32 v1, v0
+    s_sub_u32 s20, s20, -12
+    s_branch .Lshared
+    v_mov_b32 v3, v1                            ; expect: load-raw taken=2
+    s_endpgm
+.Lshared:
+    s_add_u32 s22, s20, 4
+    s_addc_u32 s23, s21, 0
+    s_setpc_b64 s[22:23]
+
+;;; an_salu_that_replaces_the_value_contests_the_rule
+    v_readfirstlane_b32 s4, v0
+    s_mul_i32 s4, s4, s5
+    buffer_load_dword v1, off, s[8:11], s4      ; expect: valu-sgpr-vmem warning need=5 have=1
+    v_readfirstlane_b32 s6, v0
+    s_mul_i32 s7, s6, s5
+    buffer_load_dword v2, off, s[8:11], s6      ; expect: valu-sgpr-vmem need=5 have=1
+    s_endpgm
+
+;;; but_only_on_its_own_path
+    v_readfirstlane_b32 s4, v0
+    s_cbranch_scc0 .Lunreplaced
+    s_mul_i32 s4, s4, s5
+.Lunreplaced:
+    buffer_load_dword v1, off, s[8:11], s4      ; expect: valu-sgpr-vmem need=5 have=1
+    s_endpgm

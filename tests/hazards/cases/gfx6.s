@@ -33,3 +33,11 @@
     s_mov_b32 s8, 0
     s_load_dword s1, s[8:9], 0
     s_endpgm
+
+;;; a_store_that_is_done_has_read_its_data
+    buffer_store_dword v1, off, s[4:7], 0
+    buffer_store_dword v2, off, s[4:7], 0
+    s_waitcnt vmcnt(1)
+    v_mov_b32 v1, 0
+    v_mov_b32 v2, 0                             ; expect: si-store-war need=0
+    s_endpgm
