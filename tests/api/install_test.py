@@ -87,6 +87,7 @@ class Install(CliTest):
         depends = self.succeed("dpkg-deb", "--field", package, "Depends")
         for needed in ["libglib2.0", "libcjson1", "libelf1", "llvm"]:
             self.assertIn(needed, depends)
+        self.assertNotIn("sdl", depends)
         self.succeed("dpkg-deb", "--extract", package, "root")
         self.assert_runs_the_example(self.folder / "root/usr")
 

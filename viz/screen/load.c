@@ -19,8 +19,8 @@ const Screen *screen_load(Diag *diag) {
     const Screen *screen = module ? dlsym(module, "gcnsim_screen") : NULL;
     if (!screen)
         diag_fail(diag, (Span){0},
-                  "the window and --png need " SCREEN_MODULE ", which is built only where SDL2, SDL2_ttf and "
-                  "SDL2_image are installed; --text works without it (%s)",
+                  "the window and --png need " SCREEN_MODULE ", which needs SDL2, SDL2_ttf and SDL2_image "
+                  "both to be built and to run; --text works without it (%s)",
                   dlerror());
     return screen;
 }
