@@ -100,7 +100,8 @@ static GcnsimReport *run(Launch *launch, const Settings *settings, Diag *diag, G
     profiler_init(&profiler, &report, NULL);
     RunOptions options = settings->run;
     options.observer = settings->check.needless ? &profiler.observer : NULL;
-    if (!launch || !run_launch(launch, &options, &report, diag) || !launch_finish(launch, &report, diag))
+    if (!launch || !run_launch(launch, &options, &report, diag) ||
+        !launch_finish(launch, options->threads, &report, diag))
         return fail(diag, error);
     if (settings->check.needless)
         needless_report_run(launch->program, options.threads, &report);

@@ -40,7 +40,7 @@ ExitStatus command_run(const Options *options) {
     if (!options->profile)
         report_drop_profiles(&report);
     /* Half-finished buffers are neither judged nor saved over earlier results. */
-    if (!interrupt_requested() && !launch_finish(launch, &report, &diag))
+    if (!interrupt_requested() && !launch_finish(launch, options->threads, &report, &diag))
         report_unreadable(&report, path, &diag);
     if (!recorder)
         return finish_with(&report, options);

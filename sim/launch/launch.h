@@ -75,7 +75,7 @@ void launch_free(Launch *launch); /* NULL is allowed */
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Launch, launch_free)
 
 /* After the run: compares the buffers that have `expect` into `report`, and writes those that have `save`. */
-bool launch_finish(const Launch *launch, Report *report, Diag *diag);
+bool launch_finish(const Launch *launch, unsigned threads, Report *report, Diag *diag);
 
 /* The waves in the workgroup with this id; one at the grid's edge may have fewer. */
 unsigned dispatch_group_waves(const Dispatch *dispatch, const uint32_t id[3]);

@@ -31,19 +31,21 @@ void dispatch_registers_needed(const Dispatch *dispatch, unsigned *vgpr_count, u
     }
 }
 
-/* Each lane's three ids, packed. Floats are exact for numbers this small, and every host divides vectors of them. */
-static void pack_item_ids(const uint32_t size[3], int first, Lanes *restrict ids) {
-    const float width = (float)size[0], height = (float)size[1], per_width = 1 / width, per_height = 1 / height;
-    if (first + WAVE_LANES <= (int)size[0]) {
-        FOR_EACH_LANE (lane)
-            ids->i32[lane] = first + lane;
-        return;
-    }
-    FOR_EACH_LANE (lane) {
-        const float item = (float)(first + lane), row = (float)(int)((item + 0.5f) * per_width);
-        const int z = (int)((row + 0.5f) * per_height), y = (int)(row - (float)z * height),
-                  x = (int)(item - row * width);
-        ids->i32[lane] = x | y << ITEM_ID_BITS | (z & ((1 << ITEM_ID_BITS) - 1)) << 2 * ITEM_ID_BITS;
+/* Four lanes, which every host has vectors for. */
+typedef uint32_t Quad __attribute__((vector_size(16), aligned(4), may_alias));
+
+enum { QUAD = 4 };
+
+/* Each lane's three ids, packed, a row of the workgroup at a time. `ids` has room for a quad more. */
+static void pack_item_ids(const uint32_t size[3], uint32_t first, uint32_t *ids) {
+    uint32_t x = first % size[0], y = first / size[0] % size[1], z = first / size[0] / size[1];
+    for (uint32_t lane = 0, count; lane < WAVE_LANES; lane += count, x = 0) {
+        Quad quad = (x | y << ITEM_ID_BITS | z << 2 * ITEM_ID_BITS) + (Quad){0, 1, 2, 3};
+        count = MIN(size[0] - x, WAVE_LANES - lane);
+        for (uint32_t *next = ids + lane; next < ids + lane + count; next += QUAD, quad += QUAD)
+            *(Quad *)next = quad;
+        if (++y == size[1])
+            y = 0, z++;
     }
 }
 
@@ -55,18 +57,19 @@ static uint32_t uniform_value(const Preset *preset, const Wave *wave, unsigned i
     return wave->group->id[preset->source - PRESET_GROUP_X];
 }
 
-static void select_item_ids(PresetSource source, const Lanes *restrict ids, Lanes *restrict to) {
+static void select_item_ids(PresetSource source, const uint32_t *restrict ids, Lanes *restrict to) {
     const unsigned shift = source <= PRESET_ITEM_Z ? (source - PRESET_ITEM_X) * ITEM_ID_BITS : 0;
     const unsigned axes = source == PRESET_ITEM_XYZ ? 3 : source == PRESET_ITEM_XY ? 2 : 1;
+#pragma GCC unroll 16
     FOR_EACH_LANE (lane)
-        to->u32[lane] = ids->u32[lane] >> shift & ((1u << axes * ITEM_ID_BITS) - 1);
+        to->u32[lane] = ids[lane] >> shift & ((1u << axes * ITEM_ID_BITS) - 1);
 }
 
 void dispatch_start_wave(const Dispatch *dispatch, Wave *wave, unsigned vgpr_count) {
     uint32_t size[3];
     const unsigned items = group_size(dispatch, wave->group->id, size), first = wave->index * WAVE_LANES;
-    Lanes ids;
-    pack_item_ids(size, first, &ids);
+    uint32_t ids[WAVE_LANES + QUAD];
+    pack_item_ids(size, first, ids);
     for (const Preset *preset = dispatch->presets.items, *end = preset + dispatch->presets.count; preset < end;
          preset++) {
         if (preset->reg < REG_V0) {
@@ -79,7 +82,7 @@ void dispatch_start_wave(const Dispatch *dispatch, Wave *wave, unsigned vgpr_cou
         if (preset->source == PRESET_LANES)
             memcpy(&wave->vector[index], &dispatch->lane_values.items[preset->value], sizeof(Lanes));
         else if (preset->source >= PRESET_ITEM_X)
-            select_item_ids(preset->source, &ids, &wave->vector[index]);
+            select_item_ids(preset->source, ids, &wave->vector[index]);
         else
             FOR_EACH_LANE (lane)
                 wave->vector[index].u32[lane] = uniform_value(preset, wave, items);

@@ -4,7 +4,7 @@
 
 #include "sim/memory/space_layout.h"
 
-enum { ATOMIC_KIND_SHIFT = 4 };
+enum { ATOMIC_KIND_SHIFT = 4, STRIP_SECTORS = 256 };
 
 /* What a thread did to a sector. Threads may share one if they all did the same, and that is not USE_EXCLUSIVE.
  * Above these come the atomics that commute, by kind and type. */
@@ -22,7 +22,7 @@ struct Claims {
 };
 
 static size_t sectors_in(const Region *region) {
-    return region->size / SECTOR_BYTES + 2;
+    return ((region->size / SECTOR_BYTES + 1) | (STRIP_SECTORS - 1)) + 1;
 }
 
 Claims *claims_create(const Space *space, unsigned count) {
@@ -55,30 +55,51 @@ Claims *claims_of_thread(Claims *all, unsigned thread) {
     return &all[thread];
 }
 
-/* `bytes` is a mask, and matters only to USE_FRESH_BYTES. */
-static inline void claim_sector(Claims *claims, uint64_t sector, uint8_t use, uint64_t bytes) {
+/* What a thread knows of the region in one slot. `count` is 0 where there is none. */
+typedef struct Book {
+    uint64_t first, count; /* sectors */
+    uint8_t *uses;
+    _Atomic uint64_t *written;
+} Book;
+
+static inline Book book_of(Claims *claims, uint64_t sector) {
     const Region *region = space_region_near(claims->shared->space, sector << SECTOR_SHIFT);
     const uint64_t slot = sector >> (SLOT_SHIFT - SECTOR_SHIFT);
-    const uint64_t index = region ? sector - (region->address >> SECTOR_SHIFT) : 0;
-    if (!region || index >= sectors_in(region))
-        return;
+    if (!region)
+        return (Book){0};
     if (G_UNLIKELY(!claims->uses[slot]))
         claims->uses[slot] = g_malloc0(sectors_in(region));
-    if (use == USE_FRESH_BYTES &&
-        (bytes == UINT64_MAX || atomic_fetch_or(&claims->shared->written[slot][index], bytes) & bytes))
+    return (Book){region->address >> SECTOR_SHIFT, sectors_in(region), claims->uses[slot],
+                  claims->shared->written[slot]};
+}
+
+/* `book` is that of the sector before, which usually serves again. `bytes` is a mask, and matters only to
+ * USE_FRESH_BYTES. */
+SPECIALISED void claim_sector(Claims *claims, Book *book, uint64_t sector, uint8_t use, uint64_t bytes) {
+    if (sector - book->first >= book->count)
+        *book = book_of(claims, sector);
+    const uint64_t index = sector - book->first;
+    if (index >= book->count)
+        return;
+    if (use == USE_FRESH_BYTES && (bytes == UINT64_MAX || atomic_fetch_or(&book->written[index], bytes) & bytes))
         use = USE_EXCLUSIVE;
-    uint8_t *known = &claims->uses[slot][index];
-    *known = *known == USE_NONE || *known == use ? use : USE_EXCLUSIVE;
+    book->uses[index] = book->uses[index] == USE_NONE || book->uses[index] == use ? use : USE_EXCLUSIVE;
+}
+
+SPECIALISED void claim_bytes(Claims *claims, uint8_t use, uint64_t address, unsigned size) {
+    Book book = {0};
+    for (unsigned length; size; address += length, size -= length) {
+        length = MIN(size, SECTOR_BYTES - address % SECTOR_BYTES);
+        claim_sector(claims, &book, address >> SECTOR_SHIFT, use,
+                     UINT64_MAX >> (SECTOR_BYTES - length) << address % SECTOR_BYTES);
+    }
 }
 
 void claim_stretch(Claims *claims, Motion motion, uint64_t address, unsigned size) {
-    static const Use uses[MOTION_COUNT] = {
-        [MOTION_LOAD] = USE_READ, [MOTION_STORE] = USE_FRESH_BYTES, [MOTION_ATOMIC] = USE_EXCLUSIVE};
-    for (unsigned length; size; address += length, size -= length) {
-        length = MIN(size, SECTOR_BYTES - address % SECTOR_BYTES);
-        claim_sector(claims, address >> SECTOR_SHIFT, uses[motion],
-                     UINT64_MAX >> (SECTOR_BYTES - length) << address % SECTOR_BYTES);
-    }
+    if (motion == MOTION_LOAD)
+        claim_bytes(claims, USE_READ, address, size);
+    else
+        claim_bytes(claims, motion == MOTION_STORE ? USE_FRESH_BYTES : USE_EXCLUSIVE, address, size);
 }
 
 bool atomic_commutes(const Inst *inst) {
@@ -113,18 +134,20 @@ void claim_lanes(Claims *claims, const Payload *payload, const Footprint *footpr
     if (payload->motion == MOTION_ATOMIC)
         use =
             atomic_commutes(payload->transfer->inst) ? access.atomic << ATOMIC_KIND_SHIFT | access.type : USE_EXCLUSIVE;
-    for (unsigned i = 0; i < footprint->sector_count; i++)
-        claim_sector(claims, footprint->sectors[i], use, 0);
+    Book book = {0};
+    for (unsigned i = 0, count = footprint->sector_count; i < count; i++)
+        claim_sector(claims, &book, footprint->sectors[i], use, 0);
 }
 
-/* Adds `uses` to `joined`. */
+/* Adds `uses` to `joined`. Both are a whole number of strips, which lets the compiler use vectors. */
 static bool uses_clash(uint8_t *restrict joined, const uint8_t *restrict uses, size_t count) {
-    bool clash = false;
-    for (size_t i = 0; i < count; i++) {
-        clash |=
-            (joined[i] != USE_NONE) & (uses[i] != USE_NONE) & ((joined[i] != uses[i]) | (uses[i] == USE_EXCLUSIVE));
-        joined[i] |= uses[i];
-    }
+    uint8_t clash = 0;
+    for (size_t strip = 0; strip < count; strip += STRIP_SECTORS, joined += STRIP_SECTORS, uses += STRIP_SECTORS)
+        for (size_t i = 0; i < STRIP_SECTORS; i++) {
+            clash |=
+                (joined[i] != USE_NONE) & (uses[i] != USE_NONE) & ((joined[i] != uses[i]) | (uses[i] == USE_EXCLUSIVE));
+            joined[i] |= uses[i];
+        }
     return clash;
 }
 

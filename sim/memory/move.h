@@ -63,6 +63,14 @@ static inline void footprint_add_sector(Footprint *footprint, uint64_t sector) {
         footprint->sectors[footprint->sector_count++] = sector;
 }
 
+/* `size` is at most a sector's. */
+static inline void footprint_add_few_bytes(Footprint *footprint, uint64_t address, unsigned size) {
+    uint64_t *next = &footprint->sectors[footprint->sector_count];
+    next[0] = address >> SECTOR_SHIFT;
+    next[1] = (address + size - 1) >> SECTOR_SHIFT;
+    footprint->sector_count += 1 + (next[1] != next[0]);
+}
+
 /* `size` is at most what a wave moves. */
 static inline void footprint_add_bytes(Footprint *footprint, uint64_t address, unsigned size) {
     const uint64_t first = address >> SECTOR_SHIFT;

@@ -1,9 +1,12 @@
 #include "sim/memory/space_layout.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <inttypes.h>
 #include <string.h>
 #include <sys/mman.h>
+#include <sys/stat.h>
+#include <unistd.h>
 
 #define GIB (UINT64_C(1) << 30)
 #define LARGEST_REGION (8 * GIB)
@@ -12,7 +15,9 @@ enum {
     FIRST_SLOT = 64,        /* above the scratch and the image */
     SLOT_STAGGER = 0x11000, /* keeps equal indices of different buffers out of the same cache set */
     HUGE_PAGE = 2 << 20,
-    PAGE_BYTES = 256, /* small, since a bare program's lanes may scatter */
+    REGION_ALIGNMENT = 64,
+    LONGEST_HEADER = 4096 - REGION_ALIGNMENT, /* of a mapped file: less than any host's page */
+    PAGE_BYTES = 256,                         /* small, since a bare program's lanes may scatter */
     MOST_PAGES = 1 << 20,
 };
 
@@ -27,12 +32,12 @@ static bool is_mapped(uint64_t size) {
 
 /* Whole huge pages: the system then aligns the mapping to them. */
 static size_t mapped_size(uint64_t size) {
-    return (size + REGION_SLACK + HUGE_PAGE - 1) / HUGE_PAGE * HUGE_PAGE;
+    return (LONGEST_HEADER + size + REGION_SLACK + HUGE_PAGE - 1) / HUGE_PAGE * HUGE_PAGE;
 }
 
 static uint8_t *allocate_zeros(uint64_t size) {
     if (!is_mapped(size))
-        return g_aligned_alloc0(1, size + REGION_SLACK, 64);
+        return g_aligned_alloc0(1, size + REGION_SLACK, REGION_ALIGNMENT);
     void *bytes = mmap(NULL, mapped_size(size), PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
     if (bytes == MAP_FAILED)
         return NULL;
@@ -42,7 +47,7 @@ static uint8_t *allocate_zeros(uint64_t size) {
 
 static void region_free(Region *region) {
     if (is_mapped(region->size))
-        munmap(region->bytes, mapped_size(region->size));
+        munmap(region->bytes - (uintptr_t)region->bytes % getpagesize(), mapped_size(region->size));
     else
         g_aligned_free(region->bytes);
     g_free(region->name);
@@ -108,6 +113,23 @@ Region *space_add_at(Space *space, const Region *wanted, Span at, Diag *diag) {
     if (region)
         region->address = wanted->address;
     return region;
+}
+
+bool region_map_file(Region *region, const char *path, uint64_t header) {
+    if (!is_mapped(region->size) || header > LONGEST_HEADER || header % REGION_ALIGNMENT)
+        return false;
+    const int descriptor = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+    if (descriptor < 0)
+        return false;
+    struct stat status;
+    const bool mapped = fstat(descriptor, &status) == 0 && S_ISREG(status.st_mode) &&
+                        (uint64_t)status.st_size == header + region->size &&
+                        mmap(region->bytes, status.st_size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_FIXED, descriptor,
+                             0) != MAP_FAILED;
+    close(descriptor);
+    if (mapped)
+        region->bytes += header;
+    return mapped;
 }
 
 /* How many of the bytes from `address` lie together: in one region, or outside all and in one page. */

@@ -37,6 +37,10 @@ Region *space_add(Space *space, const char *name, RegionKind kind, uint64_t size
 /* The same, at an address that an earlier run gave it. */
 Region *space_add_at(Space *space, const Region *wanted, Span at, Diag *diag);
 
+/* Gives a new region the bytes that follow `header` in a file, without copying them. The file is never written. False,
+ * with nothing done, where that cannot be done or would not pay. */
+bool region_map_file(Region *region, const char *path, uint64_t header);
+
 /* Copies bytes out or in, as a debugger would. False if some are outside every region of a closed space, where
  * they read as zero, or if an open space has kept its limit of 256 MiB. */
 bool space_read(const Space *space, uint64_t address, void *bytes, size_t size);

@@ -22,10 +22,14 @@ typedef struct WaveStorage {
     LaneMask *scratch_unset;
     uint32_t scratch_rows, scratch_capacity;
 
-    uintptr_t last_places[SITES]; /* on the host, for prefetching */
-
     Pixels pixels;
 } WaveStorage;
+
+/* Where on the host an instruction goes in global memory, for prefetching. */
+typedef struct Trail {
+    uint32_t place, wave;           /* the last, by the low bits of its address, and the wave that went there */
+    int32_t steps[MAX_GROUP_WAVES]; /* from each wave's place to the one that came next */
+} Trail;
 
 typedef struct GroupStorage {
     unsigned ended_waves;
@@ -33,4 +37,5 @@ typedef struct GroupStorage {
     uint64_t *unset;                 /* dwords that nobody wrote */
     uint64_t *touched[MOTION_COUNT]; /* working room for finding races */
     PatternCache patterns;
+    Trail trails[SITES];
 } GroupStorage;

@@ -85,11 +85,12 @@ static inline uint32_t transfer_scalar_offset(const Wave *wave, const Transfer *
     return transfer->offset.count ? wave->scalar[transfer->offset.index] : transfer->constant_offset;
 }
 
+/* Of a slot of 0, 1, 2 or 4 registers. */
 static inline bool scalars_unset(const Wave *wave, Slot slot) {
-    uint32_t marks = 0;
-    for (unsigned i = 0; i < slot.count; i++)
-        marks |= wave->scalar_unset[slot.index + i];
-    return marks;
+    const uint32_t *marks = &wave->scalar_unset[slot.index];
+    if (!slot.count)
+        return false;
+    return marks[0] | marks[slot.count - 1] | (slot.count > 2 ? marks[1] | marks[2] : 0);
 }
 
 void report_unset_address(Wave *wave, const Inst *inst, LaneMask lanes);
@@ -106,8 +107,9 @@ static inline LaneMask transfer_begin_with(Wave *wave, const Transfer *transfer,
 /* The same, for an address of any operands. */
 SPECIALISED LaneMask transfer_begin(Wave *wave, const Transfer *transfer) {
     LaneMask unset = scalars_unset(wave, transfer->base) | scalars_unset(wave, transfer->offset) ? ALL_LANES : 0;
-    for (unsigned i = 0; i < transfer->address.count; i++)
-        unset |= wave->vector_unset[transfer->address.index + i];
+    const LaneMask *marks = &wave->vector_unset[transfer->address.index];
+    if (transfer->address.count) /* one or two */
+        unset |= marks[0] | marks[transfer->address.count - 1];
     return transfer_begin_with(wave, transfer, unset);
 }
 

@@ -159,6 +159,37 @@ class LaunchFiles(CliTest):
         self.run_buffers(x={"init": {"iota": True}, "expect": {"file": "wanted.npy"}})
         self.assertRegex(gcnsim("run", self.folder / "launch.json").out, r"\b2 .*2345.*2345.*0\.5")
 
+    def test_wrong_elements_are_counted_across_threads(self):
+        wanted = numpy.zeros(2_000_000, dtype="u1")
+        wanted[[700_001, 1_999_999]] = 7
+        numpy.save(self.folder / "wanted.npy", wanted)
+        self.run_buffers(x={"expect": {"file": "wanted.npy"}})
+        self.assertRegex(gcnsim("run", self.folder / "launch.json", "--threads", "2").out, r"\b2 .*700001.*0.*7")
+
+    def test_a_large_input_may_be_written_and_its_file_stays_as_it_was(self):
+        count = 1 << 19  # whole pages, so that nothing of the file lies past the last element
+        values = numpy.arange(count, dtype="u4")
+        numpy.save(self.folder / "in.npy", values)
+        values.tofile(self.folder / "in.bin")
+        self.write("bump.s", """
+            global_load_dwordx2 v[2:3], v0, s[0:1]
+            s_waitcnt vmcnt(0)
+            v_add_u32 v3, 1, v3
+            global_store_dword v0, v3, s[0:1]
+            global_load_dword v2, v0, s[0:1]
+            s_waitcnt vmcnt(0)
+            global_store_dword v1, v2, s[2:3]
+            s_endpgm""")
+        for name, save in (("in.npy", {}), ("in.bin", {}), ("in.bin", {"save": "in.bin"})):
+            before = (self.folder / name).read_bytes()
+            launch = {"program": "bump.s", "mcpu": "gfx906",
+                      "buffers": {"x": {"type": "u32", "init": {"file": name}, **save},
+                                  "y": {"type": "u32", "expect": {"values": [count]}}},
+                      "registers": {"s[0:1]": {"buffer": "x"}, "s[2:3]": {"buffer": "y"}, "v0": 4 * count - 8, "v1": 0}}
+            self.assert_status(gcnsim("run", self.write("launch.json", launch)), 0)
+            wanted = before[:-8] + count.to_bytes(4, "little") + before[-4:] if save else before
+            self.assertTrue((self.folder / name).read_bytes() == wanted, name)
+
     def test_what_init_writes_runs_and_is_not_replaced(self):
         output = self.folder / "launch.json"
         self.assert_status(gcnsim("init", self.folder / "k.o", "-o", output), 0)

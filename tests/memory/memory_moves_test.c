@@ -96,7 +96,7 @@ START_TEST(a_footprint_has_sectors_and_bank_cycles) {
     FOR_EACH_LANE (lane)
         rig.wave->vector[1].u32[lane] = lane * footprints[_i].step & (footprints[_i].wrap - 1);
     memcpy(&rig.wave->scalar[REG_EXEC], &footprints[_i].exec, sizeof(LaneMask));
-    for (int turn = 0; turn < 2; turn++) { /* the second finds its pattern cached */
+    for (int turn = 0; turn < 3; turn++) { /* the last finds its pattern cached */
         rig.wave->next = rig.code->entry;
         wave_step(rig.wave);
         ck_assert_uint_eq(rig.footprint.bank_cycles, footprints[_i].bank_cycles);

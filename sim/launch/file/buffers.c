@@ -19,7 +19,14 @@ static const char *const *const init_sources = init_keys + 1, *const *const expe
 typedef struct Source {
     const cJSON *node; /* NULL if nowhere */
     GBytes *bytes;     /* of a file or of values */
+    char *path;        /* of a file, in which `header` bytes come before them */
+    size_t header;
 } Source;
+
+static void source_clear(Source *source) {
+    g_bytes_unref(source->bytes);
+    g_free(source->path);
+}
 
 static bool source_is(const Source *source, const char *key) {
     return source->node && strcmp(source->node->string, key) == 0;
@@ -33,7 +40,8 @@ static bool find_source(const Json *json, const cJSON *object, const char *const
 static bool load_file(const LaunchReader *reader, Source *source, Buffer *buffer) {
     if (!source_is(source, "file"))
         return true;
-    g_autofree char *path = read_path(reader, source->node), *error = NULL;
+    const char *path = source->path = read_path(reader, source->node);
+    g_autofree char *error = NULL;
     g_autoptr(GBytes) file = path ? read_named_file(reader, source->node, path) : NULL;
     if (!file)
         return false;
@@ -43,6 +51,8 @@ static bool load_file(const LaunchReader *reader, Source *source, Buffer *buffer
         error = g_strdup("it is not a .npy file");
     else
         source->bytes = g_bytes_ref(file);
+    if (source->bytes)
+        source->header = g_bytes_get_size(file) - g_bytes_get_size(source->bytes);
     return !error || json_fail(&reader->json, source->node, "%s: %s", path, error);
 }
 
@@ -153,6 +163,12 @@ static bool allocate(const LaunchReader *reader, const cJSON *node, Buffer *buff
             json_fail(&reader->json, node, "the buffers pass the limit of %d GiB in all", MOST_GIB_IN_ALL));
 }
 
+/* A mapped file costs nothing until it is written, and then more than a copy. A result is likely to be written. */
+static bool map_input(const Source *init, const Buffer *buffer) {
+    const bool is_result = buffer->expect.wanted || buffer->expect.finite || buffer->save;
+    return init->path && !is_result && region_map_file(buffer->region, init->path, init->header);
+}
+
 static bool fill(const LaunchReader *reader, const cJSON *node, const Source *init, const Buffer *buffer) {
     const Json *json = &reader->json;
     const Region *region = buffer->region;
@@ -167,7 +183,7 @@ static bool fill(const LaunchReader *reader, const cJSON *node, const Source *in
         return read_struct(reader, init->node, &table) &&
                space_write(reader->launch->space, region->address, table.bytes->data, table.bytes->len);
     }
-    if (init->bytes && region->size)
+    if (init->bytes && region->size && !map_input(init, buffer))
         memcpy(region->bytes, g_bytes_get_data(init->bytes, NULL), region->size);
     return true;
 }
@@ -190,13 +206,13 @@ bool read_buffers(const LaunchReader *reader, const cJSON *buffers) {
         Source expect = {0};
         ok = ok && describe(reader, node, &launch->buffers.items[i], &inits[i], &expect) &&
              allocate(reader, node, &launch->buffers.items[i], &total);
-        g_bytes_unref(expect.bytes);
+        source_clear(&expect);
         i++;
     }
     i = 0;
     JSON_FOR_EACH (node, buffers) {
         ok = ok && fill(reader, node, &inits[i], &launch->buffers.items[i]);
-        g_bytes_unref(inits[i++].bytes);
+        source_clear(&inits[i++]);
     }
     return ok;
 }

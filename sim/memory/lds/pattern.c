@@ -2,8 +2,10 @@
 
 void pattern_cache_clear(PatternCache *cache) {
     for (size_t i = 0; i < G_N_ELEMENTS(cache->slots); i++)
-        if (cache->slots[i])
-            pattern_release(cache, cache->slots[i]);
+        if (cache->slots[i].pattern)
+            pattern_release(cache, cache->slots[i].pattern);
+    if (cache->passing)
+        pattern_release(cache, cache->passing);
     while (cache->free) {
         Pattern *pattern = pattern_take(cache);
         ARRAY_FREE(&pattern->cover);

@@ -27,9 +27,16 @@ typedef struct Placement {
 
 enum { PATTERN_SLOT_BITS = 7 };
 
+/* A pattern gets a slot the second time that its hash comes, so those that never repeat push out no others. */
+typedef struct PatternSlot {
+    Pattern *pattern;
+    uint32_t hash, applicant;
+} PatternSlot;
+
 /* All zero is an empty cache. */
 typedef struct PatternCache {
-    Pattern *slots[1 << PATTERN_SLOT_BITS];
+    PatternSlot slots[1 << PATTERN_SLOT_BITS];
+    Pattern *passing; /* the last that got no slot */
     Pattern *free;
     ARRAY(uint8_t) servers; /* working room: for each address, the lane that the banks serve for all that share it */
 } PatternCache;

@@ -38,7 +38,7 @@ SPECIALISED BufferAccess access_of(const Wave *wave, const Transfer *transfer) {
 }
 
 /* Whether it is the scratch descriptor, with a scalar offset that is a whole number of dwords for each lane. */
-static bool is_scratch(const BufferAccess *access, uint32_t *start) {
+SPECIALISED bool is_scratch(const BufferAccess *access, uint32_t *start) {
     const Descriptor *buffer = &access->buffer;
     const uint32_t wave_offset = buffer->base - SCRATCH_ADDRESS + access->scalar_offset;
     *start = (int32_t)wave_offset / WAVE_LANES;
@@ -95,27 +95,28 @@ static void move_by_dword(Wave *wave, const Payload *payload, const BufferAccess
 }
 
 /* Returns the lanes that pass the range check whole. */
-static LaneMask move_in_range(Wave *wave, const Payload *payload, const BufferAccess *access, LaneMask lanes) {
+__attribute__((noinline)) static LaneMask move_in_range(Wave *wave, const Payload *payload, LaneMask lanes) {
+    const BufferAccess access = access_of(wave, payload->transfer);
     Lanes places;
-    find_places(access, 0, &places);
-    const LaneMask inside = lanes & lanes_in_range(access, payload, &places);
+    find_places(&access, 0, &places);
+    const LaneMask inside = lanes & lanes_in_range(&access, payload, &places);
     const bool divides = payload->size > 4 && payload->motion != MOTION_ATOMIC;
     const bool checks_each = divides && !(payload->transfer->access.flags & ACCESS_FORMAT);
-    const bool scattered = divides && access->buffer.swizzles;
+    const bool scattered = divides && access.buffer.swizzles;
     const LaneMask whole = scattered ? 0 : inside;
     LaneMask by_dword = scattered ? inside : 0;
     if (checks_each && inside != lanes)
-        by_dword |= lanes & ~inside & lanes_in_range(access, &(Payload){payload->transfer, .size = 4}, &places);
+        by_dword |= lanes & ~inside & lanes_in_range(&access, &(Payload){payload->transfer, .size = 4}, &places);
     if (by_dword)
-        move_by_dword(wave, payload, access, by_dword);
-    global_move(wave, payload, access->buffer.base + access->scalar_offset, &places, whole);
+        move_by_dword(wave, payload, &access, by_dword);
+    global_move(wave, payload, access.buffer.base + access.scalar_offset, &places, whole);
     if (lanes != (whole | by_dword))
         payload_miss(payload, lanes & ~(whole | by_dword));
     return inside;
 }
 
 /* The usual case: plain byte offsets, and every lane in range. */
-static inline bool is_raw_and_inside(const BufferAccess *access, const Payload *payload, LaneMask lanes) {
+SPECIALISED bool is_raw_and_inside(const BufferAccess *access, const Payload *payload, LaneMask lanes) {
     const Descriptor *buffer = &access->buffer;
     const uint64_t before = (uint64_t)access->scalar_offset + access->immediate;
     return access->checks_offset && access->offsets && !access->indices && !buffer->swizzles &&
@@ -139,7 +140,7 @@ SPECIALISED LaneMask move_in_buffer(Wave *wave, const Payload *payload, const Bu
     } else if (is_raw_and_inside(access, payload, lanes)) {
         global_move(wave, payload, buffer->base + access->scalar_offset + access->immediate, access->offsets, lanes);
     } else {
-        return move_in_range(wave, payload, access, lanes);
+        return move_in_range(wave, payload, lanes);
     }
     return lanes;
 }
@@ -147,10 +148,10 @@ SPECIALISED LaneMask move_in_buffer(Wave *wave, const Payload *payload, const Bu
 void run_buffer(Wave *wave, const Op *op) {
     const Transfer *transfer = op->memory.transfer;
     const LaneMask exec = transfer_begin(wave, transfer);
-    const BufferAccess access = access_of(wave, transfer);
     Staging staging;
     Payload payload;
     payload_open(wave, transfer, &payload, &staging);
+    const BufferAccess access = access_of(wave, transfer);
     move_in_buffer(wave, &payload, &access, exec);
     payload_close(wave, &payload, exec);
 }

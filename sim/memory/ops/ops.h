@@ -5,6 +5,7 @@
 
 Handler run_scalar_load, run_scalar_update; /* the second is for stores and atomics */
 Handler run_flat, run_scratch;              /* the first is for GLOBAL too */
+Handler EVERY_PATH(run_global);             /* quicker, for a plain load or store */
 Handler run_buffer, run_formatted_buffer;
 Handler run_data_share; /* for any access to LDS or GDS; the next four are quicker for plain ones to LDS */
 Handler EVERY_PATH(run_lds_read), EVERY_PATH(run_lds_write);

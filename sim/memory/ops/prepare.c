@@ -57,6 +57,8 @@ static Handler *quickest_handler(Handler *general, const Transfer *transfer, Vec
     const bool loads = transfer->motion == MOTION_LOAD;
     if (!transfer->is_plain || transfer->motion == MOTION_ATOMIC)
         return general;
+    if (transfer->inst->format == FORMAT_GLOBAL)
+        return FOR_PATH(path, run_global);
     if (general != run_data_share || transfer->inst->flags & INST_GDS || transfer->access.flags & ACCESS_ADDTID)
         return general;
     if (transfer->access.flags & ACCESS_PAIR)

@@ -40,7 +40,7 @@ SPECIALISED Stretch begin(Wave *wave, const Transfer *transfer) {
             : (Stretch){(wave_pair(wave, transfer->base.index) + offset) & ~UINT64_C(3), transfer->size};
     footprint_clear(wave->memory.footprint);
     if (stretch.size)
-        footprint_add_bytes(wave->memory.footprint, stretch.address, stretch.size);
+        footprint_add_few_bytes(wave->memory.footprint, stretch.address, stretch.size);
     if (wave->memory.claims)
         claim_stretch(wave->memory.claims, transfer->motion, stretch.address, stretch.size);
     return stretch;
@@ -57,27 +57,40 @@ static bool is_widened(const Space *space, Stretch stretch) {
     return space_find(space, stretch.address, needed);
 }
 
-static void copy_dwords(uint32_t *to, const uint8_t *from, unsigned size) {
-    for (unsigned i = 0; i < size / 4; i++)
-        memcpy(&to[i], from + 4 * i, 4);
+SPECIALISED void note_load(Wave *wave, const Inst *inst, Stretch stretch) {
+    const uint64_t ticket = wave->ledger.issued[QUEUE_SMEM];
+    wave->memory.storage->scalar_loads[ticket % SCALAR_LOAD_LIMIT] =
+        (ScalarLoad){inst, stretch.size ? ticket : 0, stretch.address, stretch.size};
+}
+
+/* What is left out of the stretch, or is in no region, reads as zero. */
+static void load_in_part(Wave *wave, const Transfer *transfer, Stretch stretch) {
+    uint8_t *result = memset(&wave->scalar[transfer->result.index], 0, transfer->size);
+    memset(&wave->scalar_unset[transfer->result.index], 0, transfer->size);
+    if (!global_copy_stray(wave, stretch.address, result, stretch.size, false) &&
+        !is_widened(wave->group->dispatch->space, stretch))
+        report_outside(wave, transfer, stretch);
+}
+
+SPECIALISED void load_whole(Wave *wave, unsigned first, const uint8_t *host, unsigned size) {
+    memcpy(&wave->scalar[first], host, size);
+    memset(&wave->scalar_unset[first], 0, size);
 }
 
 void run_scalar_load(Wave *wave, const Op *op) {
     const Transfer *transfer = op->memory.transfer;
-    const Space *space = wave->group->dispatch->space;
     const Stretch stretch = begin(wave, transfer);
-    uint32_t *result = &wave->scalar[transfer->result.index];
-    for (unsigned i = 0; i < transfer->result.count; i++)
-        result[i] = wave->scalar_unset[transfer->result.index + i] = 0;
-    const uint8_t *host = space_find(space, stretch.address, stretch.size);
-    if (host)
-        copy_dwords(result, host, stretch.size);
-    else if (!global_copy_stray(wave, stretch.address, (uint8_t *)result, stretch.size, false) &&
-             !is_widened(space, stretch))
-        report_outside(wave, transfer, stretch);
-    const uint64_t ticket = wave->ledger.issued[QUEUE_SMEM];
-    wave->memory.storage->scalar_loads[ticket % SCALAR_LOAD_LIMIT] =
-        (ScalarLoad){op->inst, stretch.size ? ticket : 0, stretch.address, stretch.size};
+    const unsigned first = transfer->result.index;
+    const uint8_t *host = space_find(wave->group->dispatch->space, stretch.address, stretch.size);
+    note_load(wave, op->inst, stretch);
+    switch (host && stretch.size == transfer->size ? stretch.size : 0) {
+    case 4: load_whole(wave, first, host, 4); break;
+    case 8: load_whole(wave, first, host, 8); break;
+    case 16: load_whole(wave, first, host, 16); break;
+    case 32: load_whole(wave, first, host, 32); break;
+    case 64: load_whole(wave, first, host, 64); break;
+    default: load_in_part(wave, transfer, stretch);
+    }
 }
 
 static uint64_t scalar_value(const Wave *wave, Slot slot) {

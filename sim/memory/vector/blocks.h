@@ -66,7 +66,7 @@ SPECIALISED Block block_mask(LaneMask lanes, int first) {
     })
 
 /* Mover describes stepping, at_most and measure. */
-static inline LaneMask stepping(const Lanes *values, uint32_t start, uint32_t step) {
+SPECIALISED LaneMask stepping(const Lanes *values, uint32_t start, uint32_t step) {
     return LANES_LIKELY_PASSING(lane, block_at(&values->u32[lane]) == start + lane_numbers * step + lane * step);
 }
 

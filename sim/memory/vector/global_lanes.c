@@ -2,6 +2,7 @@
 #include "sim/launch/launch.h"
 #include "sim/memory/claims.h"
 #include "sim/memory/global.h"
+#include "sim/memory/ops/ops.h"
 #include "sim/memory/space_layout.h"
 #include "sim/memory/storage.h"
 #include "sim/memory/vector/octets.h"
@@ -71,12 +72,14 @@ SPECIALISED void move_run(Lanes *values, Run run, uint8_t *host, bool stores, un
     }
 }
 
-/* A compute unit takes every so-manyth workgroup, which the host cannot foresee. But an instruction tends to move on
- * by as much as it did the last time. */
-SPECIALISED uintptr_t guess_stride(const Wave *wave, const Transfer *transfer, const uint8_t *host) {
-    uintptr_t *last = &wave->memory.storage->last_places[transfer->site], stride = (uintptr_t)host - *last;
-    *last = (uintptr_t)host;
-    return stride;
+/* Waves jump about in a way that the host cannot foresee. But an instruction tends to move on from a wave's place by as
+ * much as it did the last time. */
+SPECIALISED intptr_t guess_stride(const Wave *wave, const Transfer *transfer, const uint8_t *host) {
+    Trail *trail = &wave->group->memory.storage->trails[transfer->site];
+    trail->steps[trail->wave] = (int32_t)((uintptr_t)host - trail->place);
+    trail->place = (uintptr_t)host;
+    trail->wave = wave->index;
+    return trail->steps[wave->index];
 }
 
 SPECIALISED void prefetch(uintptr_t start, unsigned bytes) {
@@ -88,7 +91,7 @@ SPECIALISED void prefetch(uintptr_t start, unsigned bytes) {
 /* `host` stands for the lowest offset. */
 SPECIALISED void move_each_run(Wave *wave, const Payload *payload, uint64_t base, const Runs *runs, uint8_t *host,
                                unsigned size) {
-    const uintptr_t stride = guess_stride(wave, payload->transfer, host);
+    const intptr_t stride = guess_stride(wave, payload->transfer, host);
     Footprint *footprint = wave->memory.footprint;
     for (unsigned i = 0; i < runs->count; i++) {
         const Run run = runs->items[i];
@@ -133,7 +136,7 @@ SPECIALISED void move_scattered(Wave *wave, const Payload *payload, uint64_t bas
     if (payload->motion != MOTION_LOAD)
         global_check_write(wave, payload, base, offsets, lanes, bounds);
     if (same)
-        footprint_add_bytes(wave->memory.footprint, start, payload->size);
+        footprint_add_few_bytes(wave->memory.footprint, start, payload->size);
     else
         PER_PATH(add_sectors)(wave->memory.footprint, start, &reach, payload->size, bounds.high - bounds.low);
     if (wave->memory.claims)
@@ -159,4 +162,23 @@ void PER_PATH(move_global)(Wave *wave, const Payload *payload, uint64_t base, co
     if (!moved && lanes)
         move_in_pieces(wave, payload, base, offsets, lanes);
     payload_mark_set(payload, lanes);
+}
+
+/* Nearly always, the lanes' pointers share their high dword. */
+void PER_PATH(run_global)(Wave *wave, const Op *op) {
+    const Transfer *transfer = op->memory.transfer;
+    const LaneMask exec = wave_exec(wave);
+    const Lanes *address = &wave->vector[transfer->address.index];
+    uint64_t base;
+    if (transfer->base.count) {
+        base = wave_pair(wave, transfer->base.index);
+    } else if (exec && !(exec & ~stepping(&address[1], address[1].u32[first_lane(exec)], 0))) {
+        base = (uint64_t)address[1].u32[first_lane(exec)] << 32;
+    } else {
+        run_flat(wave, op);
+        return;
+    }
+    transfer_begin(wave, transfer);
+    const Payload payload = payload_plain(wave, transfer, transfer->motion);
+    PER_PATH(move_global)(wave, &payload, base + op->inst->immediate, address, exec);
 }

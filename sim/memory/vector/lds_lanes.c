@@ -5,13 +5,13 @@
 #include "sim/memory/vector/blocks.h"
 #include "sim/memory/vector/parts.h"
 
-SPECIALISED Pattern **slot_for(PatternCache *cache, const Lanes *addresses, LaneMask lanes, uint32_t kind) {
+SPECIALISED uint32_t hash_of(const Lanes *addresses, LaneMask lanes, uint32_t kind) {
     const uint32_t *at = addresses->u32, first = at[first_lane(lanes)];
     uint64_t hash = lanes + kind + ((uint64_t)(at[WAVE_LANES - 1 - __builtin_clzll(lanes)] - first) << 8);
     if (lanes == ALL_LANES) /* a few lanes tell most patterns apart */
         hash +=
             ((uint64_t)(at[1] - first) << 20) + ((uint64_t)(at[4] - first) << 32) + ((uint64_t)(at[18] - first) << 44);
-    return &cache->slots[(hash ^ hash >> 29) * 0x9e3779b97f4a7c15u >> (64 - PATTERN_SLOT_BITS)];
+    return (hash ^ hash >> 29) * 0x9e3779b97f4a7c15u >> 32;
 }
 
 /* Where `lanes`, which are not none, fall at base + their address. The pattern is NULL if some go past `limit`, and
@@ -19,13 +19,21 @@ SPECIALISED Pattern **slot_for(PatternCache *cache, const Lanes *addresses, Lane
 SPECIALISED Placement find_place(GroupMemory *memory, const Payload *payload, uint32_t base, const Lanes *addresses,
                                  LaneMask lanes, uint32_t limit) {
     const uint32_t first = addresses->u32[first_lane(lanes)], kind = pattern_kind(payload, base + first);
-    Pattern **slot = slot_for(&memory->storage->patterns, addresses, lanes, kind), *known = *slot;
-    if (known && known->lanes == lanes && known->kind == kind) {
+    const uint32_t hash = hash_of(addresses, lanes, kind);
+    PatternCache *cache = &memory->storage->patterns;
+    PatternSlot *slot = &cache->slots[hash >> (32 - PATTERN_SLOT_BITS)];
+    Pattern *known = slot->pattern;
+    if (slot->hash == hash && known && known->lanes == lanes && known->kind == kind) {
         const uint32_t lowest = first - known->offsets.u32[first_lane(lanes)], origin = base + lowest;
         if (!(lanes & ~following(addresses, lowest, &known->offsets)))
             return (Placement){(uint64_t)origin + known->extent <= limit ? known : NULL, origin};
     }
-    return PER_PATH(place_new)(memory, slot, payload, base, addresses, lanes, limit);
+    const bool admitted = slot->applicant == hash;
+    slot->applicant = hash;
+    if (admitted)
+        slot->hash = hash;
+    return PER_PATH(place_new)(memory, admitted ? &slot->pattern : &cache->passing, payload, base, addresses, lanes,
+                               limit);
 }
 
 SPECIALISED void carry_marks(uint64_t *unset, const Payload *payload, Placement place) {

@@ -4,6 +4,10 @@
 
 enum { FEW_LANES = 12 }; /* fewer are quicker one by one */
 
+static LaneMask find_stepping(const Lanes *values, uint32_t start, uint32_t step) {
+    return stepping(values, start, step);
+}
+
 static void merge(Lanes *to, const Lanes *from, LaneMask lanes) {
     if (lanes == ALL_LANES)
         FOR_EACH_BLOCK (lane)
@@ -84,7 +88,7 @@ void PER_PATH(store_lanes)(const Lanes *values, const Reach *reach, unsigned siz
 }
 
 const Mover PER_PATH(mover) = {
-    .stepping = stepping,
+    .stepping = find_stepping,
     .at_most = at_most,
     .merge = merge,
     .load = PER_PATH(load_lanes),
