@@ -101,7 +101,7 @@ static GcnsimReport *run(Launch *launch, const Settings *settings, Diag *diag, G
     RunOptions options = settings->run;
     options.observer = settings->check.needless ? &profiler.observer : NULL;
     if (!launch || !run_launch(launch, &options, &report, diag) ||
-        !launch_finish(launch, options->threads, &report, diag))
+        !launch_finish(launch, options.threads, &report, diag))
         return fail(diag, error);
     if (settings->check.needless)
         needless_report_run(launch->program, options.threads, &report);
