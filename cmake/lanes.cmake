@@ -19,15 +19,21 @@ if(CMAKE_C_COMPILER_ID STREQUAL "GNU")
                -fno-thread-jumps -fno-tree-pre -fno-tree-loop-distribute-patterns -fno-tree-ter)
 endif()
 
-foreach(path baseline avx2 avx512)
+# The parsers, which are what is fuzzed, do not depend on the path.
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64" AND NOT GCNSIM_FUZZ)
+  set(paths baseline avx2 avx512)
+else()
+  set(paths baseline)
+  target_compile_definitions(gcnsim_settings INTERFACE BASELINE_ONLY)
+endif()
+
+foreach(path ${paths})
   add_library(lanes_${path} OBJECT ${lanes_sources})
   target_link_libraries(lanes_${path} PRIVATE gcnsim_settings)
   target_compile_definitions(lanes_${path} PRIVATE LANES_PATH=${path})
   target_compile_options(lanes_${path} PRIVATE -ftree-vectorize -fno-trapping-math -fno-jump-tables
                          $<$<C_COMPILER_ID:GNU>:-fvect-cost-model=dynamic>
                          "$<$<C_COMPILER_ID:Clang>:${branch_free_flags}>")
-  if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
-    target_compile_options(lanes_${path} PRIVATE ${${path}_flags})
-  endif()
+  target_compile_options(lanes_${path} PRIVATE ${${path}_flags})
   list(APPEND lanes_objects $<TARGET_OBJECTS:lanes_${path}>)
 endforeach()

@@ -32,5 +32,9 @@ VectorPath vector_path_best(void);
 #define PER_PATH_EXPAND(name, path) PER_PATH_JOIN(name, path)
 #define PER_PATH(name) PER_PATH_EXPAND(name, LANES_PATH)
 #define EVERY_PATH(name) name##_baseline, name##_avx2, name##_avx512
+#ifdef BASELINE_ONLY
+#define FOR_PATH(path, name) ((void)(path), name##_baseline)
+#else
 #define FOR_PATH(path, name)                                                                                           \
     ((path) == PATH_AVX512 ? name##_avx512 : (path) == PATH_AVX2 ? name##_avx2 : name##_baseline)
+#endif
