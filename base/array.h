@@ -25,3 +25,7 @@
 
 #define ARRAY_SORT(array, compare)                                                                                     \
     ((array)->count ? qsort((array)->items, (array)->count, sizeof *(array)->items, compare) : (void)0)
+
+/* Keeps equal items in their order. `compare` gets `context` as its third argument. */
+#define ARRAY_SORT_STABLY(array, compare, context)                                                                     \
+    g_qsort_with_data((array)->items, (int)(array)->count, sizeof *(array)->items, compare, context)

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/order.h"
 #include "base/pages.h"
 #include "isa/encoding/decode.h"
 #include "isa/encoding/print.h"
@@ -77,16 +78,10 @@ void program_set_text(Program *program, char *text) {
 /* The last of the sorted items, each with its address at `key_offset`, that is not past `address`. NULL if none. */
 static const void *find_at_or_before(const void *items, size_t count, size_t item_size, size_t key_offset,
                                      uint64_t address) {
-    size_t low = 0, high = count;
-    while (low < high) {
-        const size_t middle = low + (high - low) / 2;
-        const uint64_t *start = (const void *)((const char *)items + middle * item_size + key_offset);
-        if (*start <= address)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low ? (const char *)items + (low - 1) * item_size : NULL;
+    const char *bytes = items;
+    size_t later;
+    FIRST_WHERE(later, count, *(const uint64_t *)(bytes + later * item_size + key_offset) > address);
+    return later ? bytes + (later - 1) * item_size : NULL;
 }
 
 #define AT_OR_BEFORE(Type, array, wanted)                                                                              \
@@ -112,20 +107,17 @@ const char *program_label_at(const Program *program, uint64_t address) {
 static int compare_rows(const void *left, const void *right, G_GNUC_UNUSED void *unused) {
     const LineRow *a = left, *b = right;
     /* The end of one stretch of code gives way to the start of the next. */
-    return a->address != b->address ? (a->address > b->address) - (a->address < b->address)
-                                    : (a->line > 0) - (b->line > 0);
+    return ORDER(a->address, b->address) ?: (a->line > 0) - (b->line > 0);
 }
 
 void line_table_settle(LineTable *table) {
-    g_autoptr(GArray) rows = g_array_sized_new(FALSE, FALSE, sizeof(LineRow), table->count);
-    g_array_append_vals(rows, table->items, table->count);
-    g_array_sort_with_data(rows, compare_rows, NULL); /* stable, unlike qsort */
-    table->count = 0;
-    for (size_t i = 0; i < rows->len; i++) {
-        const LineRow *row = &g_array_index(rows, LineRow, i);
-        if (i + 1 == rows->len || row[1].address != row->address)
-            table->items[table->count++] = *row;
-    }
+    LineRow *rows = table->items;
+    ARRAY_SORT_STABLY(table, compare_rows, NULL);
+    size_t kept = 0;
+    for (size_t i = 0; i < table->count; i++)
+        if (i + 1 == table->count || rows[i + 1].address != rows[i].address)
+            rows[kept++] = rows[i];
+    table->count = kept;
 }
 
 const LineRow *line_table_find(const LineTable *table, uint64_t address) {

@@ -2,6 +2,7 @@
 #include "sim/check/check.h"
 #include "base/files.h"
 #include "base/interrupt.h"
+#include "base/order.h"
 #include "base/parallel.h"
 #include "cli/commands.h"
 #include "cli/terminal.h"
@@ -84,12 +85,12 @@ static void check_piece(size_t index, unsigned thread, void *context) {
 
 static int larger_first(const void *left, const void *right, G_GNUC_UNUSED void *unused) {
     const Piece *a = left, *b = right;
-    return (a->bytes < b->bytes) - (a->bytes > b->bytes);
+    return ORDER(b->bytes, a->bytes);
 }
 
 /* Dealing the largest pieces first gives shards even shares, and leaves no thread with a long one at the end. */
 static void keep_own_share(const Options *options, PieceList *pieces, size_t first_number) {
-    g_qsort_with_data(pieces->items, (int)pieces->count, sizeof(Piece), larger_first, NULL);
+    ARRAY_SORT_STABLY(pieces, larger_first, NULL);
     size_t kept = 0;
     for (size_t i = 0; i < pieces->count; i++)
         if (shard_takes(options, first_number + i))

@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "base/order.h"
 #include "isa/flow/values.h"
 
 /* Each round follows the computed jumps that the last one's targets lead to. */
@@ -18,7 +19,7 @@ bool inst_may_write(const Inst *inst, Reg reg) {
 
 static int by_departure(const void *left, const void *right) {
     const Jump *a = left, *b = right;
-    return a->from != b->from ? (a->from > b->from) - (a->from < b->from) : (a->to > b->to) - (a->to < b->to);
+    return ORDER(a->from, b->from) ?: ORDER(a->to, b->to);
 }
 
 const Jump *flow_jump(const Flow *flow, uint32_t from, uint32_t to) {
@@ -26,14 +27,9 @@ const Jump *flow_jump(const Flow *flow, uint32_t from, uint32_t to) {
 }
 
 const Jump *flow_first_jump(const Flow *flow, uint32_t from) {
-    const Jump *first = flow->jumps.items;
-    for (size_t count = flow->jumps.count; count;) {
-        const size_t half = count / 2;
-        const bool is_later = first[half].from < from;
-        first += is_later ? half + 1 : 0;
-        count = is_later ? count - half - 1 : half;
-    }
-    return first;
+    size_t first;
+    FIRST_WHERE(first, flow->jumps.count, flow->jumps.items[first].from >= from);
+    return flow->jumps.items + first;
 }
 
 static bool find_inst(const Flow *flow, uint64_t address, uint32_t *index) {

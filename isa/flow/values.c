@@ -1,12 +1,14 @@
 #include "isa/flow/values.h"
 
+#include "base/order.h"
+
 enum { MAX_DEPTH = 12, STEPS_PER_INSTRUCTION = 32, BASE_STEPS = 1 << 16 };
 
 static const Values unknown = {.unknown = true};
 
 static int by_arrival(const void *left, const void *right) {
     const Jump *a = left, *b = right;
-    return a->to != b->to ? (a->to > b->to) - (a->to < b->to) : (a->from > b->from) - (a->from < b->from);
+    return ORDER(a->to, b->to) ?: ORDER(a->from, b->from);
 }
 
 Tracer tracer_make(const Flow *flow) {
@@ -104,16 +106,10 @@ static Values result_of(Tracer *tracer, uint32_t index, unsigned depth) {
 
 static void push_jumpers(const Tracer *tracer, uint32_t to, IndexList *waiting) {
     const JumpList *arrivals = &tracer->arrivals;
-    size_t low = 0;
-    for (size_t high = arrivals->count; low < high;) {
-        const size_t middle = (low + high) / 2;
-        if (arrivals->items[middle].to < to)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    for (; low < arrivals->count && arrivals->items[low].to == to; low++)
-        *ARRAY_PUSH(waiting) = arrivals->items[low].from;
+    size_t at;
+    FIRST_WHERE(at, arrivals->count, arrivals->items[at].to >= to);
+    for (; at < arrivals->count && arrivals->items[at].to == to; at++)
+        *ARRAY_PUSH(waiting) = arrivals->items[at].from;
 }
 
 /* Searches back along every path for what last wrote the register. A call is taken to preserve it. */

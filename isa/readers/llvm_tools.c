@@ -13,6 +13,7 @@
 
 #include "base/array.h"
 #include "base/interrupt.h"
+#include "base/order.h"
 
 enum { POLL_MILLISECONDS = 100 };
 enum { OUTPUT_LIMIT = 1 << 30, MESSAGES_LIMIT = 1 << 24, VERSION_SECONDS = 20 };
@@ -72,7 +73,7 @@ static unsigned find_version(const Copy *copy) {
 
 static int compare_copies(const void *left, const void *right) {
     const Copy *a = left, *b = right;
-    return a->version != b->version ? (int)b->version - (int)a->version : (int)a->order - (int)b->order;
+    return ORDER(b->version, a->version) ?: ORDER(a->order, b->order);
 }
 
 static void sort_newest_first(Copies *copies, size_t first) {

@@ -3,6 +3,7 @@
 #include <inttypes.h>
 #include <string.h>
 
+#include "base/order.h"
 #include "sim/hazards/describe.h"
 
 void region_read(Region *region, const uint32_t *functions, size_t count) {
@@ -24,14 +25,11 @@ static const Inst *distinct_producer(const Violation *violation) {
 }
 
 static int identity_order(const Violation *a, const Violation *b) {
-    if (a->consumer.profile != b->consumer.profile)
-        return a->consumer.profile < b->consumer.profile ? -1 : 1;
     const uintptr_t a_producer = (uintptr_t)distinct_producer(a), b_producer = (uintptr_t)distinct_producer(b);
-    if (a_producer != b_producer)
-        return a_producer < b_producer ? -1 : 1;
-    if (a->rule == b->rule)
-        return 0;
-    return strcmp(a->rule->id, b->rule->id) ?: a_producer ? 0 : (a->rule > b->rule) - (a->rule < b->rule);
+    const int by_place = ORDER(a->consumer.profile, b->consumer.profile) ?: ORDER(a_producer, b_producer);
+    if (by_place || a->rule == b->rule)
+        return by_place;
+    return strcmp(a->rule->id, b->rule->id) ?: a_producer ? 0 : ORDER(a->rule, b->rule);
 }
 
 static int gravest_first(const void *left, const void *right) {
@@ -39,8 +37,8 @@ static int gravest_first(const void *left, const void *right) {
     const Inst *a_producer = violation_producer(a), *b_producer = violation_producer(b);
     return identity_order(a, b)
                ?: violation_gravity(b) - violation_gravity(a)
-               ?: (a_producer < b_producer) - (a_producer > b_producer)
-               ?: (a->fact.trail > b->fact.trail) - (a->fact.trail < b->fact.trail) ?: a->fact.stage - b->fact.stage;
+               ?: ORDER(b_producer, a_producer)
+               ?: ORDER(a->fact.trail, b->fact.trail) ?: a->fact.stage - b->fact.stage;
 }
 
 static void collect(const Violation *violation, void *context) {

@@ -1,4 +1,5 @@
 /* gcnsim's static recognizer against its own engine. */
+#include "base/order.h"
 #include "sim/check/check.h"
 #include "sim/crosscheck/confirm.h"
 #include "sim/crosscheck/crosscheck.h"
@@ -48,16 +49,15 @@ static void check_launch(const Launch *launch, unsigned threads, Report *report)
 
 static int consumer_order(const void *left, const void *right) {
     const uint64_t a = ((const Finding *)left)->consumer.address, b = ((const Finding *)right)->consumer.address;
-    return (a > b) - (a < b);
+    return ORDER(a, b);
 }
 
 /* `others` is sorted by consumer. A wait that is missing is one fault, whichever of several producers is named. */
 static bool is_among(const Finding *finding, const FindingList *others) {
-    const Finding *first = others->items, *end = first + others->count;
-    const Finding *other = others->count ? bsearch(finding, first, others->count, sizeof *first, consumer_order) : NULL;
-    while (other && other > first && consumer_order(other - 1, finding) == 0)
-        other--;
-    for (; other && other < end && consumer_order(other, finding) == 0; other++)
+    size_t first;
+    FIRST_WHERE(first, others->count, consumer_order(&others->items[first], finding) >= 0);
+    for (const Finding *other = others->items + first;
+         other < others->items + others->count && consumer_order(other, finding) == 0; other++)
         if (findings_coincide(finding, other) || (finding->kind == KIND_WAITCNT && finding->rule == other->rule))
             return true;
     return false;

@@ -1,5 +1,6 @@
 #include "sim/crosscheck/route.h"
 
+#include "base/order.h"
 #include "isa/flow/flow.h"
 
 /* Enough for any instruction, so that the limit stops only a wave that loops after the path has ended. */
@@ -22,7 +23,7 @@ struct Route {
 
 static int address_order(const void *address, const void *inst) {
     const uint64_t wanted = *(const uint64_t *)address, found = ((const Inst *)inst)->address;
-    return (wanted > found) - (wanted < found);
+    return ORDER(wanted, found);
 }
 
 static const Inst *inst_at(const InstList *insts, uint64_t address) {

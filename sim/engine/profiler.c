@@ -2,6 +2,8 @@
 
 #include <stdlib.h>
 
+#include "base/order.h"
+
 typedef struct Blame {
     Cause cause;
     const Op *awaited;
@@ -67,16 +69,7 @@ static void issue(void *context, const Issue *issue) {
 
 static int larger_share_first(const void *left, const void *right) {
     const StallShare *a = left, *b = right;
-    if (a->cycles != b->cycles)
-        return a->cycles > b->cycles ? -1 : 1;
-    if (a->awaited.address != b->awaited.address)
-        return a->awaited.address < b->awaited.address ? -1 : 1;
-    return g_strcmp0(a->cause, b->cause);
-}
-
-static void sort_shares(StallShares *shares) {
-    if (shares->count)
-        qsort(shares->items, shares->count, sizeof *shares->items, larger_share_first);
+    return ORDER(b->cycles, a->cycles) ?: ORDER(a->awaited.address, b->awaited.address) ?: g_strcmp0(a->cause, b->cause);
 }
 
 static void add_to_totals(Profiler *profiler, const ProfileRow *row, const Inst *inst, const Step *step) {
@@ -116,7 +109,7 @@ static void add_row(Profiler *profiler, size_t index, uint64_t *by_cause) {
         row.stall_cycles += blame->cycles;
         by_cause[blame->cause] += blame->cycles;
     }
-    sort_shares(&row.stalls);
+    ARRAY_SORT(&row.stalls, larger_share_first);
     add_to_totals(profiler, &row, inst, step);
     *ARRAY_PUSH(&profiler->profile.rows) = row;
 }
@@ -138,7 +131,7 @@ static void add_rows(Profiler *profiler) {
     for (Cause cause = 0; cause < CAUSE_COUNT; cause++)
         if (by_cause[cause])
             *ARRAY_PUSH(&profiler->profile.stalls) = (StallShare){cause_name(cause), by_cause[cause]};
-    sort_shares(&profiler->profile.stalls);
+    ARRAY_SORT(&profiler->profile.stalls, larger_share_first);
 }
 
 static void describe_job(Profile *profile, const Job *job, uint64_t end_cycle) {

@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "base/order.h"
 #include "sim/exec/guards.h"
 #include "sim/exec/observe.h"
 
@@ -96,15 +97,9 @@ static void read_reachable(const Dispatch *dispatch, InstList *insts) {
 }
 
 const Op *code_op_at(const Code *code, uint64_t address) {
-    size_t low = 0, high = code->insts.count - 1;
-    while (low < high) {
-        const size_t middle = (low + high) / 2;
-        if (code->insts.items[middle].address < address)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return code->insts.items[low].address == address ? &code->ops[low] : NULL;
+    size_t index;
+    FIRST_WHERE(index, code->insts.count - 1, code->insts.items[index].address >= address);
+    return code->insts.items[index].address == address ? &code->ops[index] : NULL;
 }
 
 static bool moves_relative(Opcode opcode) {

@@ -1,10 +1,10 @@
 #include "sim/fix/pins.h"
 
+#include "base/order.h"
+
 static int pin_order(const void *left, const void *right) {
     const Pin *a = left, *b = right;
-    if (a->start != b->start)
-        return a->start < b->start ? -1 : 1;
-    return a->end != b->end ? (a->end > b->end ? 1 : -1) : (a->line > b->line) - (a->line < b->line);
+    return ORDER(a->start, b->start) ?: ORDER(a->end, b->end) ?: ORDER(a->line, b->line);
 }
 
 void pins_settle(PinList *pins) {

@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "base/order.h"
 #include "sim/needless/needless.h"
 
 char *finding_key(const char *rule, uint32_t old_line) {
@@ -107,7 +108,7 @@ static void change_wait(const Scribe *scribe, const Inst *was, const Inst *now) 
 
 static int edit_order(const void *left, const void *right, G_GNUC_UNUSED void *unused) {
     const Edit *a = left, *b = right;
-    return (a->line > b->line) - (a->line < b->line);
+    return ORDER(a->line, b->line);
 }
 
 static void list_edits(const Draft *draft, Plan *plan) {
@@ -125,8 +126,8 @@ static void list_edits(const Draft *draft, Plan *plan) {
         else if (was->opcode == OP_S_NOP && draft->wanted[draft->origins.items[own].index].opcode == OP_S_NOP)
             change_nop(&scribe, was, now);
     }
-    /* Sections may take turns in the text. The sort is stable. */
-    g_qsort_with_data(plan->edits.items, (int)plan->edits.count, sizeof(Edit), edit_order, NULL);
+    /* Sections may take turns in the text. */
+    ARRAY_SORT_STABLY(&plan->edits, edit_order, NULL);
 }
 
 static void list_refusals(const Repair *repair, Plan *plan) {

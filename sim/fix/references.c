@@ -1,5 +1,6 @@
 #include "sim/fix/references.h"
 
+#include "base/order.h"
 #include "isa/encoding/decode.h"
 #include "isa/flow/values.h"
 
@@ -18,7 +19,7 @@ typedef struct Finder {
 
 int reference_order(const void *left, const void *right) {
     const Reference *a = left, *b = right;
-    return a->from != b->from ? (a->from > b->from) - (a->from < b->from) : (a->to > b->to) - (a->to < b->to);
+    return ORDER(a->from, b->from) ?: ORDER(a->to, b->to);
 }
 
 Pin reference_pin(const Program *program, const Reference *reference) {

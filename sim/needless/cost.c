@@ -4,6 +4,7 @@
 
 #include <string.h>
 
+#include "base/order.h"
 #include "sim/check/check.h"
 #include "sim/report/profile.h"
 #include "sim/timing/steps.h"
@@ -28,7 +29,7 @@ static uint64_t cycles_lost(const Finding *note, const ProfileRow *row) {
 
 static int row_order(const void *key, const void *item) {
     const uint64_t address = *(const uint64_t *)key, own = ((const ProfileRow *)item)->place.address;
-    return (address > own) - (address < own);
+    return ORDER(address, own);
 }
 
 /* Returns whether its function ran. */

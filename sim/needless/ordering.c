@@ -3,6 +3,7 @@
  */
 #include "sim/needless/ordering.h"
 
+#include "base/order.h"
 #include "sim/hazards/ledger.h"
 
 /* The pairs that a wait may be there to order. */
@@ -127,7 +128,7 @@ static void spread_orders(const Spread *spread) {
 
 static int by_departure(const void *left, const void *right) {
     const Jump *a = left, *b = right;
-    return (a->from > b->from) - (a->from < b->from);
+    return ORDER(a->from, b->from);
 }
 
 /* The second operations that each instruction can reach. The caller frees the result. */

@@ -1,38 +1,37 @@
 /* One order for everything in a report, whichever thread or shard found it first. */
 #include <string.h>
 
+#include "base/order.h"
 #include "sim/report/report.h"
-
-#define NUMBER_ORDER(a, b) (((a) > (b)) - ((a) < (b)))
 
 static int text_order(const char *a, const char *b) {
     return a == b ? 0 : g_strcmp0(a, b);
 }
 
 static int place_order(const Place *a, const Place *b) {
-    return NUMBER_ORDER(a->line, b->line) ?: NUMBER_ORDER(a->address, b->address) ?: text_order(a->text, b->text);
+    return ORDER(a->line, b->line) ?: ORDER(a->address, b->address) ?: text_order(a->text, b->text);
 }
 
 static int wave_order(const uint32_t a_group[3], uint32_t a_wave, const uint32_t b_group[3], uint32_t b_wave) {
     for (int axis = 2; axis >= 0; axis--)
         if (a_group[axis] != b_group[axis])
-            return NUMBER_ORDER(a_group[axis], b_group[axis]);
-    return NUMBER_ORDER(a_wave, b_wave);
+            return ORDER(a_group[axis], b_group[axis]);
+    return ORDER(a_wave, b_wave);
 }
 
 static int occurrence_order(const Occurrence *a, const Occurrence *b) {
-    return NUMBER_ORDER(!a->count, !b->count)
-               ?: NUMBER_ORDER(a->cycle, b->cycle)
+    return ORDER(!a->count, !b->count)
+               ?: ORDER(a->cycle, b->cycle)
                ?: wave_order(a->workgroup, a->wave, b->workgroup, b->wave)
-               ?: NUMBER_ORDER(a->address, b->address)
-               ?: NUMBER_ORDER(a->lanes, b->lanes) ?: NUMBER_ORDER(a->other_wave, b->other_wave);
+               ?: ORDER(a->address, b->address)
+               ?: ORDER(a->lanes, b->lanes) ?: ORDER(a->other_wave, b->other_wave);
 }
 
 /* 0 for findings that are to be joined. */
 static int identity_order(const Finding *a, const Finding *b) {
     return text_order(a->file, b->file)
                ?: text_order(a->mcpu, b->mcpu)
-               ?: NUMBER_ORDER(a->consumer.line, b->consumer.line)
+               ?: ORDER(a->consumer.line, b->consumer.line)
                ?: text_order(a->function, b->function)
                ?: place_order(&a->consumer, &b->consumer)
                ?: text_order(a->rule, b->rule) ?: place_order(&a->producer, &b->producer);
@@ -44,7 +43,7 @@ static int shortfall(const Finding *finding) {
 }
 
 static int path_order(const Finding *a, const Finding *b) {
-    int order = NUMBER_ORDER(a->path.count, b->path.count);
+    int order = ORDER(a->path.count, b->path.count);
     for (size_t i = 0; !order && i < a->path.count; i++)
         order = place_order(&a->path.items[i], &b->path.items[i]);
     return order;
@@ -54,7 +53,7 @@ static int path_order(const Finding *a, const Finding *b) {
 static int finding_order(const void *left, const void *right, G_GNUC_UNUSED void *unused) {
     const Finding *a = left, *b = right;
     return identity_order(a, b)
-               ?: NUMBER_ORDER(a->severity, b->severity)
+               ?: ORDER(a->severity, b->severity)
                ?: shortfall(b) - shortfall(a)
                ?: occurrence_order(&a->first, &b->first)
                ?: text_order(a->message, b->message)
@@ -84,23 +83,21 @@ static int result_order(const void *left, const void *right, G_GNUC_UNUSED void 
     return text_order(a->file, b->file)
                ?: text_order(a->function, b->function)
                ?: text_order(a->mcpu, b->mcpu)
-               ?: NUMBER_ORDER(a->verdict, b->verdict) ?: text_order(a->reason, b->reason);
+               ?: ORDER(a->verdict, b->verdict) ?: text_order(a->reason, b->reason);
 }
 
 int reproducer_order(const Reproducer *a, const Reproducer *b) {
-    return text_order(a->group, b->group) ?: NUMBER_ORDER(a->lines, b->lines) ?: NUMBER_ORDER(a->bytes, b->bytes) ?: NUMBER_ORDER(a->number, b->number);
+    return text_order(a->group, b->group) ?: ORDER(a->lines, b->lines) ?: ORDER(a->bytes, b->bytes) ?: ORDER(a->number, b->number);
 }
 
 static int group_order(const void *left, const void *right, G_GNUC_UNUSED void *unused) {
     return reproducer_order(left, right);
 }
 
-#define SORT(array, order) g_qsort_with_data((array)->items, (int)(array)->count, sizeof *(array)->items, order, NULL)
-
 /* Sorts, and keeps each item that `join(kept, item)` does not take into the one before it. */
 #define SORT_AND_JOIN(array, order, join)                                                                              \
     do {                                                                                                               \
-        SORT(array, order);                                                                                            \
+        ARRAY_SORT_STABLY(array, order, NULL);                                                                         \
         size_t kept = 0;                                                                                               \
         for (size_t i = 0; i < (array)->count; i++)                                                                    \
             if (!kept || !join(&(array)->items[kept - 1], &(array)->items[i]))                                         \
@@ -150,7 +147,7 @@ static bool join_approximations(const Approximation *kept, Approximation *other)
 
 static void settle_reproducers(Report *report) {
     g_autoptr(GHashTable) beaten = g_hash_table_new(NULL, NULL);
-    SORT(&report->reproducers, group_order);
+    ARRAY_SORT_STABLY(&report->reproducers, group_order, NULL);
     Reproducer *all = report->reproducers.items;
     size_t groups = 0;
     for (size_t i = 0; i < report->reproducers.count; i++) {
@@ -175,7 +172,7 @@ void report_settle(Report *report) {
     SORT_AND_JOIN(&report->silenced_findings, finding_order, join_findings);
     SORT_AND_JOIN(&report->skipped, skipped_order, join_skipped);
     SORT_AND_JOIN(&report->approximations, approximation_order, join_approximations);
-    SORT(&report->exports, export_order);
-    SORT(&report->results, result_order);
+    ARRAY_SORT_STABLY(&report->exports, export_order, NULL);
+    ARRAY_SORT_STABLY(&report->results, result_order, NULL);
     report->silenced = report->silenced_findings.count;
 }

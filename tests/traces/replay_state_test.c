@@ -1,6 +1,7 @@
 /* Replay must give what the run had. An observer samples the run itself while it is recorded. */
 #include <string.h>
 
+#include "base/order.h"
 #include "sim/engine/run.h"
 #include "sim/exec/group.h"
 #include "sim/memory/storage.h"
@@ -202,7 +203,7 @@ static void compare(Replay *replay, const Sample *sample) {
 
 static int earlier_first(const void *left, const void *right) {
     const Sample *a = left, *b = right;
-    return (a->position > b->position) - (a->position < b->position);
+    return ORDER(a->position, b->position);
 }
 
 START_TEST(replay_has_the_state_of_the_run) {

@@ -1,6 +1,7 @@
 /* Finds the issues that a finding is about. */
 #include <string.h>
 
+#include "base/order.h"
 #include "sim/exec/group.h"
 #include "traces/read/store.h"
 
@@ -104,7 +105,7 @@ static uint64_t sort_cycle(const Trace *trace, const TraceFinding *finding) {
 
 static int earlier_first(const void *left, const void *right, void *trace) {
     const uint64_t a = sort_cycle(trace, left), b = sort_cycle(trace, right);
-    return (a > b) - (a < b);
+    return ORDER(a, b);
 }
 
 void trace_place_findings(Trace *trace, GVariant *stored) {
@@ -117,5 +118,5 @@ void trace_place_findings(Trace *trace, GVariant *stored) {
         else
             finding_clear(&placed.finding);
     }
-    g_qsort_with_data(trace->findings.items, (int)trace->findings.count, sizeof(TraceFinding), earlier_first, trace);
+    ARRAY_SORT_STABLY(&trace->findings, earlier_first, trace);
 }

@@ -1,10 +1,9 @@
 /* One pass over the schedule, which checks it and notes where each wave's issues are. */
 #include <string.h>
 
+#include "base/order.h"
 #include "sim/exec/group.h"
 #include "traces/read/store.h"
-
-#define ORDER(a, b) (((a) > (b)) - ((a) < (b)))
 
 /* What a track says of its wave. */
 typedef struct Sighting {

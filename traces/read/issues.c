@@ -1,6 +1,7 @@
 /* Single issues, unrolled from their streaks a block at a time. */
 #include <string.h>
 
+#include "base/order.h"
 #include "traces/read/store.h"
 
 /* Only the lanes before and after a streak are stored. They change at its last write of EXEC. */

@@ -72,9 +72,3 @@ static inline bool stretch_issues_op(const Stretch *stretch, uint32_t op) {
 
 /* The run's memory as it started, with no dispatch. The caller frees it. NULL on failure. */
 Launch *trace_load_memory(const Trace *trace, Diag *diag);
-
-/* Sets `index` to the first below `count` for which `holds` is true, or to `count`. It must stay true from there on. */
-#define FIRST_WHERE(index, count, holds)                                                                               \
-    for (size_t index##_low = 0, index##_end = (count);                                                                \
-         (index) = (index##_low + index##_end) / 2, index##_low < index##_end;)                                        \
-    (holds) ? (void)(index##_end = (index)) : (void)(index##_low = (index) + 1)

@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "base/order.h"
 #include "sim/memory/space_layout.h"
 #include "traces/read/store.h"
 

@@ -1,6 +1,7 @@
 /* Moving about in a trace. Checkpoints are spaced by the time that execution takes, since that is what a move costs. */
 #include <string.h>
 
+#include "base/order.h"
 #include "traces/replay/player.h"
 
 enum {

@@ -1,5 +1,7 @@
 #include "viz/model/focus.h"
 
+#include "base/order.h"
+
 static void take_level(void *context, unsigned number, uint64_t cycle, unsigned level) {
     Track *track = &((Focus *)context)->tracks[number];
     if (cycle > track->series.end)
@@ -65,13 +67,7 @@ void focus_clear(Focus *focus) {
 }
 
 size_t focus_first_link(const Focus *focus, uint64_t index) {
-    size_t low = 0, high = focus->links.count;
-    while (low < high) {
-        const size_t middle = low + (high - low) / 2;
-        if (focus->links.items[middle].consumer < index)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low;
+    size_t first;
+    FIRST_WHERE(first, focus->links.count, focus->links.items[first].consumer >= index);
+    return first;
 }

@@ -1,5 +1,6 @@
 #include "viz/model/timeline.h"
 
+#include "base/order.h"
 #include "traces/timeline/names.h"
 
 enum { OVERVIEW_MOST = 4096 };
@@ -15,13 +16,7 @@ const char *activity_name(unsigned activity) {
 static int compare_rows(const void *first, const void *second, void *context) {
     const TraceWave *waves = context;
     const TraceWave *a = &waves[((const WaveRow *)first)->wave], *b = &waves[((const WaveRow *)second)->wave];
-    if (a->unit != b->unit)
-        return a->unit < b->unit ? -1 : 1;
-    if (a->simd != b->simd)
-        return a->simd < b->simd ? -1 : 1;
-    if (a->start != b->start)
-        return a->start < b->start ? -1 : 1;
-    return (a > b) - (a < b);
+    return ORDER(a->unit, b->unit) ?: ORDER(a->simd, b->simd) ?: ORDER(a->start, b->start) ?: ORDER(a, b);
 }
 
 static void choose_rows(Timeline *timeline, const Excerpt *excerpt) {

@@ -3,6 +3,7 @@
 #include "viz/screen/screen.h"
 
 #define SCREEN_MODULE "gcnsim-screen.so"
+
 /* Beside the program in a build tree, and in the library folder once installed. */
 static char *module_path(void) {
     g_autofree char *program = g_file_read_link("/proc/self/exe", NULL);

@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "base/order.h"
 #include "isa/readers/assembly/assembler.h"
 #include "isa/readers/assembly/listing.h"
 #include "isa/readers/assembly/statement.h"
@@ -51,7 +52,7 @@ static bool needs_preprocessor(const char *path, const char *text) {
 
 static int compare_markers(const void *left, const void *right) {
     const LineRow *a = left, *b = right;
-    return (a->line > b->line) - (a->line < b->line);
+    return ORDER(a->line, b->line);
 }
 
 /* Turns the markers, which number the assembler's lines, into the user's lines. */

@@ -5,6 +5,7 @@
 
 #include <string.h>
 
+#include "base/order.h"
 #include "isa/encoding/decode.h"
 #include "isa/encoding/print.h"
 #include "isa/readers/assembly/source.h"
@@ -161,22 +162,19 @@ static const Row *placed_row(const Listing *listing, size_t index) {
     return &listing->rows.items[listing->placed.items[index]];
 }
 
+static bool is_at_or_after(const Row *row, unsigned stretch, uint64_t address) {
+    return row->stretch > stretch || (row->stretch == stretch && row->address >= address);
+}
+
 /* The row at `address`, or the next one if that was deleted. NULL if the address is outside what was pasted. */
 static const Row *row_reached(const Listing *listing, unsigned stretch, uint64_t address) {
-    size_t low = 0, high = listing->placed.count;
-    while (low < high) {
-        const size_t middle = low + (high - low) / 2;
-        const Row *row = placed_row(listing, middle);
-        if (row->stretch < stretch || (row->stretch == stretch && row->address < address))
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    if (low == listing->placed.count || placed_row(listing, low)->stretch != stretch)
+    size_t next;
+    FIRST_WHERE(next, listing->placed.count, is_at_or_after(placed_row(listing, next), stretch, address));
+    if (next == listing->placed.count || placed_row(listing, next)->stretch != stretch)
         return NULL;
-    const bool is_inside =
-        placed_row(listing, low)->address == address || (low > 0 && placed_row(listing, low - 1)->stretch == stretch);
-    return is_inside ? placed_row(listing, low) : NULL;
+    const bool is_inside = placed_row(listing, next)->address == address ||
+                           (next > 0 && placed_row(listing, next - 1)->stretch == stretch);
+    return is_inside ? placed_row(listing, next) : NULL;
 }
 
 static bool is_direct_branch(const char *text) {

@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "base/order.h"
 #include "isa/readers/elf/object.h"
 
 enum { NOTE_ISA = 3, MACHINE_MASK = 0xff, FIRST_GCN_MACHINE = 0x20, NEWEST_VERSION = 6 };
@@ -47,7 +48,7 @@ const char *code_object_target(const char *path, GBytes *bytes, Diag *diag) {
 
 static int compare_labels(const void *left, const void *right) {
     const Label *a = left, *b = right;
-    return a->address != b->address ? (a->address > b->address) - (a->address < b->address) : strcmp(b->name, a->name);
+    return ORDER(a->address, b->address) ?: strcmp(b->name, a->name);
 }
 
 static void read_labels(const Object *object, Program *program) {

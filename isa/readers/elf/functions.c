@@ -2,6 +2,7 @@
  * symbols leave doubt, the flow of control decides. */
 #include <string.h>
 
+#include "base/order.h"
 #include "isa/readers/elf/descriptor.h"
 #include "isa/readers/elf/object.h"
 
@@ -75,9 +76,7 @@ static void add_symbol(Cutter *cutter, const Symbol *symbol) {
 
 static int compare_boundaries(const void *left, const void *right) {
     const Boundary *a = left, *b = right;
-    if (a->address != b->address)
-        return a->address < b->address ? -1 : 1;
-    return a->kind != b->kind ? (int)a->kind - (int)b->kind : g_strcmp0(a->name, b->name);
+    return ORDER(a->address, b->address) ?: ORDER(a->kind, b->kind) ?: g_strcmp0(a->name, b->name);
 }
 
 /* Leaves one boundary at each address, with the largest size that any there states. */
@@ -205,22 +204,11 @@ static void cut_range(Cutter *cutter, const Section *section, Boundary *start, u
         add_function(cutter, section, &(Boundary){rest, .kind = BOUNDARY_UNNAMED}, limit);
 }
 
-static size_t first_boundary_from(const Boundaries *boundaries, uint64_t address) {
-    size_t low = 0, high = boundaries->count;
-    while (low < high) {
-        const size_t middle = low + (high - low) / 2;
-        if (boundaries->items[middle].address < address)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low;
-}
-
 static void cut_section(Cutter *cutter, const Section *section) {
     const uint64_t end = section->address + section->header.sh_size;
     Boundaries *boundaries = &cutter->boundaries;
-    size_t next = first_boundary_from(boundaries, section->address);
+    size_t next;
+    FIRST_WHERE(next, boundaries->count, boundaries->items[next].address >= section->address);
     while (next < boundaries->count && boundaries->items[next].address < end) {
         Boundary *start = &boundaries->items[next++];
         const uint64_t limit = find_limit(cutter, start, &next, end);
@@ -232,7 +220,7 @@ static void cut_section(Cutter *cutter, const Section *section) {
 
 static int compare_functions(const void *left, const void *right) {
     const Function *a = left, *b = right;
-    return (a->address > b->address) - (a->address < b->address);
+    return ORDER(a->address, b->address);
 }
 
 bool functions_find(const Object *object, Program *program, Diag *diag) {

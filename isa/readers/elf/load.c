@@ -2,6 +2,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/order.h"
 #include "isa/readers/elf/object.h"
 
 enum {
@@ -264,7 +265,7 @@ static void add_got(const Loader *loader) {
 
 static int compare_segments(const void *left, const void *right) {
     const Segment *a = left, *b = right;
-    return (a->address > b->address) - (a->address < b->address);
+    return ORDER(a->address, b->address);
 }
 
 static bool add_segments(const Loader *loader) {

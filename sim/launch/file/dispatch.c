@@ -2,6 +2,7 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
+#include "base/order.h"
 #include "sim/launch/entry.h"
 #include "sim/launch/file/reader.h"
 
@@ -82,7 +83,7 @@ static bool read_grid(const Json *json, const cJSON *item, const cJSON *node, Di
 
 static int compare_ids(const void *first, const void *second) {
     const uint64_t a = *(const uint64_t *)first, b = *(const uint64_t *)second;
-    return (a > b) - (a < b);
+    return ORDER(a, b);
 }
 
 static bool read_group_id(const Json *json, const cJSON *node, const uint32_t counts[3], uint64_t *linear) {
@@ -109,7 +110,7 @@ static bool read_only(const Json *json, const cJSON *grid, const cJSON *only, Di
         if (!read_group_id(json, item, counts, ARRAY_PUSH(&dispatch->only)))
             return false;
     if (only)
-        qsort(dispatch->only.items, dispatch->only.count, sizeof(uint64_t), compare_ids);
+        ARRAY_SORT(&dispatch->only, compare_ids);
     for (size_t i = 1; i < dispatch->only.count; i++)
         if (dispatch->only.items[i] == dispatch->only.items[i - 1])
             return json_fail(json, only, "workgroup %" PRIu64 " is listed twice", dispatch->only.items[i]);
