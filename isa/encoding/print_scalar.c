@@ -1,5 +1,6 @@
 /* Scalar instructions, and the notations of their immediates. */
 #include "isa/encoding/printer.h"
+#include "isa/hardware_fields.h"
 
 typedef struct Symbol {
     const char *name;
@@ -52,14 +53,13 @@ static const Symbol system_operations[8] = {[1] = {"SYSMSG_OP_ECC_ERR_INTERRUPT"
                                             [3] = {"SYSMSG_OP_HOST_TRAP_ACK", BETWEEN(GFX6, GFX8)},
                                             [4] = {"SYSMSG_OP_TTRACE_PC", ALL_FAMILIES}};
 
-static void print_hardware_register(GString *out, const Target *target, unsigned immediate) {
-    const unsigned id = immediate & 63, offset = immediate >> 6 & 31, width = (immediate >> 11 & 31) + 1;
-    if (target_in(target, hardware_registers[id].families))
-        g_string_append_printf(out, "hwreg(HW_REG_%s", hardware_registers[id].name);
+static void print_hardware_register(GString *out, const Target *target, HardwareField field) {
+    if (target_in(target, hardware_registers[field.id].families))
+        g_string_append_printf(out, "hwreg(HW_REG_%s", hardware_registers[field.id].name);
     else
-        print_number(out, "hwreg(", id);
-    if (offset || width != 32)
-        g_string_append_printf(out, ", %u, %u", offset, width);
+        print_number(out, "hwreg(", field.id);
+    if (field.offset || field.width != 32)
+        g_string_append_printf(out, ", %u, %u", field.offset, field.width);
     g_string_append_c(out, ')');
 }
 
@@ -122,7 +122,7 @@ static void print_immediate(Printer *printer, const char *label) {
     case IMMEDIATE_SIGNED:
     case IMMEDIATE_UNSIGNED: print_hex(out, "", value); break;
     case IMMEDIATE_NUMBER: (value <= 64 ? print_number : print_hex)(out, "", value); break;
-    case IMMEDIATE_HWREG: print_hardware_register(out, printer->target, value); break;
+    case IMMEDIATE_HWREG: print_hardware_register(out, printer->target, hardware_field(printer->inst)); break;
     case IMMEDIATE_WAITCNT: print_wait_counts(out, printer->target, value); break;
     case IMMEDIATE_MESSAGE: print_message(out, printer->target, value); break;
     case IMMEDIATE_GPR_INDEX: print_index_mode(out, value); break;

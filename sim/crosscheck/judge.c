@@ -3,9 +3,9 @@
 #include "base/interrupt.h"
 #include "isa/mir/mir.h"
 #include "sim/check/check.h"
-#include "sim/crosscheck/confirm.h"
 #include "sim/crosscheck/origins.h"
 #include "sim/crosscheck/passes.h"
+#include "sim/steer/confirm.h"
 
 /* Each confirmation prepares the whole function for the engine. */
 enum { MOST_CONFIRMED = 200 };

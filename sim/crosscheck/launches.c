@@ -1,9 +1,9 @@
 /* gcnsim's static recognizer against its own engine. */
 #include "base/order.h"
 #include "sim/check/check.h"
-#include "sim/crosscheck/confirm.h"
 #include "sim/crosscheck/crosscheck.h"
 #include "sim/engine/run.h"
+#include "sim/steer/confirm.h"
 
 /* Whether control can leave the function for another. */
 static bool leaves(const Program *program, const Function *function) {

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "sim/exec/op.h"
-#include "sim/hazards/watch.h"
+#include "sim/exec/watch.h"
 #include "sim/launch/launch.h"
 #include "sim/memory/pixel/pixel.h"
 

@@ -12,14 +12,3 @@ void group_start(Workgroup *group, const Code *code, uint64_t linear_id, Observa
 
 /* Call when a wave has stopped running. If that completes a barrier, sets its waves running and returns true. */
 bool group_release_barrier(Workgroup *group);
-
-/* In a full workgroup. */
-unsigned dispatch_most_waves(const Dispatch *dispatch);
-
-/* From a workgroup's linear id to its id on each axis, and back. */
-void dispatch_axis_ids(const Dispatch *dispatch, uint64_t linear_id, uint32_t id[3]);
-uint64_t dispatch_linear_id(const Dispatch *dispatch, const uint32_t id[3]);
-
-/* How many workgroups the dispatch runs, and the linear id of each. */
-uint64_t dispatch_group_count(const Dispatch *dispatch);
-uint64_t dispatch_group_id(const Dispatch *dispatch, uint64_t index);

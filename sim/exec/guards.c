@@ -1,19 +1,7 @@
 #include "sim/exec/guards.h"
 
 #include "isa/encoding/print.h"
-#include "sim/exec/hardware_registers.h"
 #include "sim/exec/observe.h"
-
-bool inst_sets_mode(const Inst *inst, uint32_t bits) {
-    if (inst->opcode != OP_S_SETREG_B32 && inst->opcode != OP_S_SETREG_IMM32_B32)
-        return false;
-    const HardwareField field = hardware_field(inst);
-    return field.id == HARDWARE_MODE && (field.mask & bits);
-}
-
-bool inst_may_index_registers(const Inst *inst) {
-    return inst->opcode == OP_S_SET_GPR_IDX_ON || inst_sets_mode(inst, MODE_GPR_INDEX);
-}
 
 /* The first operand that lies beyond the kernel's registers, or NULL. SGPRs are allocated in blocks that the descriptor
  * does not always show, so they are not judged. */

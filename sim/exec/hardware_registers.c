@@ -11,11 +11,6 @@ enum {
     STATUS_VALID = 1 << 16,
 };
 
-HardwareField hardware_field(const Inst *inst) {
-    const unsigned offset = inst->immediate >> 6 & 31, size = (inst->immediate >> 11 & 31) + 1;
-    return (HardwareField){inst->immediate & 63, offset, (uint32_t)(((UINT64_C(1) << size) - 1) << offset)};
-}
-
 bool inst_probes(const Inst *inst) {
     return inst->opcode == OP_S_GETREG_B32 || inst->opcode == OP_S_MEMREALTIME;
 }

@@ -3,23 +3,6 @@
 
 #include "sim/exec/op.h"
 
-enum {
-    HARDWARE_MODE = 1,
-    HARDWARE_STATUS = 2,
-    HARDWARE_TRAPSTS = 3,
-    HARDWARE_ID = 4,
-    HARDWARE_IB_STS = 7,
-    HARDWARE_SH_MEM_BASES = 15,
-    HARDWARE_XCC_ID = 20,
-};
-
-typedef struct HardwareField {
-    unsigned id, offset;
-    uint32_t mask; /* in place */
-} HardwareField;
-
-HardwareField hardware_field(const Inst *inst);
-
 /* Whether the instruction reads Wave.probes. */
 bool inst_probes(const Inst *inst);
 

@@ -1,6 +1,7 @@
 /* The state that instructions act on. Timing is kept apart from it, in sim/engine/. */
 #pragma once
 
+#include "isa/hardware_fields.h"
 #include "sim/exec/lanes.h"
 #include "sim/hazards/ledger.h"
 #include "sim/memory/state.h"
@@ -23,17 +24,6 @@ typedef struct Workgroup {
 } Workgroup;
 
 typedef enum WaveState { WAVE_RUNNING, WAVE_AT_BARRIER, WAVE_HALTED, WAVE_ENDED } WaveState;
-
-/* Bits of REG_MODE. */
-enum {
-    MODE_ROUND_SHIFT = 0,  /* two bits for f32, two for f64 and f16 */
-    MODE_DENORM_SHIFT = 4, /* likewise */
-    MODE_DX10_CLAMP = 1 << 8,
-    MODE_IEEE = 1 << 9,
-    MODE_FP16_OVERFLOW = 1 << 23,
-    MODE_GPR_INDEX = 1 << 27,
-    MODE_VSKIP = 1 << 28,
-};
 
 /* What s_getreg and s_memrealtime read from the machine. The engine brings it up to date just before they run. */
 typedef struct Probes {

@@ -90,3 +90,14 @@ void dispatch_start_wave(const Dispatch *dispatch, Wave *wave, unsigned vgpr_cou
 
 /* Puts the launch file's starting contents, such as a pixel shader's attributes, in a started group's LDS. */
 void dispatch_start_group(const Dispatch *dispatch, Workgroup *group);
+
+/* In a full workgroup. */
+unsigned dispatch_most_waves(const Dispatch *dispatch);
+
+/* From a workgroup's linear id to its id on each axis, and back. */
+void dispatch_axis_ids(const Dispatch *dispatch, uint64_t linear_id, uint32_t id[3]);
+uint64_t dispatch_linear_id(const Dispatch *dispatch, const uint32_t id[3]);
+
+/* How many workgroups the dispatch runs, and the linear id of each. */
+uint64_t dispatch_group_count(const Dispatch *dispatch);
+uint64_t dispatch_group_id(const Dispatch *dispatch, uint64_t index);

@@ -1,7 +1,7 @@
 /* What --stale keeps for a wave. */
 #pragma once
 
-#include "sim/exec/guards.h"
+#include "sim/exec/code.h"
 #include "sim/stale/stale.h"
 
 /* The wave's instructions are numbered from 1 as they are executed. */

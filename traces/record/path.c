@@ -1,6 +1,6 @@
 #include "traces/record/path.h"
 
-#include "sim/crosscheck/route.h"
+#include "sim/steer/route.h"
 #include "traces/record/recorder.h"
 
 enum { CYCLES_AFTER = 2000 };

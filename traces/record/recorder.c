@@ -3,9 +3,9 @@
 #include <string.h>
 
 #include "base/parallel.h"
-#include "sim/crosscheck/confirm.h"
 #include "sim/exec/observe.h"
 #include "sim/stale/stale.h"
+#include "sim/steer/confirm.h"
 #include "traces/format/description.h"
 #include "traces/record/extras.h"
 #include "traces/record/selection.h"

@@ -3,7 +3,6 @@
 #include <string.h>
 
 #include "base/interrupt.h"
-#include "sim/exec/guards.h"
 #include "sim/hazards/rulebook.h"
 #include "traces/replay/nan.h"
 #include "traces/replay/player.h"

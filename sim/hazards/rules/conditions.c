@@ -1,7 +1,6 @@
 #include "sim/hazards/rules/conditions.h"
 
-#include "sim/exec/guards.h"
-#include "sim/exec/hardware_registers.h"
+#include "isa/hardware_fields.h"
 
 enum { MESSAGE_ID_BITS = 15, MESSAGE_GS_DONE = 3 };
 

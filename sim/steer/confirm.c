@@ -1,6 +1,6 @@
-#include "sim/crosscheck/confirm.h"
+#include "sim/steer/confirm.h"
 
-#include "sim/crosscheck/route.h"
+#include "sim/steer/route.h"
 
 bool findings_coincide(const Finding *a, const Finding *b) {
     return a->rule == b->rule && a->consumer.address == b->consumer.address &&

@@ -1,4 +1,4 @@
-#include "sim/hazards/watch.h"
+#include "sim/exec/watch.h"
 
 #include <string.h>
 

@@ -1,4 +1,4 @@
-#include "sim/crosscheck/route.h"
+#include "sim/steer/route.h"
 
 #include "base/order.h"
 #include "isa/flow/flow.h"
