@@ -2,7 +2,6 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <ftw.h>
 #include <poll.h>
 #include <stdio.h>
 #include <string.h>
@@ -186,13 +185,4 @@ bool file_require_other(const char *output, const char *input, Diag *diag) {
     const bool is_same = stat(output, &written) == 0 && stat(input, &given) == 0 && S_ISREG(written.st_mode) &&
                          written.st_dev == given.st_dev && written.st_ino == given.st_ino;
     return !is_same || diag_fail(diag, (Span){output}, "this is the input, which writing would destroy");
-}
-
-static int remove_entry(const char *path, G_GNUC_UNUSED const struct stat *status, G_GNUC_UNUSED int kind,
-                        G_GNUC_UNUSED struct FTW *walk) {
-    return remove(path);
-}
-
-void folder_remove(const char *path) {
-    nftw(path, remove_entry, 16, FTW_DEPTH | FTW_PHYS);
 }

@@ -30,6 +30,3 @@ void output_abandon(OutputFile *file); /* NULL is allowed */
 
 /* Fails if writing to `output` would replace `input`, under whatever name. */
 bool file_require_other(const char *output, const char *input, Diag *diag);
-
-/* Removes a folder of our own making, with all that is in it. */
-void folder_remove(const char *path);

@@ -7,6 +7,7 @@
 #include "base/array.h"
 #include "base/files.h"
 #include "base/nearest.h"
+#include "base/ranges.h"
 
 #define SPACE " \t\r\n"
 
@@ -227,10 +228,7 @@ bool json_choice(const Json *json, const cJSON *node, const char *const *names, 
 static bool read_magnitude(const Json *json, const cJSON *node, bool *negative, guint64 *magnitude) {
     if (cJSON_IsString(node)) {
         *negative = node->valuestring[0] == '-';
-        const char *digits = node->valuestring + *negative;
-        const bool hexadecimal = g_ascii_strncasecmp(digits, "0x", 2) == 0;
-        return g_ascii_string_to_unsigned(digits + 2 * hexadecimal, hexadecimal ? 16 : 10, 0, UINT64_MAX, magnitude,
-                                          NULL) ||
+        return whole_number_parse(node->valuestring + *negative, magnitude) ||
                json_fail(json, node, "\"%s\" is not a whole number of at most 64 bits", node->valuestring);
     }
     if (!cJSON_IsNumber(node))

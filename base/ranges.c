@@ -1,5 +1,10 @@
 #include "base/ranges.h"
 
+bool whole_number_parse(const char *text, uint64_t *number) {
+    const bool hexadecimal = g_ascii_strncasecmp(text, "0x", 2) == 0;
+    return g_ascii_string_to_unsigned(text + 2 * hexadecimal, hexadecimal ? 16 : 10, 0, UINT64_MAX, number, NULL);
+}
+
 static bool read_number(char *text, uint64_t least, uint64_t *number) {
     return g_ascii_string_to_unsigned(g_strstrip(text), 10, least, UINT64_MAX, number, NULL);
 }

@@ -1,4 +1,4 @@
-/* Whole numbers as a command line lists them: "3", "0-7,12", "100-". */
+/* Whole numbers as users write them, alone or in lists: "3", "0-7,12", "100-". */
 #pragma once
 
 #include <stdbool.h>
@@ -11,6 +11,9 @@ typedef struct Range {
 } Range;
 
 typedef ARRAY(Range) RangeList;
+
+/* Decimal, or hexadecimal after 0x. */
+bool whole_number_parse(const char *text, uint64_t *number);
 
 /* "N", "N-M" with M no less than N, or "N-" for all from N on. False for anything else. */
 bool range_parse(const char *text, Range *range);

@@ -135,6 +135,14 @@ typedef ARRAY(Inst) InstList;
 #define FOR_EACH_OPERAND(operand, inst)                                                                                \
     for (const Operand *operand = (inst)->operands; operand < (inst)->operands + (inst)->operand_count; operand++)
 
+/* The operand that writes the register, or NULL. */
+static inline const Operand *inst_writing(const Inst *inst, Reg reg) {
+    FOR_EACH_OPERAND (operand, inst)
+        if (operand->flags & OPERAND_WRITE && (unsigned)(reg - operand->reg) < operand->count)
+            return operand;
+    return NULL;
+}
+
 static inline const OpInfo *inst_info(const Inst *inst) {
     return &op_table[inst->opcode];
 }

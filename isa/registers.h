@@ -34,3 +34,6 @@ enum {
     REG_A0 = 512,
     REG_COUNT = 768,
 };
+
+/* The calling convention keeps the return address in s[30:31]. */
+enum { REG_RETURN_ADDRESS = REG_S0 + 30 };

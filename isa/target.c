@@ -172,6 +172,8 @@ bool target_picks(const Target *wanted, const Target *offered) {
            settings_agree(wanted->sramecc, offered->sramecc);
 }
 
+const char *const counter_names[COUNTER_COUNT] = {"vmcnt", "expcnt", "lgkmcnt"};
+
 unsigned counter_limit(const Target *target, Counter counter) {
     if (counter == COUNTER_EXP)
         return 7;

@@ -85,5 +85,17 @@ unsigned counter_limit(const Target *target, Counter counter);
 WaitCounts waitcnt_decode(const Target *target, uint16_t immediate);
 uint16_t waitcnt_encode(const Target *target, WaitCounts counts);
 
+/* The operand of an s_waitcnt that waits for nothing. */
+static inline WaitCounts no_wait(const Target *target) {
+    return waitcnt_decode(target, UINT16_MAX);
+}
+
+static inline uint16_t no_wait_immediate(const Target *target) {
+    return waitcnt_encode(target, no_wait(target));
+}
+
+/* "vmcnt" and its kin. */
+extern const char *const counter_names[COUNTER_COUNT];
+
 /* The most wait states that one s_nop gives. Its operand wraps at this number. */
 unsigned longest_nop(const Target *target);

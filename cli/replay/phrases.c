@@ -1,14 +1,13 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "base/ranges.h"
 #include "cli/replay/session.h"
 
 bool number_parse(const char *text, uint64_t *number) {
     g_autoptr(GString) digits = g_string_new(text);
     g_string_replace(digits, ",", "", 0);
-    const bool hexadecimal = g_ascii_strncasecmp(digits->str, "0x", 2) == 0;
-    return g_ascii_string_to_unsigned(digits->str + 2 * hexadecimal, hexadecimal ? 16 : 10, 0, UINT64_MAX, number,
-                                      NULL);
+    return whole_number_parse(digits->str, number);
 }
 
 bool number_argument(Session *session, const Request *request, const char *what, uint64_t *number) {

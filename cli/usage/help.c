@@ -9,7 +9,8 @@ static const char *const status_meanings[] = {
     [EXIT_UNREADABLE] = "The input could not be read or simulated in full",
 };
 
-char *option_synopsis(const OptionRow *row) {
+/* "-o, --output FILE". The caller frees it. */
+static char *option_synopsis(const OptionRow *row) {
     const char letter[] = {'-', row->letter, ',', ' ', 0};
     return g_strconcat(row->letter ? letter : "", "--", row->name, row->value ? " " : NULL, row->value, NULL);
 }

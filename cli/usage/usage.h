@@ -65,9 +65,6 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Options, options_clear)
 /* Sets `index` to the place of `name` in `names`. If it is not there, fails and names the nearest. */
 bool name_choose(const char *what, const char *name, const char *const *names, unsigned *index, Diag *diag);
 
-/* "-o, --output FILE". The caller frees it. */
-char *option_synopsis(const OptionRow *row);
-
 void print_overview(FILE *stream);
 void print_command_help(const Command *command);
 void print_man_page(void);

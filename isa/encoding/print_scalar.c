@@ -87,14 +87,14 @@ static void print_message(GString *out, const Target *target, unsigned immediate
 
 /* Counters that do not wait are left out, unless none waits. */
 static void print_wait_counts(GString *out, const Target *target, unsigned immediate) {
-    static const char *const names[COUNTER_COUNT] = {" vmcnt(", " expcnt(", " lgkmcnt("};
     const WaitCounts counts = waitcnt_decode(target, immediate);
     unsigned waiting = 0;
     for (Counter counter = 0; counter < COUNTER_COUNT; counter++)
         waiting |= (counts.count[counter] != counter_limit(target, counter)) << counter;
     for (Counter counter = 0; counter < COUNTER_COUNT; counter++)
         if (!waiting || waiting >> counter & 1) {
-            print_number(out, names[counter], counts.count[counter]);
+            g_string_append(g_string_append_c(out, ' '), counter_names[counter]);
+            print_number(out, "(", counts.count[counter]);
             g_string_append_c(out, ')');
         }
 }

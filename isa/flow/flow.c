@@ -6,10 +6,10 @@
 #include "isa/flow/values.h"
 
 /* Each round follows the computed jumps that the last one's targets lead to. */
-enum { MAX_ROUNDS = 8, RETURN_ADDRESS = REG_S0 + 30 };
+enum { MAX_ROUNDS = 8 };
 
 bool inst_returns(const Inst *inst) {
-    return inst->opcode == OP_S_SETPC_B64 && inst->operands[0].reg == RETURN_ADDRESS;
+    return inst->opcode == OP_S_SETPC_B64 && inst->operands[0].reg == REG_RETURN_ADDRESS;
 }
 
 bool inst_may_write(const Inst *inst, Reg reg) {

@@ -54,13 +54,5 @@ const Jump *flow_jump(const Flow *flow, uint32_t from, uint32_t to);
 /* Whether the instruction jumps to where the calling convention keeps the return address. */
 bool inst_returns(const Inst *inst);
 
-/* The operand that writes the register, or NULL. */
-static inline const Operand *inst_writing(const Inst *inst, Reg reg) {
-    FOR_EACH_OPERAND (operand, inst)
-        if (operand->flags & OPERAND_WRITE && (unsigned)(reg - operand->reg) < operand->count)
-            return operand;
-    return NULL;
-}
-
 /* Whether it writes the scalar register, or may through an index or the stack of forks. */
 bool inst_may_write(const Inst *inst, Reg reg);

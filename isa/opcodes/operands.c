@@ -22,7 +22,8 @@ static void add_implicit(Inst *inst, Reg reg, unsigned count, bool read, bool wr
                                                           (read ? OPERAND_READ : 0) | (written ? OPERAND_WRITE : 0)};
 }
 
-bool modifiers_merge_result(const Inst *inst) {
+/* Whether the modifiers of a VALU instruction make it keep some of its old result. */
+static bool modifiers_merge_result(const Inst *inst) {
     if (inst->flags & INST_SDWA)
         return inst->sdwa.dst_unused == UNUSED_PRESERVE && inst->sdwa.dst_sel != SEL_DWORD;
     if (inst->flags & INST_DPP)

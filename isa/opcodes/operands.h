@@ -7,9 +7,6 @@
  * types, counts and flags, and the registers of those that are ROLE_IMPLICIT. Every other `reg` is left 0. */
 void inst_lay_out(const Target *target, Inst *inst);
 
-/* Whether the modifiers of a VALU instruction make it keep some of its old result. */
-bool modifiers_merge_result(const Inst *inst);
-
 /* What cbsz or blgp makes of an f8f6f4 source. */
 Shape chosen_shape(unsigned choice);
 

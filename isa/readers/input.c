@@ -253,8 +253,3 @@ Program *input_only_program(const Input *input, Diag *diag) {
         diag_fail(diag, (Span){path}, "the file has code only for %s, which gcnsim does not support", names);
     return NULL;
 }
-
-Program *program_read(const char *path, const ReadOptions *options, Diag *diag) {
-    g_autoptr(Input) input = input_open(path, options, diag);
-    return input ? input_only_program(input, diag) : NULL;
-}

@@ -33,4 +33,3 @@ const char *const *input_unsupported(const Input *input);
 
 /* A file's only program. Fails, naming --mcpu, if it has several. */
 Program *input_only_program(const Input *input, Diag *diag);
-Program *program_read(const char *path, const ReadOptions *options, Diag *diag);

@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "base/order.h"
 #include "isa/flow/addresses.h"
 #include "isa/flow/correlation.h"
 
@@ -128,7 +129,7 @@ static bool follow(Search *search, uint32_t producer) {
 static int by_producer(const void *left, const void *right) {
     const uintptr_t a = (uintptr_t)((const Violation *)left)->fact.event.profile,
                     b = (uintptr_t)((const Violation *)right)->fact.event.profile;
-    return (a > b) - (a < b);
+    return ORDER(a, b);
 }
 
 /* Whether its path has a branch. A warning by address is not in question, since it stands for other producers too. */

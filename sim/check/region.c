@@ -74,11 +74,12 @@ static void report_violation(Region *region, const Violation *violation, Report 
 
 static void skip_at(const Region *region, const Inst *inst, const char *cause, Report *report) {
     const Program *program = region->program;
-    const uint32_t line = program_line(program, inst->address);
     g_autofree char *text = program_inst_text(program, inst);
-    g_autofree char *place = line ? g_strdup_printf("line %u", line) : g_strdup_printf("0x%" PRIx64, inst->address);
+    g_autoptr(GString) place = g_string_new(NULL);
+    append_position(place, &(Place){inst->address, program_line(program, inst->address)});
     if (is_chosen(region, inst))
-        report_skip(report, program, program_function_at(program, inst->address), "`%s` at %s %s", text, place, cause);
+        report_skip(report, program, program_function_at(program, inst->address), "`%s` at %s %s", text, place->str,
+                    cause);
 }
 
 /* Lists each function's first unknown instruction, and every jump that was not followed. Bytes that nothing reaches

@@ -24,11 +24,6 @@ void *op_allocate(const OpContext *context, size_t size) {
     return memset(memory, 0, size);
 }
 
-static bool goes_on(const Inst *inst) {
-    const uint32_t flags = inst_info(inst)->flags;
-    return (flags & (OPF_CONDITIONAL | OPF_CALL)) || !(flags & (OPF_BRANCH | OPF_INDIRECT | OPF_END));
-}
-
 static bool has_target(const Inst *inst) {
     const uint32_t flags = inst_info(inst)->flags;
     return (flags & (OPF_BRANCH | OPF_CALL)) && !(flags & OPF_INDIRECT);
@@ -57,7 +52,7 @@ static void follow(Search *search, const Function *function) {
     for (const Inst *inst = body->items; inst < body->items + body->count; inst++) {
         if (has_target(inst))
             reach(search, program_function_at(program, inst->target));
-        if (inst == body->items + body->count - 1 && goes_on(inst))
+        if (inst == body->items + body->count - 1 && inst_falls_through(inst))
             reach(search, program_function_at(program, inst->address + inst->size));
         if (!(inst_info(inst)->flags & OPF_INDIRECT) || search->calls_anything)
             continue;

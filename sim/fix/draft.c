@@ -26,7 +26,7 @@ static void add_padding(Draft *draft, uint32_t index) {
     const Target *target = &draft->region->program->target;
     const Padding *padding = &draft->paddings[index];
     const uint16_t wait = waitcnt_encode(target, padding->wait);
-    if (wait != waitcnt_encode(target, no_wait(target)))
+    if (wait != no_wait_immediate(target))
         add(draft, (DraftOrigin){index, ADDED}, OP_S_WAITCNT, wait);
     for (unsigned left = padding->states; left; left -= MIN(left, longest_nop(target)))
         add(draft, (DraftOrigin){index, ADDED}, OP_S_NOP, (int32_t)MIN(left, longest_nop(target)) - 1);

@@ -59,7 +59,7 @@ static void insert_nops(const Scribe *scribe, unsigned states) {
 
 /* A wait that has been loosened to nothing, and stays, is there as a wait state. */
 static bool is_real_wait(const Target *target, const Inst *inst) {
-    return inst->opcode == OP_S_WAITCNT && inst->immediate != waitcnt_encode(target, no_wait(target));
+    return inst->opcode == OP_S_WAITCNT && inst->immediate != no_wait_immediate(target);
 }
 
 static void insert_padding(const Scribe *scribe, const Draft *draft, uint32_t first, uint32_t end) {

@@ -250,7 +250,7 @@ static void take_back_excess(Repair *repair) {
         const Inst *inst = &draft->insts.items[index], *was = draft_original(draft, index);
         const bool is_nop = inst->opcode == OP_S_NOP;
         if (draft_added(draft, index))
-            *ARRAY_PUSH(&slacks) = (Slack){index, is_nop ? 0 : waitcnt_encode(target, no_wait(target)), true};
+            *ARRAY_PUSH(&slacks) = (Slack){index, is_nop ? 0 : no_wait_immediate(target), true};
         else if (inst->immediate != was->immediate)
             *ARRAY_PUSH(&slacks) =
                 (Slack){index, is_nop ? inst_wait_states(target, was) - 1 : (uint16_t)was->immediate};

@@ -7,8 +7,6 @@
 
 enum { LONGEST_FULL_PATH = 8, USUAL_MESSAGE_BYTES = 120 };
 
-static const char *const counter_names[COUNTER_COUNT] = {"vmcnt", "expcnt", "lgkmcnt"};
-
 static bool waits_for_counter(const Violation *violation) {
     return violation->fact.stage < QUEUE_COUNT && !violation->rule->repair;
 }
@@ -51,7 +49,7 @@ char *waitcnt_text(const Target *target, WaitCounts counts) {
 }
 
 WaitCounts violation_wait(const Violation *violation, const Target *target) {
-    WaitCounts wait = waitcnt_decode(target, UINT16_MAX);
+    WaitCounts wait = no_wait(target);
     const bool goes_anywhere = violation->fact.event.profile->classes & IS(FLAT) &&
                                (target_in(target, SINCE(GFX9)) || violation->fact.stage != QUEUE_VMEM);
     if (goes_anywhere)

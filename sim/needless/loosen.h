@@ -31,8 +31,3 @@ typedef struct Loosening {
 /* Takes all of `slacks` with the opcode `first`, then the others, each in their order, which is that of the program.
  * A change is made only if it causes no violation that matters, and makes none worse. */
 void loosen(const Loosening *loosening, SlackList *slacks, Opcode first);
-
-/* The operand of an s_waitcnt that waits for nothing. */
-static inline WaitCounts no_wait(const Target *target) {
-    return waitcnt_decode(target, UINT16_MAX);
-}

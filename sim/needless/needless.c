@@ -51,7 +51,7 @@ static Slack slack_of_wait(const Flow *flow, uint32_t index, unsigned kept_count
     FOR_EACH_BIT (counter, kept_counters)
         weakest.count[counter] = present.count[counter];
     const uint16_t immediate = waitcnt_encode(target, weakest);
-    return (Slack){index, immediate, .may_go = immediate == waitcnt_encode(target, no_wait(target))};
+    return (Slack){index, immediate, .may_go = immediate == no_wait_immediate(target)};
 }
 
 SlackList needless_candidates(const Dataflow *dataflow, const char *function_glob) {
@@ -99,7 +99,7 @@ static void describe_wait(const Target *target, const Inst *was, const Inst *now
     finding->required = new.count[first];
     if (now->opcode == OP_META)
         g_string_append(message, " can go: what it waits for is complete already, or is not used before a later wait");
-    else if (now->immediate == waitcnt_encode(target, no_wait(target)))
+    else if (now->immediate == no_wait_immediate(target))
         g_string_append(message, " is needed only as a wait state");
     else
         g_string_append(message, " also waits for what is complete already, or is not used before a later wait");
@@ -107,7 +107,7 @@ static void describe_wait(const Target *target, const Inst *was, const Inst *now
 
 static char *replacement_text(const Program *program, const Inst *inst) {
     const Target *target = &program->target;
-    const bool is_idle = inst->opcode == OP_S_WAITCNT && inst->immediate == waitcnt_encode(target, no_wait(target));
+    const bool is_idle = inst->opcode == OP_S_WAITCNT && inst->immediate == no_wait_immediate(target);
     GString *text = g_string_new(NULL);
     padding_print(text, program->kind, target, is_idle ? OP_S_NOP : inst->opcode, is_idle ? 0 : inst->immediate);
     return g_string_free(text, FALSE);
@@ -115,12 +115,8 @@ static char *replacement_text(const Program *program, const Inst *inst) {
 
 static void describe_obstacle(const Region *region, Obstacle obstacle, GString *message) {
     const Inst *consumer = &region->insts.items[obstacle.consumer];
-    const uint32_t line = program_line(region->program, consumer->address);
     g_string_append_printf(message, "; any less breaks %s at ", obstacle.rule->id);
-    if (line)
-        g_string_append_printf(message, "line %u", line);
-    else
-        g_string_append_printf(message, "0x%" PRIx64, consumer->address);
+    append_position(message, &(Place){consumer->address, program_line(region->program, consumer->address)});
 }
 
 static void add_note(const Region *region, const Slack *slack, const Inst *was, Report *report) {

@@ -8,10 +8,10 @@ bool findings_coincide(const Finding *a, const Finding *b) {
 }
 
 char *finding_summary(const Finding *finding) {
-    const Place *place = &finding->consumer;
-    return place->line ? g_strdup_printf("%s at line %u: %s", finding->rule, place->line, finding->message)
-                       : g_strdup_printf("%s at 0x%" G_GINT64_MODIFIER "x: %s", finding->rule, place->address,
-                                         finding->message);
+    GString *text = g_string_new(finding->rule);
+    append_position(g_string_append(text, " at "), &finding->consumer);
+    g_string_append_printf(text, ": %s", finding->message);
+    return g_string_free(text, FALSE);
 }
 
 static void run_route(Route *route, Finding *finding) {

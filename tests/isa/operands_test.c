@@ -3,6 +3,7 @@
 
 #include "isa/encoding/print.h"
 #include "isa/readers/input.h"
+#include "tests/support/programs.h"
 #include "tests/support/suite.h"
 
 /* Operands are role=registers, then r for read, w for written, k for a result that is partly kept, m for a mask. */
@@ -72,7 +73,7 @@ static const struct {
 static Inst assembled(const char *mcpu, const char *text, Target *target) {
     Diag diag;
     g_autofree char *source = g_strconcat(text, "\ns_endpgm\n", NULL);
-    g_autoptr(Program) program = program_read(scratch_file("case.s", source), &(ReadOptions){.mcpu = mcpu}, &diag);
+    g_autoptr(Program) program = program_from_file(scratch_file("case.s", source), &(ReadOptions){.mcpu = mcpu}, &diag);
     ck_assert_msg(program, "%s", diag.text);
     InstList list = {0};
     function_read(program, &program->functions.items[0], &list);

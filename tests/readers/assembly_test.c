@@ -6,7 +6,7 @@
 #include "tests/support/suite.h"
 
 static Program *read_as(const char *name, const char *text, ReadOptions options, Diag *diag) {
-    return program_read(scratch_file(name, text), &options, diag);
+    return program_from_file(scratch_file(name, text), &options, diag);
 }
 
 /* "3 4* 5@a.cl:7 6!": each instruction's line; * if it is not plain there, its source line, ! in inline assembly. */

@@ -89,7 +89,8 @@ END_TEST
 
 START_TEST(version_2_has_the_same_facts_elsewhere) {
     Diag diag;
-    g_autoptr(Program) program = program_read(source_path("tests/readers/files/version_2.s"), &(ReadOptions){0}, &diag);
+    g_autoptr(Program) program =
+        program_from_file(source_path("tests/readers/files/version_2.s"), &(ReadOptions){0}, &diag);
     ck_assert_msg(program, "%s", diag.text);
     ck_assert(program->code_object_version == 2 && program->functions.count == 1);
     ck_assert_uint_eq(program->functions.items[0].address, 256);

@@ -45,7 +45,7 @@ END_TEST
 START_TEST(headings_name_the_functions) {
     Diag diag;
     g_autoptr(Program) program =
-        program_read(source_path("tests/readers/files/listing.txt"), &(ReadOptions){"gfx906"}, &diag);
+        program_from_file(source_path("tests/readers/files/listing.txt"), &(ReadOptions){"gfx906"}, &diag);
     ck_assert_uint_eq(program->functions.count, 2);
     ck_assert_str_eq(program->functions.items[0].name, "count");
     ck_assert_int_eq(program->functions.items[0].kind, FUNCTION_ENTRY);
@@ -55,8 +55,9 @@ END_TEST
 
 START_TEST(a_bad_line_is_named) {
     Diag diag;
-    ck_assert_ptr_null(program_read(scratch_file("dump.txt", "\n0000 <k>:\n\tv_bogus v0 // 000000000000: 7E000000\n"),
-                                    &(ReadOptions){"gfx906"}, &diag));
+    ck_assert_ptr_null(
+        program_from_file(scratch_file("dump.txt", "\n0000 <k>:\n\tv_bogus v0 // 000000000000: 7E000000\n"),
+                          &(ReadOptions){"gfx906"}, &diag));
     ck_assert_msg(strstr(diag.text, "dump.txt:3: error: invalid instruction"), "%s", diag.text);
 }
 END_TEST

@@ -19,6 +19,11 @@ Program *program_from_bytes(const char *path, GBytes *bytes, const ReadOptions *
     return NULL;
 }
 
+Program *program_from_file(const char *path, const ReadOptions *options, Diag *diag) {
+    g_autoptr(Input) input = input_open(path, options, diag);
+    return input ? input_only_program(input, diag) : NULL;
+}
+
 Program *program_from_text(const char *text, const char *mcpu) {
     Diag diag;
     g_autoptr(GBytes) bytes = g_bytes_new(text, strlen(text));

@@ -11,6 +11,9 @@ Program *program_from_text(const char *text, const char *mcpu);
 /* The same from bytes, as a file called `path`. NULL on failure. */
 Program *program_from_bytes(const char *path, GBytes *bytes, const ReadOptions *options, Diag *diag);
 
+/* The same from a file. */
+Program *program_from_file(const char *path, const ReadOptions *options, Diag *diag);
+
 /* What an LLVM tool writes to standard output for `input`. `command` is split as a shell would split it. The test fails
  * if the tool does. The caller frees the result. */
 GBytes *llvm_output(const char *command, const char *input);

@@ -1,10 +1,11 @@
 #include "tests/support/suite.h"
 
+#include <ftw.h>
+#include <stdbool.h>
 #include <glib.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <unistd.h>
-
-#include "base/files.h"
 
 enum { TIMEOUT_SECONDS = 300 };
 
@@ -43,11 +44,16 @@ const char *scratch_file(const char *name, const char *text) {
     return path;
 }
 
+static int remove_entry(const char *path, G_GNUC_UNUSED const struct stat *status, G_GNUC_UNUSED int kind,
+                        G_GNUC_UNUSED struct FTW *walk) {
+    return remove(path);
+}
+
 int main(void) {
     scratch_folder = g_dir_make_tmp("gcnsim-test-XXXXXX", NULL);
     srunner_run_all(runner, CK_ENV);
     const bool passed = srunner_ntests_run(runner) > 0 && srunner_ntests_failed(runner) == 0;
     srunner_free(runner);
-    folder_remove(scratch_folder);
+    nftw(scratch_folder, remove_entry, 16, FTW_DEPTH | FTW_PHYS);
     return passed ? EXIT_SUCCESS : EXIT_FAILURE;
 }

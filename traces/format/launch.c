@@ -105,13 +105,6 @@ static const Inst *find_inst(InstFinder *finder, const StoredOp *op) {
     return NULL;
 }
 
-static bool writes_exec(const Inst *inst) {
-    FOR_EACH_OPERAND (operand, inst)
-        if (operand->flags & OPERAND_WRITE && operand->reg <= REG_EXEC + 1 && operand->reg + operand->count > REG_EXEC)
-            return true;
-    return false;
-}
-
 void listing_load(GVariant *stored, const Dispatch *dispatch, Listing *listing) {
     size_t count;
     const StoredOp *ops = g_variant_get_fixed_array(stored, &count, sizeof *ops);
@@ -132,7 +125,7 @@ void listing_load(GVariant *stored, const Dispatch *dispatch, Listing *listing) 
             .cycles = op->cycles,
             .cycles_before = cycles,
             .raises = {{[COUNTER_VM] = op->vmcnt, [COUNTER_EXP] = op->expcnt, [COUNTER_LGKM] = op->lgkmcnt}},
-            .writes_exec = writes_exec(inst),
+            .writes_exec = inst_writing(inst, REG_EXEC) || inst_writing(inst, REG_EXEC + 1),
         };
         cycles += op->cycles;
     }

@@ -115,7 +115,8 @@ static double closest_span(const View *view) {
     return (double)view->panes.plot_width / view->canvas->column;
 }
 
-void view_fit_issues(View *view) {
+/* Fits the plot to the rows that are in sight. */
+static void fit_issues(View *view) {
     const uint64_t end =
         MIN((uint64_t)view->first_issue + MAX(view->panes.issue_rows, 1), view->focus.wave->issue_count);
     const TraceIssue first = view_issue(view, view->first_issue), last = view_issue(view, end - 1);
@@ -128,7 +129,7 @@ void view_open(View *view, bool is_open) {
     arrange(view);
     if (is_open) {
         set_first_issue(view, (int64_t)view->selected - view->panes.issue_rows / 4);
-        view_fit_issues(view);
+        fit_issues(view);
     }
     view_select(view, (TraceSpot){view->focus.number, view->selected});
 }

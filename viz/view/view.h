@@ -58,7 +58,6 @@ void view_show_finding(View *view, size_t index);
 void view_open(View *view, bool is_open);
 
 void view_fit_run(View *view);
-void view_fit_issues(View *view);                     /* the rows that are in sight */
 void view_zoom(View *view, double factor, double at); /* a factor above 1 shows more; the cycle `at` stays in place */
 void view_pan_to(View *view, double start);           /* the instructions scroll along, and waves that end */
 void view_scroll_issues(View *view, int64_t rows);    /* the plot pans along */

@@ -125,16 +125,15 @@ static uint64_t find_reach(Cutter *cutter, uint64_t start, uint64_t cut, uint64_
     return reach;
 }
 
-/* The calling convention keeps the return address in s[30:31]; a shader that jumps to its next part uses others. */
+/* A shader that jumps to its next part does so through other registers than the return address. */
 static bool returns(Cutter *cutter, uint64_t start, uint64_t end) {
-    enum { RETURN_ADDRESS = REG_S0 + 30 };
     bool jumps = false, ends = false;
     decode_range(cutter, start, end);
     for (size_t i = 0; i < cutter->insts.count; i++) {
         const Inst *inst = &cutter->insts.items[i];
         const uint32_t flags = inst_info(inst)->flags;
         const Operand *address = (flags & OPF_INDIRECT) && !(flags & OPF_CALL) ? inst_operand(inst, ROLE_SRC0) : NULL;
-        if (address && address->reg == RETURN_ADDRESS)
+        if (address && address->reg == REG_RETURN_ADDRESS)
             return true;
         jumps |= address != NULL;
         ends |= (flags & OPF_END) != 0;

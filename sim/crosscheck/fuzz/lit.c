@@ -4,9 +4,6 @@
 #include "isa/mir/mir.h"
 #include "sim/crosscheck/origins.h"
 
-static const char *const counter_openings[COUNTER_COUNT] = {
-    [COUNTER_VM] = "vmcnt(", [COUNTER_EXP] = "expcnt(", [COUNTER_LGKM] = "lgkmcnt("};
-
 typedef struct Checks {
     GString *out;
     const Program *output;
@@ -64,10 +61,10 @@ static void check_wait(Checks *checks, const Inst *first) {
     WaitCounts counts = waitcnt_decode(target, first < checks->consumer ? checks->consumer[-1].immediate : UINT16_MAX);
     for (const Finding *miss = checks->misses->items; miss < checks->misses->items + checks->misses->count; miss++) {
         for (Counter counter = 0; counter < COUNTER_COUNT; counter++) {
-            Slice rest = slice_of(strstr(miss->fix ?: "", counter_openings[counter]) ?: "");
+            Slice rest = slice_of(strstr(miss->fix ?: "", counter_names[counter]) ?: "");
             uint64_t count;
-            if (miss->consumer.address == checks->consumer->address && slice_take(&rest, counter_openings[counter]) &&
-                slice_take_number(&rest, &count))
+            if (miss->consumer.address == checks->consumer->address && slice_take(&rest, counter_names[counter]) &&
+                slice_take(&rest, "(") && slice_take_number(&rest, &count))
                 counts.count[counter] = MIN(counts.count[counter], count);
         }
     }
