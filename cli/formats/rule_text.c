@@ -4,6 +4,8 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "base/bits.h"
+
 static const char *const family_names[FAMILY_COUNT] = {"gfx6",   "gfx7",   "gfx8",   "gfx9",
                                                        "gfx908", "gfx90a", "gfx942", "gfx950"};
 

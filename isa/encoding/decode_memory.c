@@ -1,4 +1,5 @@
 /* Scalar memory, the data share, buffers, images and flat memory. */
+#include "base/bits.h"
 #include "isa/encoding/decoder.h"
 
 static bool start_memory(const Decoder *decoder, Format format, unsigned number, Inst *inst) {
@@ -8,10 +9,6 @@ static bool start_memory(const Decoder *decoder, Format format, unsigned number,
 static bool finish_memory(const Decoder *decoder, const Words words, const Codes codes, Inst *inst) {
     inst_lay_out(&decoder->target, inst);
     return bind_operands(decoder, words, codes, inst);
-}
-
-static int32_t signed_bits(uint32_t word, unsigned count) {
-    return (int32_t)(word << (32 - count)) >> (32 - count);
 }
 
 /* The first code of the file that holds the data. */
@@ -48,7 +45,7 @@ bool decode_smem(const Decoder *decoder, const Words words, Inst *inst) {
     inst->flags = bit(words[0], 16) * INST_GLC | has_immediate * INST_IMMEDIATE_OFFSET |
                   (has_soffset || !has_immediate) * INST_SCALAR_ADDRESS;
     if (has_immediate)
-        inst->immediate = since_gfx9 ? signed_bits(words[1], 21) : (int32_t)bits(words[1], 19, 0);
+        inst->immediate = since_gfx9 ? sign_extend(words[1], 21) : (int32_t)bits(words[1], 19, 0);
     if (inst_info(inst)->immediate)
         inst->probe_mode = data;
     const Codes codes = {[ROLE_DST] = data,
@@ -147,7 +144,7 @@ static bool take_segment_fields(const Decoder *decoder, const Words words, Inst 
     enum { SADDR_OFF = 0x7f };
     const bool is_flat = inst->format == FORMAT_FLAT, since_gfx942 = target_in(&decoder->target, SINCE(GFX942));
     const bool has_saddr = !is_flat && bits(words[1], 22, 16) != SADDR_OFF;
-    inst->immediate = is_flat ? (int32_t)bits(words[0], 12, 0) : signed_bits(words[0], 13);
+    inst->immediate = is_flat ? (int32_t)bits(words[0], 12, 0) : sign_extend(words[0], 13);
     inst->flags |= has_saddr * INST_SCALAR_ADDRESS | (decoder->has_agpr_data && bit(words[0], 25)) * INST_SCC;
     if (inst->format == FORMAT_SCRATCH && (since_gfx942 ? bit(words[0], 13) : !has_saddr))
         inst->flags |= INST_OFFEN;

@@ -1,5 +1,6 @@
 #include "isa/mir/emitter.h"
 
+#include "base/bits.h"
 #include "isa/mir/instruction.h"
 #include "isa/mir/pseudo.h"
 
@@ -46,7 +47,7 @@ static void read_slots(Emitter *emitter, MirKind kind, Slice list) {
         const Slot read = {slot_key(kind, number_after(text, "id:")), emitter->frame_bytes, -1};
         Slot *slot = g_memdup2(&read, sizeof read);
         g_hash_table_add(emitter->slots, slot);
-        emitter->frame_bytes += (number_after(text, "size:") + SLOT_ALIGNMENT - 1) / SLOT_ALIGNMENT * SLOT_ALIGNMENT;
+        emitter->frame_bytes += ROUND_UP(number_after(text, "size:"), SLOT_ALIGNMENT);
         item = next;
     }
 }

@@ -5,17 +5,9 @@
 #include <stdbool.h>
 #include <stdint.h>
 
+#include "base/bits.h"
+
 #define ALU_INLINE static inline __attribute__((always_inline))
-
-/* `width` is below 32. */
-ALU_INLINE uint32_t low_bits(uint32_t width) {
-    return ~(UINT32_MAX << width);
-}
-
-/* `width` is from 1 to 32. */
-ALU_INLINE int32_t sign_extend(uint32_t value, uint32_t width) {
-    return (int32_t)(value << (-width & 31)) >> (-width & 31);
-}
 
 ALU_INLINE uint32_t multiply_high(uint32_t a, uint32_t b) {
     return (uint64_t)a * b >> 32;

@@ -1,4 +1,5 @@
 /* The issue loop of one wave. It goes from one issue to the next, so idle cycles cost nothing. */
+#include "base/bits.h"
 #include "sim/engine/stalls.h"
 #include "sim/engine/unit.h"
 #include "sim/exec/hardware_registers.h"
@@ -279,7 +280,7 @@ INLINE bool issue_single(Visit *visit, const Step *step, StepKind kind) {
     } else if (branches && wave->jumped) {
         wave->jumped = false;
         visit->step = step_of_next(unit->job, wave);
-        linger(visit, start + (unit->job->machine->taken_branch_cycles + TURN - 1) / TURN, CAUSE_BRANCH);
+        linger(visit, start + DIVIDE_UP(unit->job->machine->taken_branch_cycles, TURN), CAUSE_BRANCH);
     } else if (kind == STEP_PRIORITY) {
         unit->priorities |= 1U << wave->priority;
     } else if (kind == STEP_WAKEUP) {

@@ -3,6 +3,7 @@
 
 #include <stdatomic.h>
 
+#include "base/bits.h"
 #include "base/interrupt.h"
 #include "base/parallel.h"
 #include "sim/engine/unit.h"
@@ -199,7 +200,7 @@ static Ending run_dispatches(const Launch *launch, const Machine *machine, const
                    machine,
                    .unit_count = MIN(machine->compute_units, dispatch_group_count(dispatch)),
                    .window = window_of(code, machine),
-                   .start = (own.cycles + TURN - 1) / TURN * TURN};
+                   .start = ROUND_UP(own.cycles, TURN)};
         ending = occupancy_of(code, &job.occupancy, diag) ? run_job(&job, options, threads, &own) : ENDING_REFUSED;
         code_destroy(code);
     }

@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "base/bits.h"
 #include "base/order.h"
 #include "sim/exec/guards.h"
 #include "sim/exec/observe.h"
@@ -14,7 +15,7 @@ static void *aligned_zeros(size_t size) {
 
 void *op_allocate(const OpContext *context, size_t size) {
     Code *code = context->code;
-    size = (MAX(size, 1) + ALIGNMENT - 1) / ALIGNMENT * ALIGNMENT;
+    size = ROUND_UP(MAX(size, 1), ALIGNMENT);
     if (code->blocks->len == 0 || code->block_used + size > BLOCK_SIZE) {
         g_ptr_array_add(code->blocks, g_aligned_alloc(1, MAX(size, BLOCK_SIZE), ALIGNMENT));
         code->block_used = 0;

@@ -2,11 +2,12 @@
 
 #include <string.h>
 
+#include "base/bits.h"
 #include "sim/stale/stale.h"
 
 static Wave *wave_create(const Code *code) {
     const unsigned count = code->context.vgpr_count + code->context.agpr_count;
-    const size_t header = (sizeof(Wave) + count * sizeof(LaneMask) + sizeof(Lanes) - 1) / sizeof(Lanes);
+    const size_t header = DIVIDE_UP(sizeof(Wave) + count * sizeof(LaneMask), sizeof(Lanes));
     Lanes *storage = g_aligned_alloc0(header + count, sizeof(Lanes), _Alignof(Lanes));
     Wave *wave = (Wave *)storage;
     wave->vector_unset = (LaneMask *)(wave + 1);

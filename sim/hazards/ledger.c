@@ -1,5 +1,7 @@
 #include "sim/hazards/ledger.h"
 
+#include "base/bits.h"
+
 enum { FIRST_POSITION = 12, FIRST_PARAMETER = 32 };
 
 const QueueInfo queue_table[QUEUE_COUNT] = {

@@ -1,6 +1,7 @@
 /* Which memory operations a wave has issued, and which of them its waits have proved complete. */
 #pragma once
 
+#include "base/bits.h"
 #include "isa/inst.h"
 
 /* Operations that raise the same counter and complete in the same order. One operation may be in several. */
@@ -25,10 +26,6 @@ typedef enum Queue {
 
 typedef uint16_t QueueSet;
 #define QUEUE(name) ((QueueSet)(1U << QUEUE_##name))
-
-#define FOR_EACH_BIT(bit, set)                                                                                         \
-    for (unsigned bit##_rest = (set), bit; bit##_rest && (bit = __builtin_ctz(bit##_rest), true);                      \
-         bit##_rest &= bit##_rest - 1)
 
 typedef struct QueueInfo {
     Counter counter; /* COUNTER_COUNT if it has none */

@@ -1,5 +1,6 @@
 #include "sim/hazards/rulebook.h"
 
+#include "base/bits.h"
 #include "isa/flow/flow.h"
 
 enum { SGPR_BLOCK = 16, VGPR_BLOCK = 8, NO_REGISTER = REG_COUNT, INDEX_RESULT = 8, INDEX_SOURCES = 7 };
@@ -105,7 +106,7 @@ static inline Classes sketch_operands(const Inst *inst, unsigned vcc_alias, Prof
         if (reg >= REG_V0) {
             const uint64_t bits = fold(reg, operand->count);
             const unsigned block = (reg - REG_V0) / VGPR_BLOCK;
-            const uint64_t blocks = fold(block, (reg % VGPR_BLOCK + operand->count + VGPR_BLOCK - 1) / VGPR_BLOCK);
+            const uint64_t blocks = fold(block, DIVIDE_UP(reg % VGPR_BLOCK + operand->count, VGPR_BLOCK));
             named.vector |= bits;
             named.blocks |= blocks;
             written.vector |= writes ? bits : 0;
@@ -129,7 +130,7 @@ static inline Classes sketch_operands(const Inst *inst, unsigned vcc_alias, Prof
 }
 
 static unsigned vcc_alias_of(const Kernel *kernel) {
-    const unsigned given = kernel ? (kernel->sgpr_count + SGPR_BLOCK - 1) / SGPR_BLOCK * SGPR_BLOCK : 0;
+    const unsigned given = kernel ? ROUND_UP(kernel->sgpr_count, SGPR_BLOCK) : 0;
     return given && given <= SGPR_LIMIT ? given - 2 : NO_REGISTER;
 }
 

@@ -1,5 +1,6 @@
 #include "sim/hazards/tracker.h"
 
+#include "base/bits.h"
 #include "sim/hazards/match.h"
 
 /* No counter bounds a clause, or the operations that return in any order. These do, far above any counter. */

@@ -2,6 +2,8 @@
 
 #include <inttypes.h>
 
+#include "base/bits.h"
+
 static const ElementType types[] = {
     {"i8", 8, ELEMENT_SIGNED, "i1", "char"},
     {"u8", 8, ELEMENT_UNSIGNED, "u1", "uchar"},

@@ -1,6 +1,7 @@
 /* Starting a workgroup and its waves. */
 #include <string.h>
 
+#include "base/bits.h"
 #include "sim/launch/launch.h"
 
 enum { ITEM_ID_BITS = 10, FIRST_WAVE_SHIFT = 31 };
@@ -13,7 +14,7 @@ static unsigned group_size(const Dispatch *dispatch, const uint32_t id[3], uint3
 }
 
 static unsigned waves_for(unsigned items) {
-    return (items + WAVE_LANES - 1) / WAVE_LANES;
+    return DIVIDE_UP(items, WAVE_LANES);
 }
 
 unsigned dispatch_group_waves(const Dispatch *dispatch, const uint32_t id[3]) {

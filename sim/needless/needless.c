@@ -3,6 +3,7 @@
 #include <inttypes.h>
 #include <string.h>
 
+#include "base/bits.h"
 #include "sim/needless/ordering.h"
 
 enum { LEAST_ALIGNMENT = 16, LONGEST_FILL = 64 };

@@ -3,6 +3,7 @@
  */
 #include "sim/needless/ordering.h"
 
+#include "base/bits.h"
 #include "base/order.h"
 #include "sim/hazards/ledger.h"
 

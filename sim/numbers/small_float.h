@@ -9,6 +9,7 @@
 #include <stdint.h>
 #include <string.h>
 
+#include "base/bits.h"
 #include "isa/opcodes/opcode.h"
 
 #define CONVERTER static inline __attribute__((always_inline))

@@ -1,5 +1,6 @@
 #include "sim/timing/occupancy.h"
 
+#include "base/bits.h"
 #include "sim/exec/group.h"
 
 enum { BARRIERS = 16, KIB = 1024 };
@@ -24,7 +25,7 @@ const char *limiter_name(Limiter limiter) {
 }
 
 static unsigned how_many_fit(unsigned room, unsigned each, unsigned granule) {
-    return each ? room / ((each + granule - 1) / granule * granule) : UINT16_MAX;
+    return each ? room / ROUND_UP(each, granule) : UINT16_MAX;
 }
 
 bool occupancy_of(const Code *code, Occupancy *occupancy, Diag *diag) {

@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "base/bits.h"
 #include "sim/exec/hardware_registers.h"
 
 enum { LONGEST_STREAK = 64, SLEEP_UNIT = 64, LDS_WRITE_PORT_BYTES = 64, DWORD_BYTES = 4 * WAVE_LANES };
@@ -29,7 +30,7 @@ bool inst_invalidates(const Inst *inst) {
 }
 
 static unsigned whole_turns(unsigned cycles) {
-    return (cycles + TURN - 1) / TURN * TURN;
+    return ROUND_UP(cycles, TURN);
 }
 
 static unsigned registers_in(const Inst *inst, Role role) {

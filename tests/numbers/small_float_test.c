@@ -1,3 +1,4 @@
+#include "base/bits.h"
 #include "sim/numbers/small_float.h"
 #include "tests/support/suite.h"
 

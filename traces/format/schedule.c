@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "base/bits.h"
 #include "traces/format/codes.h"
 
 enum { MOST_NUMBER_BYTES = 10 };
@@ -91,8 +92,7 @@ static void tail_read(Cursor *cursor, const uint8_t *block, Streak *streak, uint
         streak->length = byte_read(cursor);
     if (parts & HAS_OP)
         streak->op = number_read(cursor);
-    for (unsigned left = parts / HAS_LINGER % (1 << STALL_PARTS); left; left &= left - 1) {
-        const unsigned part = __builtin_ctz(left);
+    FOR_EACH_BIT (part, parts / HAS_LINGER % (1 << STALL_PARTS)) {
         streak->stall_causes[part] = value_of_code(&cause_codes, byte_read(cursor));
         const uint64_t cycles = number_read(cursor);
         *stalls += MIN(cycles, LAST_CYCLE / STALL_PARTS) - streak->stall_cycles[part];
@@ -124,16 +124,16 @@ static inline uint32_t word_read(Cursor *cursor, size_t size) {
 static inline bool streak_read(Cursor *cursor, TrackHead *track, const TraceJob *job, const uint8_t *block,
                                Streak *streak) {
     const uint32_t head = word_read(cursor, sizeof head);
-    const uint32_t linger = low_bits(head >> HEAD_LINGER_SHIFT, HEAD_LINGER_BITS), unit = head >> HEAD_UNIT_SHIFT;
+    const uint32_t linger = head >> HEAD_LINGER_SHIFT & low_bits(HEAD_LINGER_BITS), unit = head >> HEAD_UNIT_SHIFT;
     *streak = (Streak){
         .op = head & HEAD_JUMPS ? word_read(cursor, JUMP_BITS / 8) : track->op,
         .awaited = TRACE_NONE,
         .stall_cycles = {[STALL_LINGER] = linger, [STALL_UNIT] = unit},
         .stall_causes = {[STALL_LINGER] =
-                             value_of_code(&cause_codes, low_bits(head >> HEAD_LINGER_CAUSE_SHIFT, HEAD_CAUSE_BITS)),
+                             value_of_code(&cause_codes, head >> HEAD_LINGER_CAUSE_SHIFT & low_bits(HEAD_CAUSE_BITS)),
                          [STALL_UNIT] =
-                             value_of_code(&cause_codes, low_bits(head >> HEAD_UNIT_CAUSE_SHIFT, HEAD_CAUSE_BITS))},
-        .length = low_bits(head, HEAD_LENGTH_BITS),
+                             value_of_code(&cause_codes, head >> HEAD_UNIT_CAUSE_SHIFT & low_bits(HEAD_CAUSE_BITS))},
+        .length = head & low_bits(HEAD_LENGTH_BITS),
         .lanes_before = track->lanes,
         .lanes_after = track->lanes,
     };

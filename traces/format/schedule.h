@@ -33,10 +33,6 @@ enum {
     JUMP_BITS = 16,
 };
 
-static inline uint32_t low_bits(uint64_t number, unsigned bits) {
-    return number & ((1U << bits) - 1);
-}
-
 /* A tail's first byte says which parts it has, in this order. They stand in for what was too large for the head. */
 enum {
     HAS_OP = 1 << 0,

@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "base/bits.h"
 #include "base/parallel.h"
 #include "sim/exec/observe.h"
 #include "sim/stale/stale.h"
@@ -141,8 +142,7 @@ static void store_inputs(BlockWriter *writer, const Launch *launch, unsigned thr
     for (size_t i = 0; i < launch->regions.count; i++) {
         MemoryWork work = {writer, launch->regions.items[i]};
         if (work.region->kind != REGION_IMAGE)
-            parallel_for((work.region->size + MEMORY_BLOCK_BYTES - 1) / MEMORY_BLOCK_BYTES, threads, store_memory_block,
-                         &work);
+            parallel_for(DIVIDE_UP(work.region->size, MEMORY_BLOCK_BYTES), threads, store_memory_block, &work);
     }
 }
 

@@ -3,6 +3,7 @@
 
 #include <string.h>
 
+#include "base/bits.h"
 #include "traces/format/blocks.h"
 #include "traces/format/codes.h"
 #include "traces/format/schedule.h"
@@ -60,7 +61,7 @@ static inline void strand_put_head(Resident *resident, const Issue *issue, unsig
     const bool jumps = issue->op != resident->next;
     const uint16_t op = issue->op - strand->ops;
     const uint32_t head = low_byte | jumps * HEAD_JUMPS | strand->cause_codes[linger.cause] << HEAD_LINGER_CAUSE_SHIFT |
-                          low_bits(linger.cycles, HEAD_LINGER_BITS) << HEAD_LINGER_SHIFT |
+                          (linger.cycles & low_bits(HEAD_LINGER_BITS)) << HEAD_LINGER_SHIFT |
                           strand->cause_codes[unit.cause] << HEAD_UNIT_CAUSE_SHIFT |
                           (uint32_t)unit.cycles << HEAD_UNIT_SHIFT;
     uint8_t *out = track->items + track->count;

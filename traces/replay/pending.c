@@ -1,6 +1,7 @@
 /* The tracker needs no values, so it is taken along the wave's last issues without executing them. */
 #include "traces/replay/pending.h"
 
+#include "base/bits.h"
 #include "sim/hazards/match.h"
 
 typedef struct Flight {

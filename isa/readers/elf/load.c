@@ -2,6 +2,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/bits.h"
 #include "base/order.h"
 #include "isa/readers/elf/object.h"
 
@@ -53,10 +54,6 @@ typedef struct Loader {
     Diag *diag;
 } Loader;
 
-static uint64_t align_up(uint64_t value, uint64_t alignment) {
-    return alignment > 1 ? (value + alignment - 1) / alignment * alignment : value;
-}
-
 static bool fail_too_large(const Loader *loader) {
     return diag_fail(loader->diag, loader->object->at,
                      "the code object takes more than the limit of 1 GiB once loaded");
@@ -65,7 +62,7 @@ static bool fail_too_large(const Loader *loader) {
 static bool allocate(Loader *loader, uint64_t *end, uint64_t size, uint64_t alignment, uint64_t *address) {
     if (size > IMAGE_LIMIT || alignment > IMAGE_LIMIT)
         return fail_too_large(loader);
-    *address = align_up(*end, alignment);
+    *address = ROUND_UP(*end, MAX(alignment, 1));
     *end = *address + size;
     return true;
 }
@@ -304,6 +301,6 @@ bool object_load(Object *object, uint64_t base, Program *program, Diag *diag) {
         return false;
     if (object->end - base > IMAGE_LIMIT)
         return fail_too_large(&loader);
-    loader.got_address = align_up(object->end, SECTION_ALIGNMENT);
+    loader.got_address = ROUND_UP(object->end, SECTION_ALIGNMENT);
     return apply_relocations(&loader) && add_segments(&loader);
 }

@@ -4,6 +4,7 @@
 #include <string.h>
 #include <yaml.h>
 
+#include "base/bits.h"
 #include "isa/readers/elf/object.h"
 
 enum { NOTE_YAML = 10, NOTE_MESSAGEPACK = 32, YAML_DEPTH_LIMIT = 16 };
@@ -109,7 +110,7 @@ static void read_arguments(const Keys *keys, const Node *list, Kernel *kernel) {
         };
         const Node *offset = member(node, keys->offset);
         const uint32_t alignment = offset ? 1 : MAX(number_of(member(node, "Align")), 1);
-        argument.offset = offset ? number_of(offset) : (end + alignment - 1) / alignment * alignment;
+        argument.offset = offset ? number_of(offset) : ROUND_UP(end, alignment);
         end = argument.offset + argument.size;
         *ARRAY_PUSH(&kernel->arguments) = argument;
     }

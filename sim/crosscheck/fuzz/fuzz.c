@@ -2,6 +2,7 @@
 
 #include <errno.h>
 
+#include "base/bits.h"
 #include "base/files.h"
 #include "base/interrupt.h"
 #include "base/parallel.h"
@@ -58,7 +59,7 @@ void fuzzer_free(Fuzzer *fuzzer) {
 }
 
 uint64_t fuzzer_batch_count(const Fuzzer *fuzzer) {
-    return (fuzzer->options->count + BATCH_SIZE - 1) / BATCH_SIZE;
+    return DIVIDE_UP(fuzzer->options->count, BATCH_SIZE);
 }
 
 /* A pool gets batches in proportion to its size. */

@@ -1,5 +1,7 @@
 #include "sim/hazards/rules/tables.h"
 
+#include "base/bits.h"
+
 const RuleTable *const rule_tables[] = {&general_rules, &clause_rules, &matrix_rules, &counter_rules, &run_rules, NULL};
 
 const Rule *rule_at(size_t index) {

@@ -1,4 +1,5 @@
 /* Arguments: their values, and their places in a struct or a kernel's argument block. */
+#include "base/bits.h"
 #include "sim/launch/file/reader.h"
 
 enum { MOST_LDS_BYTES = 1 << 20, DEFAULT_LDS_ALIGNMENT = 16, MODIFIER_KEYS = 3 };
@@ -23,10 +24,6 @@ const char **argument_key_list(void) {
 
 void argument_clear(Argument *argument) {
     g_clear_pointer(&argument->bytes, g_byte_array_unref);
-}
-
-static uint32_t align_up(uint32_t offset, uint32_t alignment) {
-    return (offset + alignment - 1) / alignment * alignment;
 }
 
 static void grow_with_zeros(GByteArray *bytes, size_t size) {
@@ -149,7 +146,7 @@ static bool place(const LaunchReader *reader, const cJSON *node, const KernelArg
     if (!read_value(reader, node, &argument))
         return false;
     const cJSON *at = json_get(node, "at");
-    uint32_t offset = parameter ? parameter->offset : align_up(block->next, argument.alignment);
+    uint32_t offset = parameter ? parameter->offset : ROUND_UP(block->next, argument.alignment);
     if (!json_u32(json, at, 0, MOST_ARGUMENT_BYTES, &offset) ||
         (parameter && !at && !check_fit(json, node, parameter, &argument)))
         return false;
@@ -161,7 +158,7 @@ static bool place(const LaunchReader *reader, const cJSON *node, const KernelArg
             return fail_with_stray_lds(json, node);
         const uint32_t alignment =
             parameter && parameter->pointee_align ? parameter->pointee_align : DEFAULT_LDS_ALIGNMENT;
-        const uint32_t address = align_up(*block->lds_bytes, MIN(alignment, MOST_LDS_BYTES));
+        const uint32_t address = ROUND_UP(*block->lds_bytes, MIN(alignment, MOST_LDS_BYTES));
         memcpy(argument.bytes->data, &address, sizeof address);
         *block->lds_bytes = MIN(address + argument.extent, INT32_MAX);
     }
@@ -181,7 +178,7 @@ bool read_struct(const LaunchReader *reader, const cJSON *list, Argument *argume
         if (!place(reader, item, NULL, &block))
             return false;
     argument->alignment = block.alignment;
-    grow_with_zeros(block.bytes, align_up(block.bytes->len, block.alignment));
+    grow_with_zeros(block.bytes, ROUND_UP(block.bytes->len, block.alignment));
     return true;
 }
 

@@ -1,4 +1,5 @@
 /* Buffer contents that are worked out: `iota` and `random`. */
+#include "base/bits.h"
 #include "sim/launch/file/reader.h"
 
 static bool read_float_iota(const Json *json, const cJSON *start, const cJSON *step, const Buffer *buffer) {

@@ -1,6 +1,7 @@
 /* The conversions of formatted buffer instructions. */
 #include <math.h>
 
+#include "base/bits.h"
 #include "sim/memory/ops/descriptor.h"
 #include "sim/numbers/small_float.h"
 
@@ -48,20 +49,16 @@ static uint32_t field_mask(unsigned bits) {
     return UINT32_MAX >> (32 - bits);
 }
 
-static int32_t sign_extended(uint32_t field, unsigned bits) {
-    return (int32_t)(field << (32 - bits)) >> (32 - bits);
-}
-
 /* A float of 10 or 11 bits is the top of an f16's magnitude. */
 static uint32_t decode(NumberFormat number, unsigned bits, uint32_t field) {
-    const double most = field_mask(bits), with_sign = sign_extended(field, bits);
+    const double most = field_mask(bits), with_sign = sign_extend(field, bits);
     switch (number) {
     case NUMBER_UNORM: return f32_to_bits((float)(field / most));
     case NUMBER_SNORM: return f32_to_bits((float)fmax(with_sign / (field_mask(bits) >> 1), -1));
     case NUMBER_SNORM_OGL: return f32_to_bits((float)((2 * with_sign + 1) / most));
     case NUMBER_USCALED: return f32_to_bits((float)field);
     case NUMBER_SSCALED: return f32_to_bits((float)with_sign);
-    case NUMBER_SINT: return sign_extended(field, bits);
+    case NUMBER_SINT: return sign_extend(field, bits);
     case NUMBER_UINT: return field;
     default:
         if (bits == 32)
