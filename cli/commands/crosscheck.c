@@ -27,7 +27,7 @@ static bool is_ir(const char *file, const char *text) {
 static void judge_text(const Survey *survey, const char *file, const char *text, bool is_ir, Report *report) {
     RunLines plan = crosscheck_plan(file, text, is_ir, survey->options->read.mcpu, report);
     for (size_t i = 0; i < plan.count && !interrupt_requested(); i++)
-        crosscheck_subject(&(Subject){file, text, is_ir, plan.items[i]}, &survey->judge, report);
+        crosscheck_subject(&(LlcSubject){file, text, is_ir, plan.items[i]}, &survey->judge, report);
     ARRAY_FREE(&plan);
 }
 

@@ -10,13 +10,13 @@
 #define WHEN(condition_name, name) .member = MEMBER(name), .condition = MEMBER(condition_name)
 #define IF_SET(name) WHEN(name, name)
 #define EACH(Type, item_type, fields)                                                                                  \
-    .inner = &(const Field) {                                                                                          \
+    .inner = &(const JsonField) {                                                                                      \
         "", item_type, {0, sizeof(Type)}, .inner = (fields)                                                            \
     }
 #define EACH_WORD EACH(uint32_t, FIELD_NUMBER, NULL)
 
 #define OWNER Place
-static const Field place_fields[] = {
+static const JsonField place_fields[] = {
     {"line", FIELD_NUMBER, IF_SET(line)},
     {"address", FIELD_NUMBER, ALWAYS(address)},
     {"text", FIELD_TEXT, IF_SET(text)},
@@ -29,7 +29,7 @@ static const Field place_fields[] = {
 #undef OWNER
 
 #define OWNER Finding
-static const Field finding_fields[] = {
+static const JsonField finding_fields[] = {
     {"kind", FIELD_CHOICE, REQUIRED(kind), .choices = kind_names},
     {"rule", FIELD_NAME, REQUIRED(rule)},
     {"severity", FIELD_CHOICE, REQUIRED(severity), .choices = severity_names},
@@ -58,7 +58,7 @@ static const Field finding_fields[] = {
 #undef OWNER
 
 #define OWNER BufferResult
-static const Field buffer_fields[] = {
+static const JsonField buffer_fields[] = {
     {"name", FIELD_TEXT, REQUIRED(name)},
     {"ok", FIELD_BOOL, REQUIRED(ok)},
     {"wrong", FIELD_NUMBER, IF_SET(wrong_count)},
@@ -70,7 +70,7 @@ static const Field buffer_fields[] = {
 #undef OWNER
 
 #define OWNER Skipped
-static const Field skipped_fields[] = {
+static const JsonField skipped_fields[] = {
     {"file", FIELD_NAME, REQUIRED(file)},
     {"function", FIELD_NAME, IF_SET(function)},
     {"mcpu", FIELD_NAME, IF_SET(mcpu)},
@@ -82,7 +82,7 @@ static const Field skipped_fields[] = {
 #undef OWNER
 
 #define OWNER Approximation
-static const Field approximation_fields[] = {
+static const JsonField approximation_fields[] = {
     {"instruction", FIELD_OBJECT, REQUIRED(place), .inner = place_fields},
     {"reason", FIELD_NAME, REQUIRED(reason)},
     {0},
@@ -90,8 +90,8 @@ static const Field approximation_fields[] = {
 #undef OWNER
 
 #define OWNER Export
-static const Field channel_field = {"", FIELD_TUPLE, {0, sizeof(((Export *)0)->values[0])}, EACH_WORD};
-static const Field export_fields[] = {
+static const JsonField channel_field = {"", FIELD_TUPLE, {0, sizeof(((Export *)0)->values[0])}, EACH_WORD};
+static const JsonField export_fields[] = {
     {"instruction", FIELD_OBJECT, REQUIRED(place), .inner = place_fields},
     {"workgroup", FIELD_TUPLE, ALWAYS(workgroup), EACH_WORD},
     {"wave", FIELD_NUMBER, ALWAYS(wave)},
@@ -107,7 +107,7 @@ static const Field export_fields[] = {
 #undef OWNER
 
 #define OWNER CrossResult
-static const Field result_fields[] = {
+static const JsonField result_fields[] = {
     {"file", FIELD_NAME, REQUIRED(file)},   {"function", FIELD_NAME, ALWAYS(function)},
     {"mcpu", FIELD_NAME, ALWAYS(mcpu)},     {"verdict", FIELD_CHOICE, REQUIRED(verdict), .choices = verdict_names},
     {"reason", FIELD_TEXT, ALWAYS(reason)}, {0},
@@ -115,7 +115,7 @@ static const Field result_fields[] = {
 #undef OWNER
 
 #define OWNER StallShare
-static const Field stall_fields[] = {
+static const JsonField stall_fields[] = {
     {"cause", FIELD_NAME, ALWAYS(cause)},
     {"cycles", FIELD_NUMBER, ALWAYS(cycles)},
     {"awaited", FIELD_OBJECT, WHEN(awaited.text, awaited), .inner = place_fields},
@@ -124,7 +124,7 @@ static const Field stall_fields[] = {
 #undef OWNER
 
 #define OWNER ProfileRow
-static const Field row_fields[] = {
+static const JsonField row_fields[] = {
     {"instruction", FIELD_OBJECT, REQUIRED(place), .inner = place_fields},
     {"label", FIELD_TEXT, IF_SET(label)},
     {"issues", FIELD_NUMBER, ALWAYS(issues)},
@@ -142,7 +142,7 @@ static const Field row_fields[] = {
 #undef OWNER
 
 #define OWNER Utilisation
-static const Field unit_fields[] = {
+static const JsonField unit_fields[] = {
     {"unit", FIELD_NAME, ALWAYS(unit)},
     {"busy_cycles", FIELD_NUMBER, ALWAYS(busy_cycles)},
     {"available_cycles", FIELD_NUMBER, ALWAYS(available_cycles)},
@@ -151,7 +151,7 @@ static const Field unit_fields[] = {
 #undef OWNER
 
 #define OWNER CacheUse
-static const Field cache_fields[] = {
+static const JsonField cache_fields[] = {
     {"cache", FIELD_NAME, ALWAYS(cache)},
     {"requests", FIELD_NUMBER, ALWAYS(requests)},
     {"hits", FIELD_NUMBER, ALWAYS(hits)},
@@ -159,8 +159,8 @@ static const Field cache_fields[] = {
 };
 #undef OWNER
 
-#define OWNER Profile
-static const Field profile_fields[] = {
+#define OWNER RunProfile
+static const JsonField profile_fields[] = {
     {"function", FIELD_NAME, REQUIRED(function)},
     {"machine", FIELD_NAME, REQUIRED(machine)},
     {"cycles", FIELD_NUMBER, ALWAYS(cycles)},
@@ -189,7 +189,7 @@ static const Field profile_fields[] = {
 #undef OWNER
 
 #define OWNER Reproducer
-static const Field reproducer_fields[] = {
+static const JsonField reproducer_fields[] = {
     {"group", FIELD_NAME, REQUIRED(group)},
     {"file", FIELD_NAME, REQUIRED(file)},
     {"count", FIELD_NUMBER, REQUIRED(count)},
@@ -201,7 +201,7 @@ static const Field reproducer_fields[] = {
 #undef OWNER
 
 #define OWNER Report
-static const Field stats_fields[] = {
+static const JsonField stats_fields[] = {
     {"functions", FIELD_NUMBER, ALWAYS(functions)},
     {"instructions", FIELD_NUMBER, ALWAYS(instructions)},
     {"cycles", FIELD_NUMBER, ALWAYS(cycles)},
@@ -211,7 +211,7 @@ static const Field stats_fields[] = {
 #undef OWNER
 
 #define OWNER Shard
-static const Field shard_fields[] = {
+static const JsonField shard_fields[] = {
     {"number", FIELD_NUMBER, REQUIRED(number)},
     {"count", FIELD_NUMBER, REQUIRED(count)},
     {"work", FIELD_NAME, REQUIRED(work)},
@@ -221,7 +221,7 @@ static const Field shard_fields[] = {
 #undef OWNER
 
 #define OWNER Document
-const Field document_fields[] = {
+const JsonField document_fields[] = {
     {"version", FIELD_NUMBER, REQUIRED(version)},
     {"shard", FIELD_OBJECT, WHEN(shard.count, shard), .inner = shard_fields},
     {"findings", FIELD_LIST, REQUIRED(report.findings), EACH(Finding, FIELD_OBJECT, finding_fields)},
@@ -235,7 +235,8 @@ const Field document_fields[] = {
     {"skipped", FIELD_LIST, ALWAYS(report.skipped), EACH(Skipped, FIELD_OBJECT, skipped_fields)},
     {"approximations", FIELD_LIST, ALWAYS(report.approximations),
      EACH(Approximation, FIELD_OBJECT, approximation_fields)},
-    {"profile", FIELD_LIST, WHEN(report.profiles.count, report.profiles), EACH(Profile, FIELD_OBJECT, profile_fields)},
+    {"profile", FIELD_LIST, WHEN(report.profiles.count, report.profiles),
+     EACH(RunProfile, FIELD_OBJECT, profile_fields)},
     {"interrupted", FIELD_BOOL, IF_SET(report.interrupted)},
     {"stats", FIELD_OBJECT, ALWAYS(report), .inner = stats_fields},
     {0},

@@ -23,15 +23,15 @@ typedef struct Member {
     size_t offset, size;
 } Member;
 
-typedef struct Field Field;
-struct Field {
+typedef struct JsonField JsonField;
+struct JsonField {
     const char *key; /* NULL ends a list of fields */
     FieldType type;
     Member member;
     Member condition; /* the field is left out when this is zero; reading it sets a bool. Size 0 for always */
     bool required;    /* in a report that is read */
     const char *const *choices;
-    const Field *inner; /* an object's fields, or the one that describes each item */
+    const JsonField *inner; /* an object's fields, or the one that describes each item */
 };
 
 typedef struct Document {
@@ -40,6 +40,6 @@ typedef struct Document {
     Shard shard;
 } Document;
 
-extern const Field document_fields[];
+extern const JsonField document_fields[];
 
 typedef ARRAY(char) AnyArray;

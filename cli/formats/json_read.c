@@ -4,12 +4,12 @@
 #include "base/json.h"
 #include "cli/formats/json_layout.h"
 
-static bool read_value(const Json *json, const cJSON *node, const Field *field, char *owner);
+static bool read_value(const Json *json, const cJSON *node, const JsonField *field, char *owner);
 
-static bool read_object(const Json *json, const cJSON *node, const Field *fields, char *owner) {
+static bool read_object(const Json *json, const cJSON *node, const JsonField *fields, char *owner) {
     if (!json_object(json, node, NULL))
         return false;
-    for (const Field *field = fields; field->key; field++) {
+    for (const JsonField *field = fields; field->key; field++) {
         const cJSON *member = field->required ? json_require(json, node, field->key) : json_get(node, field->key);
         if (!field->required && (!member || cJSON_IsNull(member)))
             continue;
@@ -21,7 +21,7 @@ static bool read_object(const Json *json, const cJSON *node, const Field *fields
     return true;
 }
 
-static bool read_tuple(const Json *json, const cJSON *node, const Field *field, char *items) {
+static bool read_tuple(const Json *json, const cJSON *node, const JsonField *field, char *items) {
     const size_t item_size = field->inner->member.size, count = field->member.size / item_size;
     if (!json_array(json, node, count, count))
         return false;
@@ -33,7 +33,7 @@ static bool read_tuple(const Json *json, const cJSON *node, const Field *field, 
     return true;
 }
 
-static bool read_list(const Json *json, const cJSON *node, const Field *item, AnyArray *list) {
+static bool read_list(const Json *json, const cJSON *node, const JsonField *item, AnyArray *list) {
     if (!json_array(json, node, 0, SIZE_MAX))
         return false;
     JSON_FOR_EACH (child, node) {
@@ -62,7 +62,7 @@ static bool read_integer(const Json *json, const cJSON *node, int64_t least, uin
     return ok;
 }
 
-static bool read_value(const Json *json, const cJSON *node, const Field *field, char *owner) {
+static bool read_value(const Json *json, const cJSON *node, const JsonField *field, char *owner) {
     void *at = owner + field->member.offset;
     const size_t size = field->member.size;
     switch (field->type) {

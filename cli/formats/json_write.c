@@ -10,28 +10,28 @@ static uint64_t member_number(Member member, const char *owner) {
     return number;
 }
 
-static bool is_present(const Field *field, const char *owner) {
+static bool is_present(const JsonField *field, const char *owner) {
     return !field->condition.size || member_number(field->condition, owner);
 }
 
-static cJSON *value_of(const Field *field, const char *owner);
+static cJSON *value_of(const JsonField *field, const char *owner);
 
-static cJSON *object_of(const Field *fields, const char *owner) {
+static cJSON *object_of(const JsonField *fields, const char *owner) {
     cJSON *object = cJSON_CreateObject();
-    for (const Field *field = fields; field->key; field++)
+    for (const JsonField *field = fields; field->key; field++)
         if (is_present(field, owner))
             cJSON_AddItemToObjectCS(object, field->key, value_of(field, owner));
     return object;
 }
 
-static cJSON *array_of(const Field *item, const char *items, size_t count) {
+static cJSON *array_of(const JsonField *item, const char *items, size_t count) {
     cJSON *array = cJSON_CreateArray();
     for (size_t i = 0; i < count; i++)
         cJSON_AddItemToArray(array, value_of(item, items + i * item->member.size));
     return array;
 }
 
-static cJSON *value_of(const Field *field, const char *owner) {
+static cJSON *value_of(const JsonField *field, const char *owner) {
     const void *at = owner + field->member.offset;
     switch (field->type) {
     case FIELD_NAME:
@@ -50,7 +50,7 @@ static cJSON *value_of(const Field *field, const char *owner) {
 }
 
 /* An item a line: that suits grep and diff, and only one is in memory at a time. */
-static void print_list(const Field *item, const AnyArray *list) {
+static void print_list(const JsonField *item, const AnyArray *list) {
     putchar('[');
     for (size_t i = 0; i < list->count; i++)
         json_print(i ? ",\n    " : "\n    ", value_of(item, list->items + i * item->member.size));
@@ -60,7 +60,7 @@ static void print_list(const Field *item, const AnyArray *list) {
 void json_report_print(const Report *report, Shard shard) {
     const Document document = {REPORT_VERSION, *report, shard};
     const char *owner = (const char *)&document;
-    for (const Field *field = document_fields; field->key; field++) {
+    for (const JsonField *field = document_fields; field->key; field++) {
         if (!is_present(field, owner))
             continue;
         printf("%c\n  \"%s\": ", field == document_fields ? '{' : ',', field->key);

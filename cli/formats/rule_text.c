@@ -9,7 +9,7 @@
 static const char *const family_names[FAMILY_COUNT] = {"gfx6",   "gfx7",   "gfx8",   "gfx9",
                                                        "gfx908", "gfx90a", "gfx942", "gfx950"};
 
-/* In the order of the bits of Source. */
+/* In the order of the bits of RuleSource. */
 static const struct {
     const char *mark, *name;
 } sources[] = {

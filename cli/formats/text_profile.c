@@ -41,7 +41,7 @@ static void append_traffic(GString *text, const ProfileRow *row) {
                                percent(traffic->l2_requests - traffic->l2_hits, traffic->lines));
 }
 
-static void print_row(const Profile *profile, const ProfileRow *row, TextStyle style) {
+static void print_row(const RunProfile *profile, const ProfileRow *row, TextStyle style) {
     if (row->label) {
         print_in(style, INK_BOLD, "%s:", row->label);
         putchar('\n');
@@ -67,7 +67,7 @@ static void print_line(TextStyle style, const char *label, GString *text) {
     g_string_truncate(text, 0);
 }
 
-static void print_summary(const Profile *profile, TextStyle style) {
+static void print_summary(const RunProfile *profile, TextStyle style) {
     g_autoptr(GString) text = g_string_new(NULL);
     g_string_printf(text, "%" PRIu64 " cycles, %.2f us; ", profile->cycles, (double)profile->nanoseconds / 1000);
     append_count(text, profile->waves, "wave");
@@ -111,7 +111,7 @@ static void print_summary(const Profile *profile, TextStyle style) {
     print_line(style, "nops", text);
 }
 
-void text_profile_print(const Profile *profile, TextStyle style) {
+void text_profile_print(const RunProfile *profile, TextStyle style) {
     print_in(style, INK_BOLD, "%8s %10s %11s %12s %6s  %-*s  %s", "where", "issues", "issue", "stall", "share",
              INSTRUCTION_WIDTH, "instruction", "why");
     putchar('\n');

@@ -28,10 +28,10 @@ typedef struct CodeMeaning {
 typedef enum CodeKind { CODE_IS_NOTHING, CODE_IS_REGISTER, CODE_IS_CONSTANT, CODE_IS_DERIVED } CodeKind;
 
 /* An opcode's operands when it has no flags or modifiers. */
-typedef struct Template {
+typedef struct OperandTemplate {
     Operand operands[MAX_OPERANDS];
     uint8_t count;
-} Template;
+} OperandTemplate;
 
 /* All VALU instructions are looked up by their VOP3 number, where these formats start. */
 enum { VOP3_NUMBERS = 1024, VOP3P_IN_VOP3 = 896, VINTRP_IN_VOP3 = 624, NUMBERS = 256 };
@@ -44,7 +44,7 @@ typedef struct Decoder {
     uint16_t valu_opcodes[VOP3_NUMBERS];
     uint16_t opcodes[FORMAT_EXP + 1][NUMBERS]; /* of the other formats */
     CodeMeaning codes[CODE_COUNT];
-    Template templates[OPCODE_COUNT];
+    OperandTemplate templates[OPCODE_COUNT];
 } Decoder;
 
 /* Built on first use and kept. Safe from any thread. */
@@ -85,7 +85,7 @@ static inline bool start_inst(Inst *inst, Opcode opcode, Format format, unsigned
 }
 
 static inline void use_template(const Decoder *decoder, Inst *inst) {
-    const Template *template = &decoder->templates[inst->opcode];
+    const OperandTemplate *template = &decoder->templates[inst->opcode];
     memcpy(inst->operands, template->operands, sizeof inst->operands);
     inst->operand_count = template->count;
 }

@@ -138,7 +138,7 @@ static void fold_sign_tests(Flow *flow) {
             branch[-1].operands[1].reg != CONSTANT_ZERO || branch[-2].operands[1].count ||
             branch[-2].operands[2].count || flow->marks.items[jump.from] & FLOW_JOINS)
             continue;
-        const Values offset = tracer_operand(&tracer, jump.from - 1, ROLE_SRC0);
+        const ValueSet offset = tracer_operand(&tracer, jump.from - 1, ROLE_SRC0);
         if (offset.unknown || offset.count != 1)
             continue;
         if ((int32_t)offset.items[0] >= 0)
@@ -152,7 +152,7 @@ static void fold_sign_tests(Flow *flow) {
 
 static void follow_computed(Flow *flow, Tracer *tracer, uint32_t index) {
     const Inst *inst = &flow->insts[index];
-    Values targets = {.unknown = true};
+    ValueSet targets = {.unknown = true};
     if (flow->program->kind != PROGRAM_MIR && inst->opcode != OP_S_CBRANCH_JOIN)
         targets = tracer_operand(tracer, index, inst->opcode == OP_S_CBRANCH_G_FORK ? ROLE_SRC1 : ROLE_SRC0);
     if (targets.unknown || (targets.count && !targets.is_address))

@@ -4,7 +4,7 @@
 
 enum { MAX_DEPTH = 12, STEPS_PER_INSTRUCTION = 32, BASE_STEPS = 1 << 16 };
 
-static const Values unknown = {.unknown = true};
+static const ValueSet unknown = {.unknown = true};
 
 static int by_arrival(const void *left, const void *right) {
     const Jump *a = left, *b = right;
@@ -24,11 +24,11 @@ void tracer_clear(Tracer *tracer) {
     ARRAY_FREE(&tracer->arrivals);
 }
 
-static Values one_value(uint32_t value, bool is_address) {
-    return (Values){.is_address = is_address, .count = 1, .items = {value}};
+static ValueSet one_value(uint32_t value, bool is_address) {
+    return (ValueSet){.is_address = is_address, .count = 1, .items = {value}};
 }
 
-static void include(Values *values, uint32_t value) {
+static void include(ValueSet *values, uint32_t value) {
     for (unsigned i = 0; i < values->count; i++)
         if (values->items[i] == value)
             return;
@@ -38,7 +38,7 @@ static void include(Values *values, uint32_t value) {
         values->unknown = true;
 }
 
-static void include_all(Values *values, Values more) {
+static void include_all(ValueSet *values, ValueSet more) {
     if (!more.count) {
         values->unknown |= more.unknown;
         return;
@@ -49,8 +49,8 @@ static void include_all(Values *values, Values more) {
         include(values, more.items[i]);
 }
 
-static Values sums(Values left, Values right, bool subtract) {
-    Values result = {left.unknown || right.unknown, left.is_address != right.is_address};
+static ValueSet sums(ValueSet left, ValueSet right, bool subtract) {
+    ValueSet result = {left.unknown || right.unknown, left.is_address != right.is_address};
     for (unsigned i = 0; i < left.count; i++)
         for (unsigned j = 0; j < right.count; j++)
             include(&result, subtract ? left.items[i] - right.items[j] : left.items[i] + right.items[j]);
@@ -64,9 +64,9 @@ bool inst_lacks_symbol(const Program *program, const Inst *inst) {
     return false;
 }
 
-static Values before(Tracer *tracer, uint32_t index, Reg reg, unsigned depth);
+static ValueSet before(Tracer *tracer, uint32_t index, Reg reg, unsigned depth);
 
-static Values operand_values(Tracer *tracer, uint32_t index, Role role, unsigned depth) {
+static ValueSet operand_values(Tracer *tracer, uint32_t index, Role role, unsigned depth) {
     const Inst *inst = &tracer->flow->insts[index];
     const Operand *operand = inst_operand(inst, role);
     if (!operand || depth > MAX_DEPTH)
@@ -76,9 +76,9 @@ static Values operand_values(Tracer *tracer, uint32_t index, Role role, unsigned
     return inst_lacks_symbol(tracer->flow->program, inst) ? unknown : one_value(constant_bits(inst, operand), false);
 }
 
-static Values result_of(Tracer *tracer, uint32_t index, unsigned depth) {
+static ValueSet result_of(Tracer *tracer, uint32_t index, unsigned depth) {
     const Inst *inst = &tracer->flow->insts[index];
-    Values values;
+    ValueSet values;
     switch (inst->opcode) {
     case OP_S_GETPC_B64: return one_value(inst->address + inst->size, true);
     case OP_S_MOVK_I32: return one_value(inst->immediate, false);
@@ -113,12 +113,12 @@ static void push_jumpers(const Tracer *tracer, uint32_t to, IndexList *waiting) 
 }
 
 /* Searches back along every path for what last wrote the register. A call is taken to preserve it. */
-static Values before(Tracer *tracer, uint32_t index, Reg reg, unsigned depth) {
+static ValueSet before(Tracer *tracer, uint32_t index, Reg reg, unsigned depth) {
     const Flow *flow = tracer->flow;
     const uint8_t *marks = flow->marks.items;
     g_autoptr(GHashTable) joins_seen = NULL;
     IndexList waiting = {0};
-    Values values = {0};
+    ValueSet values = {0};
     for (bool looks_back = true; !values.unknown;) {
         if (looks_back && marks[index] & FLOW_JOINS) {
             joins_seen = joins_seen ?: g_hash_table_new(NULL, NULL);
@@ -142,10 +142,10 @@ static Values before(Tracer *tracer, uint32_t index, Reg reg, unsigned depth) {
     return values;
 }
 
-Values tracer_operand(Tracer *tracer, uint32_t index, Role role) {
+ValueSet tracer_operand(Tracer *tracer, uint32_t index, Role role) {
     return operand_values(tracer, index, role, 0);
 }
 
-Values tracer_result(Tracer *tracer, uint32_t index) {
+ValueSet tracer_result(Tracer *tracer, uint32_t index) {
     return result_of(tracer, index, 0);
 }

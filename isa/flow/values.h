@@ -6,12 +6,12 @@
 enum { MAX_VALUES = 32 };
 
 /* Only the low halves of addresses are followed: no program spans 4 GiB. */
-typedef struct Values {
+typedef struct ValueSet {
     bool unknown;    /* on some path it holds something else */
     bool is_address; /* made from s_getpc */
     unsigned count;
     uint32_t items[MAX_VALUES];
-} Values;
+} ValueSet;
 
 typedef struct Tracer {
     const Flow *flow;
@@ -24,10 +24,10 @@ Tracer tracer_make(const Flow *flow);
 void tracer_clear(Tracer *tracer);
 
 /* What the instruction finds in the first register of this operand. */
-Values tracer_operand(Tracer *tracer, uint32_t index, Role role);
+ValueSet tracer_operand(Tracer *tracer, uint32_t index, Role role);
 
 /* What it writes to the first register of its result. */
-Values tracer_result(Tracer *tracer, uint32_t index);
+ValueSet tracer_result(Tracer *tracer, uint32_t index);
 
 /* Whether one of its words needs a symbol that nothing defines. */
 bool inst_lacks_symbol(const Program *program, const Inst *inst);

@@ -31,7 +31,7 @@ static uint32_t flag_if(int64_t value, InstFlag flag) {
     return value ? flag : 0;
 }
 
-static void set_memory_field(const Build *build, Field field, int64_t value) {
+static void set_memory_field(const Build *build, MirField field, int64_t value) {
     Inst *inst = build->inst;
     switch (field) {
     case FIELD_SECOND_OFFSET: inst->immediate = (uint8_t)inst->immediate | (uint8_t)value << 8; break;
@@ -63,7 +63,7 @@ static void set_memory_field(const Build *build, Field field, int64_t value) {
 }
 
 /* Values are cut to the width of their field, as the encoding would cut them. */
-static void set_field(Build *build, Field field, int64_t value) {
+static void set_field(Build *build, MirField field, int64_t value) {
     Inst *inst = build->inst;
     switch (field) {
     case FIELD_MODIFIERS: build->modifiers[build->sources] = value; break;
@@ -92,7 +92,7 @@ static void set_field(Build *build, Field field, int64_t value) {
     }
 }
 
-static Role role_of(Build *build, Field field) {
+static Role role_of(Build *build, MirField field) {
     switch (field) {
     case FIELD_DST: return ROLE_DST;
     case FIELD_SDST: return ROLE_SDST;
@@ -108,7 +108,7 @@ static Role role_of(Build *build, Field field) {
     }
 }
 
-static bool take_field(Build *build, Field field, const MirOperand *operand) {
+static bool take_field(Build *build, MirField field, const MirOperand *operand) {
     if (field == FIELD_TARGET) {
         build->inst->target = operand->value;
         const bool is_call = inst_info(build->inst)->flags & OPF_CALL;

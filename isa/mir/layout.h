@@ -6,7 +6,7 @@
 
 /* A layout has one of these letters for each operand. Capitals take a register or a constant, and must be there.
  * The others are settings, which a line may leave off its end. */
-typedef enum Field {
+typedef enum MirField {
     FIELD_DST = 'D',
     FIELD_SDST = 'K',
     FIELD_SOURCE = 'S', /* the next of ROLE_SRC0 and on */
@@ -62,7 +62,7 @@ typedef enum Field {
     FIELD_VALID_MASK = 'v',
     FIELD_COMPRESSED = 'q',
     FIELD_ENABLE = 'e',
-} Field;
+} MirField;
 
 typedef struct Layout {
     char fields[32]; /* ends in NUL */

@@ -18,11 +18,11 @@ typedef struct Survey {
     const CheckOptions *options;
     Standing *standings; /* one for each function */
     IndexList queue;
-    Region *regions; /* these two for each thread */
+    CodeRegion *regions; /* these two for each thread */
     Report *reports;
 } Survey;
 
-static void check_and_note(Region *region, Report *report) {
+static void check_and_note(CodeRegion *region, Report *report) {
     region_check(region, report);
     if (region->options->needless && region->insts.count)
         needless_report(region, report);
@@ -34,7 +34,7 @@ static void read_function(size_t place, unsigned thread, void *context) {
     const uint32_t number = survey->queue.items[place];
     const Function *function = &program->functions.items[number];
     Standing *standing = &survey->standings[number];
-    Region *region = &survey->regions[thread];
+    CodeRegion *region = &survey->regions[thread];
     Report *report = &survey->reports[thread];
     if (interrupt_requested())
         return;
@@ -111,10 +111,10 @@ static void gather_regions(Survey *survey) {
 void check_program(const Program *program, const CheckOptions *options, Report *report) {
     const size_t count = program->functions.count;
     const unsigned threads = MAX(MIN(options->threads, count), 1);
-    Survey survey = {program, options, g_new0(Standing, count), .regions = g_new0(Region, threads),
+    Survey survey = {program, options, g_new0(Standing, count), .regions = g_new0(CodeRegion, threads),
                      .reports = g_new0(Report, threads)};
     for (unsigned thread = 0; thread < threads; thread++)
-        survey.regions[thread] = (Region){program, options};
+        survey.regions[thread] = (CodeRegion){program, options};
     for (uint32_t function = 0; function < count; function++) {
         survey.standings[function].leader = function;
         if (!options->function || function_matches(&program->functions.items[function], options->function))

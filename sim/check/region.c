@@ -6,7 +6,7 @@
 #include "base/order.h"
 #include "sim/hazards/describe.h"
 
-void region_read(Region *region, const uint32_t *functions, size_t count) {
+void region_read(CodeRegion *region, const uint32_t *functions, size_t count) {
     const Program *program = region->program;
     InstList *insts = &region->insts, *more = &region->scratch;
     function_read(program, &program->functions.items[functions[0]], insts);
@@ -42,7 +42,7 @@ static int gravest_first(const void *left, const void *right) {
 }
 
 static void collect(const Violation *violation, void *context) {
-    Region *region = context;
+    CodeRegion *region = context;
     ViolationList *violations = &region->violations;
     if (region->options->left_out >> violation->rule->kind & 1)
         return;
@@ -53,12 +53,12 @@ static void collect(const Violation *violation, void *context) {
         *last = *violation;
 }
 
-static bool is_chosen(const Region *region, const Inst *inst) {
+static bool is_chosen(const CodeRegion *region, const Inst *inst) {
     const char *glob = region->options->function;
     return !glob || function_matches(program_function_at(region->program, inst->address), glob);
 }
 
-static void report_violation(Region *region, const Violation *violation, Report *report) {
+static void report_violation(CodeRegion *region, const Violation *violation, Report *report) {
     const Inst *insts = region->insts.items;
     const Inst *producer = violation_producer(violation), *consumer = violation->consumer.profile->inst;
     if (!is_chosen(region, producer) && !is_chosen(region, consumer))
@@ -72,7 +72,7 @@ static void report_violation(Region *region, const Violation *violation, Report 
     report_add(report, &finding);
 }
 
-static void skip_at(const Region *region, const Inst *inst, const char *cause, Report *report) {
+static void skip_at(const CodeRegion *region, const Inst *inst, const char *cause, Report *report) {
     const Program *program = region->program;
     g_autofree char *text = program_inst_text(program, inst);
     g_autoptr(GString) place = g_string_new(NULL);
@@ -84,7 +84,7 @@ static void skip_at(const Region *region, const Inst *inst, const char *cause, R
 
 /* Lists each function's first unknown instruction, and every jump that was not followed. Bytes that nothing reaches
  * and that do not decode are data: their stretch is given no class, so that no rule sees it. */
-static void report_gaps(Region *region, Report *report) {
+static void report_gaps(CodeRegion *region, Report *report) {
     const Flow *flow = &region->dataflow.flow;
     const uint8_t *marks = flow->marks.items;
     bool function_is_listed = false;
@@ -114,7 +114,7 @@ static void report_gaps(Region *region, Report *report) {
     }
 }
 
-void region_check(Region *region, Report *report) {
+void region_check(CodeRegion *region, Report *report) {
     Dataflow *dataflow = &region->dataflow;
     ViolationList *violations = &region->violations;
     if (!region->insts.count)
@@ -134,7 +134,7 @@ void region_check(Region *region, Report *report) {
             report_violation(region, &violations->items[i], report);
 }
 
-void region_clear(Region *region) {
+void region_clear(CodeRegion *region) {
     rulebook_destroy(region->book);
     dataflow_clear(&region->dataflow);
     ARRAY_FREE(&region->insts);

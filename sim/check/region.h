@@ -5,7 +5,7 @@
 #include "sim/check/feasible.h"
 
 /* One thread's means to check regions, one after another. All zero but for the first two members to begin with. */
-typedef struct Region {
+typedef struct CodeRegion {
     const Program *program;
     const CheckOptions *options;
     Rulebook *book;
@@ -13,12 +13,12 @@ typedef struct Region {
     Dataflow dataflow;
     ViolationList violations;
     JumpList taken;
-} Region;
+} CodeRegion;
 
 /* Reads the functions, given by their ascending places in the program, and builds `dataflow.flow`. */
-void region_read(Region *region, const uint32_t *functions, size_t count);
+void region_read(CodeRegion *region, const uint32_t *functions, size_t count);
 
 /* Adds the findings of what was last read, and what could not be followed. */
-void region_check(Region *region, Report *report);
+void region_check(CodeRegion *region, Report *report);
 
-void region_clear(Region *region);
+void region_clear(CodeRegion *region);

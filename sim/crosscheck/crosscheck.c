@@ -148,7 +148,7 @@ static void keep_changes(const Report *base, Report *patched, Report *into) {
     report_absorb(into, patched);
 }
 
-void crosscheck_subject(const Subject *subject, const JudgeOptions *options, Report *report) {
+void crosscheck_subject(const LlcSubject *subject, const JudgeOptions *options, Report *report) {
     if (!options->base.path) {
         judge_subject(&options->llc, subject, options, report);
         return;

@@ -12,7 +12,7 @@ void crosscheck_pass_over(Report *report, const char *file, const char *mcpu, ch
 RunLines crosscheck_plan(const char *file, const char *text, bool is_ir, const char *mcpu, Report *report);
 
 /* Judges llc on `subject`. With a base llc, only the functions on which the two differ are kept. */
-void crosscheck_subject(const Subject *subject, const JudgeOptions *options, Report *report);
+void crosscheck_subject(const LlcSubject *subject, const JudgeOptions *options, Report *report);
 
 /* Runs a launch file or a bare program, checks it, and gives a result for each finding of either. */
 void crosscheck_launch(const char *file, const ReadOptions *read, const JudgeOptions *options, unsigned threads,

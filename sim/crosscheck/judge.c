@@ -29,12 +29,12 @@ typedef struct Docket {
 
 typedef struct Hearing {
     const Program *input, *output; /* `input` is NULL unless both are MIR */
-    const Subject *subject;
+    const LlcSubject *subject;
     const JudgeOptions *options;
     Docket *dockets;
 } Hearing;
 
-static void add_result(Report *report, const Subject *subject, const char *function, Verdict verdict, char *reason) {
+static void add_result(Report *report, const LlcSubject *subject, const char *function, Verdict verdict, char *reason) {
     if (*subject->line.options) {
         g_autofree char *plain = reason;
         reason = g_strdup_printf("%s (with %s)", plain, subject->line.options);
@@ -162,7 +162,7 @@ static void give_verdict(const Hearing *hearing, const Function *function, Docke
         docket->before && has_findings ? origins_find(hearing->input, docket->before, function) : NULL;
     weigh_misses(hearing, function, origins, &docket->misses);
     weigh_excesses(hearing, function, origins, &docket->excesses);
-    const Subject *subject = hearing->subject;
+    const LlcSubject *subject = hearing->subject;
     const FindingList *excesses = &docket->excesses;
     if (docket->misses.findings.count)
         add_result(report, subject, function->name, VERDICT_MISSED, reason_for_miss(&docket->misses.findings));
@@ -185,7 +185,8 @@ static void docket_clear(Docket *docket) {
     report_clear(&(Report){.findings = docket->excesses});
 }
 
-static void judge_output(const Program *output, const Subject *subject, const JudgeOptions *options, Report *report) {
+static void judge_output(const Program *output, const LlcSubject *subject, const JudgeOptions *options,
+                         Report *report) {
     Diag ignored;
     g_autoptr(Program) input =
         output->kind == PROGRAM_MIR ? mir_read(subject->file, subject->text, &output->target, &ignored) : NULL;
@@ -209,7 +210,7 @@ static void judge_output(const Program *output, const Subject *subject, const Ju
     report->interrupted |= found.interrupted;
 }
 
-void judge_subject(const Llc *llc, const Subject *subject, const JudgeOptions *options, Report *report) {
+void judge_subject(const Llc *llc, const LlcSubject *subject, const JudgeOptions *options, Report *report) {
     LlcFailure failure;
     g_autoptr(Program) output = llc_compile(llc, subject, &failure);
     if (output)

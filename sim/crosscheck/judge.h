@@ -13,4 +13,4 @@ typedef struct JudgeOptions {
 } JudgeOptions;
 
 /* Adds a result for each function, and the findings behind them. If llc fails, that is the one result. */
-void judge_subject(const Llc *llc, const Subject *subject, const JudgeOptions *options, Report *report);
+void judge_subject(const Llc *llc, const LlcSubject *subject, const JudgeOptions *options, Report *report);

@@ -15,13 +15,13 @@ static void add_option(GPtrArray *words, const char *prefix, const char *value) 
 }
 
 /* A kernel may need the HSA ABI, which llc refuses to a shader. */
-static const char *triple_of(const Subject *subject) {
+static const char *triple_of(const LlcSubject *subject) {
     if (*subject->line.triple || strstr(subject->text, "target triple"))
         return subject->line.triple;
     return subject->is_ir && strstr(subject->text, "amdgpu_kernel") ? "amdgcn-amd-amdhsa" : "amdgcn";
 }
 
-char **llc_options(const Subject *subject) {
+char **llc_options(const LlcSubject *subject) {
     GPtrArray *words = g_ptr_array_new();
     add_option(words, "-mtriple=", triple_of(subject));
     add_option(words, "-mcpu=", subject->line.cpu);
@@ -38,7 +38,7 @@ static unsigned timeout_for(const Llc *llc, const char *text) {
     return llc->timeout_seconds ?: LEAST_SECONDS + strlen(text) / BYTES_PER_FURTHER_SECOND;
 }
 
-static bool run(const Llc *llc, const Subject *subject, ToolRun *outcome, Diag *diag) {
+static bool run(const Llc *llc, const LlcSubject *subject, ToolRun *outcome, Diag *diag) {
     g_auto(GStrv) options = llc_options(subject);
     g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
     g_strv_builder_add_many(builder, llc->path, "-x", subject->is_ir ? "ir" : "mir", "-o", "-",
@@ -56,7 +56,7 @@ static bool lacks_processor(const ToolRun *outcome) {
 }
 
 /* Some releases know gfx942 only as gfx940, and the other way round. */
-static bool run_by_any_name(const Llc *llc, Subject subject, const Target *target, ToolRun *outcome, Diag *diag) {
+static bool run_by_any_name(const Llc *llc, LlcSubject subject, const Target *target, ToolRun *outcome, Diag *diag) {
     size_t count;
     const Processor *others = processor_list(&count);
     if (!*subject.line.passes) /* a code object must name its processor */
@@ -95,7 +95,7 @@ static bool G_GNUC_PRINTF(3, 4) fail(LlcFailure *failure, FailureKind kind, cons
 }
 
 /* The verifier aborts on invalid input, which is no fault of llc's. */
-static bool succeeded(const Llc *llc, const Subject *subject, const ToolRun *outcome, LlcFailure *failure) {
+static bool succeeded(const Llc *llc, const LlcSubject *subject, const ToolRun *outcome, LlcFailure *failure) {
     const Slice complaint = complaint_of(outcome);
     if (lacks_processor(outcome))
         return fail(failure, LLC_REFUSED, "llc does not know %s", subject->line.cpu);
@@ -107,7 +107,7 @@ static bool succeeded(const Llc *llc, const Subject *subject, const ToolRun *out
     return outcome->end == TOOL_SUCCEEDED || fail(failure, LLC_REFUSED, "llc failed: %.*s", SLICE_FORMAT(complaint));
 }
 
-static Program *read_output(const Subject *subject, const Target *target, GBytes *output, Diag *diag) {
+static Program *read_output(const LlcSubject *subject, const Target *target, GBytes *output, Diag *diag) {
     if (*subject->line.passes) {
         g_autofree char *text = g_strndup(g_bytes_get_data(output, NULL) ?: "", g_bytes_get_size(output));
         return mir_read(subject->file, text, target, diag);
@@ -119,7 +119,7 @@ static Program *read_output(const Subject *subject, const Target *target, GBytes
     return input && input_count(input) ? input_read(input, 0, diag) : NULL;
 }
 
-Program *llc_compile(const Llc *llc, const Subject *subject, LlcFailure *failure) {
+Program *llc_compile(const Llc *llc, const LlcSubject *subject, LlcFailure *failure) {
     Diag diag;
     Target target;
     g_auto(ToolRun) outcome = {0};

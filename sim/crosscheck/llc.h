@@ -10,11 +10,11 @@ typedef struct Llc {
 } Llc;
 
 /* MIR or LLVM IR, and one way to compile it. */
-typedef struct Subject {
+typedef struct LlcSubject {
     const char *file, *text;
     bool is_ir;
     RunLine line; /* for a supported target. With no passes, llc compiles to the end */
-} Subject;
+} LlcSubject;
 
 typedef enum FailureKind { LLC_REFUSED, LLC_CRASHED, LLC_HUNG } FailureKind;
 
@@ -24,10 +24,10 @@ typedef struct LlcFailure {
 } LlcFailure;
 
 /* The program that llc makes, under the subject's file name. The caller frees it. NULL on failure. */
-Program *llc_compile(const Llc *llc, const Subject *subject, LlcFailure *failure);
+Program *llc_compile(const Llc *llc, const LlcSubject *subject, LlcFailure *failure);
 
 /* The options that have llc treat `subject` as its RUN line says. Free with g_strfreev. */
-char **llc_options(const Subject *subject);
+char **llc_options(const LlcSubject *subject);
 
 /* "LLVM 22.1.8", or "llc" if it does not say. The caller frees it. */
 char *llc_release(const Llc *llc);

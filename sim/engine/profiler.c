@@ -10,7 +10,7 @@ typedef struct Blame {
     uint64_t cycles;
 } Blame;
 
-struct Tally {
+struct OpTally {
     uint64_t issues;
     ARRAY(Blame) blames;
     Traffic traffic;
@@ -18,7 +18,7 @@ struct Tally {
 
 static void begin_job(void *context, const Job *job) {
     Profiler *profiler = context;
-    *profiler = (Profiler){profiler->observer, profiler->report, job, g_new0(Tally, job->code->insts.count)};
+    *profiler = (Profiler){profiler->observer, profiler->report, job, g_new0(OpTally, job->code->insts.count)};
 }
 
 static void start_wave(void *context, G_GNUC_UNUSED Wave *wave, G_GNUC_UNUSED unsigned unit,
@@ -27,11 +27,11 @@ static void start_wave(void *context, G_GNUC_UNUSED Wave *wave, G_GNUC_UNUSED un
     profiler->profile.waves++;
 }
 
-static Tally *tally_of(const Profiler *profiler, const Op *op) {
+static OpTally *tally_of(const Profiler *profiler, const Op *op) {
     return &profiler->tallies[op - profiler->job->code->ops];
 }
 
-static void blame(Tally *tally, Stall stall, const Op *awaited) {
+static void blame(OpTally *tally, Stall stall, const Op *awaited) {
     for (Blame *known = tally->blames.items; known && known < tally->blames.items + tally->blames.count; known++)
         if (known->cause == stall.cause && known->awaited == awaited) {
             known->cycles += stall.cycles;
@@ -56,7 +56,7 @@ static void count_passage(Profiler *profiler, const Issue *issue) {
 
 static void issue(void *context, const Issue *issue) {
     Profiler *profiler = context;
-    Tally *tally = tally_of(profiler, issue->op);
+    OpTally *tally = tally_of(profiler, issue->op);
     for (unsigned i = 0; i < issue->length; i++)
         tally[i].issues++;
     for (unsigned part = 0; part < STALL_PARTS; part++)
@@ -73,7 +73,7 @@ static int larger_share_first(const void *left, const void *right) {
 }
 
 static void add_to_totals(Profiler *profiler, const ProfileRow *row, const Inst *inst, const Step *step) {
-    Profile *profile = &profiler->profile;
+    RunProfile *profile = &profiler->profile;
     profile->issue_cycles += row->issue_cycles;
     profile->wave_cycles += row->issue_cycles + row->stall_cycles;
     profile->nop_cycles += inst->opcode == OP_S_NOP ? row->issue_cycles + row->stall_cycles : 0;
@@ -99,7 +99,7 @@ static void add_row(Profiler *profiler, size_t index, uint64_t *by_cause) {
     const Program *program = code->dispatch->program;
     const Inst *inst = &code->insts.items[index];
     const Step *step = &profiler->job->steps[index];
-    const Tally *tally = &profiler->tallies[index];
+    const OpTally *tally = &profiler->tallies[index];
     ProfileRow row = {place_of(program, inst), g_strdup(program_label_at(program, inst->address)), tally->issues,
                       tally->issues * step->cycles, .traffic = tally->traffic};
     for (size_t i = 0; i < tally->blames.count; i++) {
@@ -134,7 +134,7 @@ static void add_rows(Profiler *profiler) {
     ARRAY_SORT(&profiler->profile.stalls, larger_share_first);
 }
 
-static void describe_job(Profile *profile, const Job *job, uint64_t end_cycle) {
+static void describe_job(RunProfile *profile, const Job *job, uint64_t end_cycle) {
     profile->function = g_intern_string(job->code->dispatch->entry->name);
     profile->machine = job->machine->name;
     profile->limiter = limiter_name(job->occupancy.limiter);
@@ -156,7 +156,7 @@ static void describe_job(Profile *profile, const Job *job, uint64_t end_cycle) {
 static void end_job(void *context, const Job *job, uint64_t end_cycle) {
     static const Pipe pipes[] = {PIPE_VALU, PIPE_MATRIX, PIPE_SCALAR, PIPE_BRANCH, PIPE_VMEM, PIPE_LDS};
     Profiler *profiler = context;
-    Profile *profile = &profiler->profile;
+    RunProfile *profile = &profiler->profile;
     describe_job(profile, job, end_cycle);
     add_rows(profiler);
     profiler->busy[PIPE_LDS] = profile->bank_cycles;

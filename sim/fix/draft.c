@@ -7,7 +7,7 @@
 /* The marks of a place, which go to the first of an instruction's padding. */
 enum { ARRIVAL_MARKS = FLOW_JOINS | FLOW_ENTRY };
 
-void draft_init(Draft *draft, const Region *region) {
+void draft_init(Draft *draft, const CodeRegion *region) {
     const size_t count = region->insts.count;
     *draft = (Draft){region, g_memdup2(region->insts.items, count * sizeof(Inst)), g_new(Padding, count)};
     for (size_t i = 0; i < count; i++)

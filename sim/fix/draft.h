@@ -18,7 +18,7 @@ typedef struct DraftOrigin {
 } DraftOrigin;
 
 typedef struct Draft {
-    const Region *region; /* the whole program, checked */
+    const CodeRegion *region; /* the whole program, checked */
 
     /* For each instruction of the program. Changes take effect at the next draft_build. */
     Inst *wanted;
@@ -30,7 +30,7 @@ typedef struct Draft {
     Dataflow dataflow;
 } Draft;
 
-void draft_init(Draft *draft, const Region *region);
+void draft_init(Draft *draft, const CodeRegion *region);
 void draft_build(Draft *draft);
 void draft_clear(Draft *draft);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Draft, draft_clear)

@@ -33,9 +33,9 @@ static void check(const Program *program, const FixOptions *options, bool needle
 }
 
 /* A repair in one function may be for a hazard that starts in another. */
-static void read_whole(Region *region, const Program *program) {
+static void read_whole(CodeRegion *region, const Program *program) {
     static const CheckOptions no_findings = {.left_out = ALL_KINDS};
-    *region = (Region){program, &no_findings};
+    *region = (CodeRegion){program, &no_findings};
     IndexList functions = {0};
     for (uint32_t i = 0; i < program->functions.count; i++)
         *ARRAY_PUSH(&functions) = i;
@@ -70,7 +70,7 @@ static const Finding *find_news(const Report *before, const Report *after, const
 }
 
 /* Returns whether the plan had foreseen all that is still due. */
-static bool explain_remaining(const Fixer *fixer, const Plan *plan) {
+static bool explain_remaining(const Fixer *fixer, const EditPlan *plan) {
     bool is_foreseen = true;
     const FindingList *findings = &fixer->fix->remaining.findings;
     for (Finding *finding = findings->items; finding != findings->items + findings->count; finding++) {
@@ -85,7 +85,7 @@ static bool explain_remaining(const Fixer *fixer, const Plan *plan) {
     return is_foreseen;
 }
 
-static Attempt judge(Fixer *fixer, const Plan *plan, const Program *revised, Diag *diag) {
+static Attempt judge(Fixer *fixer, const EditPlan *plan, const Program *revised, Diag *diag) {
     Fix *fix = fixer->fix;
     const Report *before = fixer->planning.report;
     report_clear(&fix->remaining);
@@ -109,7 +109,7 @@ static Attempt judge(Fixer *fixer, const Plan *plan, const Program *revised, Dia
 
 static Attempt attempt(Fixer *fixer, Diag *diag) {
     Fix *fix = fixer->fix;
-    g_auto(Plan) plan;
+    g_auto(EditPlan) plan;
     plan_make(&fixer->planning, &plan);
     revision_clear(&fix->revision);
     manuscript_revise(&fix->manuscript, &plan.edits, &fix->revision);
@@ -125,7 +125,7 @@ static Attempt attempt(Fixer *fixer, Diag *diag) {
         return proof_pin_long_branches(&fixer->proof, plan.edits.count * INSTRUCTION_BYTES) ? ATTEMPT_AGAIN
                                                                                             : ATTEMPT_FAILED;
     }
-    Region region;
+    CodeRegion region;
     read_whole(&region, revised);
     const bool holds = proof_holds(&fixer->proof, &region.dataflow.flow, &fix->revision);
     region_clear(&region);
@@ -136,7 +136,7 @@ static Attempt attempt(Fixer *fixer, Diag *diag) {
 }
 
 static bool fix_program(Fixer *fixer, const Report *report, Diag *diag) {
-    Region region;
+    CodeRegion region;
     read_whole(&region, fixer->program);
     g_auto(Report) gaps = {0};
     region_check(&region, &gaps);

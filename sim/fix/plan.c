@@ -40,7 +40,7 @@ static void trim(const Planning *planning, Draft *draft) {
 /* Turns what the draft has at one instruction of the program into edits. */
 typedef struct Scribe {
     const Target *target;
-    Plan *plan;
+    EditPlan *plan;
     uint32_t line;
     EditKind insertion;
 } Scribe;
@@ -111,7 +111,7 @@ static int edit_order(const void *left, const void *right, G_GNUC_UNUSED void *u
     return ORDER(a->line, b->line);
 }
 
-static void list_edits(const Draft *draft, Plan *plan) {
+static void list_edits(const Draft *draft, EditPlan *plan) {
     const Program *program = draft->region->program;
     for (uint32_t first = 0, own; first < draft->insts.count; first = own + 1) {
         for (own = first; draft_added(draft, own);)
@@ -130,7 +130,7 @@ static void list_edits(const Draft *draft, Plan *plan) {
     ARRAY_SORT_STABLY(&plan->edits, edit_order, NULL);
 }
 
-static void list_refusals(const Repair *repair, Plan *plan) {
+static void list_refusals(const Repair *repair, EditPlan *plan) {
     GHashTableIter iterator;
     g_hash_table_iter_init(&iterator, repair->charges);
     for (Charge *charge; g_hash_table_iter_next(&iterator, (void **)&charge, NULL);)
@@ -140,9 +140,9 @@ static void list_refusals(const Repair *repair, Plan *plan) {
                                 g_steal_pointer(&charge->refusal));
 }
 
-void plan_make(const Planning *planning, Plan *plan) {
-    Region *region = planning->region;
-    *plan = (Plan){.refusals = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free)};
+void plan_make(const Planning *planning, EditPlan *plan) {
+    CodeRegion *region = planning->region;
+    *plan = (EditPlan){.refusals = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free)};
     if (!region->insts.count)
         return;
     g_auto(Draft) draft;
@@ -159,7 +159,7 @@ void plan_make(const Planning *planning, Plan *plan) {
     list_refusals(&repair, plan);
 }
 
-void plan_clear(Plan *plan) {
+void plan_clear(EditPlan *plan) {
     ARRAY_FREE(&plan->edits);
     g_clear_pointer(&plan->refusals, g_hash_table_unref);
 }

@@ -81,11 +81,11 @@ static bool is_bare_pc(const Finder *finder, uint64_t address) {
 /* A sum with an address in the code is a reference. Any other use of the pc itself cannot be followed. */
 static void follow_use(Finder *finder, uint32_t index, Role role) {
     const Inst *inst = &finder->flow->insts[index];
-    const Values bases = tracer_operand(&finder->tracer, index, role);
+    const ValueSet bases = tracer_operand(&finder->tracer, index, role);
     if (!bases.is_address || !bases.count || !is_in_same_section(finder, inst, bases.items[0]) ||
         inst_lacks_symbol(finder->flow->program, inst))
         return;
-    const Values sums = is_sum(inst) ? tracer_result(&finder->tracer, index) : (Values){0};
+    const ValueSet sums = is_sum(inst) ? tracer_result(&finder->tracer, index) : (ValueSet){0};
     for (unsigned i = 0; sums.is_address && i < sums.count; i++)
         add_reference(finder, inst, bases.items[0], sums.items[i], address_reason);
     if (is_sum(inst) ? !sums.count || (sums.unknown && !bases.unknown) : is_bare_pc(finder, bases.items[0]))

@@ -50,7 +50,7 @@ static bool matters(const Violation *violation, void *context) {
 }
 
 /* `check` takes a FLAT access before gfx9 to go to memory. A repair does so only where nothing suggests LDS. */
-static FlatModel flat_model(const Region *region) {
+static FlatModel flat_model(const CodeRegion *region) {
     bool has_lds = region->dataflow.present & IS(LDS_ACCESS);
     for (size_t i = 0; i < region->program->functions.count; i++) {
         const Function *function = &region->program->functions.items[i];
@@ -59,7 +59,8 @@ static FlatModel flat_model(const Region *region) {
     return has_lds ? FLAT_GOES_ANYWHERE : FLAT_AS_COMPILED;
 }
 
-void repair_init(Repair *repair, Draft *draft, const Sites *sites, Region *region, const Report *report, bool strict) {
+void repair_init(Repair *repair, Draft *draft, const Sites *sites, CodeRegion *region, const Report *report,
+                 bool strict) {
     *repair =
         (Repair){draft, sites, flat_model(region), g_hash_table_new_full(charge_hash, charge_equal, charge_free, NULL)};
     for (size_t i = 0; i < report->findings.count; i++) {

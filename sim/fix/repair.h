@@ -21,7 +21,8 @@ typedef struct Repair {
 
 /* Of the violations in the program, only those of the findings in `report` will be repaired: its errors, and with
  * `strict` its warnings. Any that a repair itself causes will be too. */
-void repair_init(Repair *repair, Draft *draft, const Sites *sites, Region *region, const Report *report, bool strict);
+void repair_init(Repair *repair, Draft *draft, const Sites *sites, CodeRegion *region, const Report *report,
+                 bool strict);
 void repair_clear(Repair *repair);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Repair, repair_clear)
 

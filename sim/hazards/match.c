@@ -4,22 +4,22 @@
 
 #include "sim/hazards/rules/conditions.h"
 
-typedef struct Range {
+typedef struct RegisterRange {
     unsigned first, end;
     bool is_guess;
-} Range;
+} RegisterRange;
 
-static inline Range range_of(const Event *event, const Operand *operand) {
+static inline RegisterRange range_of(const Event *event, const Operand *operand) {
     const unsigned reg = operand->reg;
     if (G_LIKELY(!(event->indexed >> operand->role & 1)))
-        return (Range){reg, reg + operand->count};
+        return (RegisterRange){reg, reg + operand->count};
     const bool is_scalar = event->profile->classes & IS(SALU);
     if (is_scalar ? reg >= SGPR_LIMIT : reg < REG_V0 || reg >= REG_A0)
-        return (Range){reg, reg + operand->count};
+        return (RegisterRange){reg, reg + operand->count};
     const unsigned limit = is_scalar ? SGPR_LIMIT : REG_A0;
     if (event->index == INDEX_UNKNOWN)
-        return (Range){reg, limit, true};
-    return (Range){MIN(reg + event->index, limit), MIN(reg + event->index + operand->count, limit)};
+        return (RegisterRange){reg, limit, true};
+    return (RegisterRange){MIN(reg + event->index, limit), MIN(reg + event->index + operand->count, limit)};
 }
 
 /* Finds operands that share a register and meet the rule's condition. Those that surely do come first. */
@@ -29,9 +29,9 @@ static bool find_link(const Rule *rule, Pair *pair, Violation *violation) {
     FOR_EACH_OPERAND (source, pair->first->inst) {
         if (!part_takes(rule->first.part, source) || (source->reg & ~1) == REG_EXEC)
             continue;
-        const Range made = range_of(producer, source);
+        const RegisterRange made = range_of(producer, source);
         FOR_EACH_OPERAND (use, pair->then->inst) {
-            const Range used = range_of(&violation->consumer, use);
+            const RegisterRange used = range_of(&violation->consumer, use);
             const unsigned first = MAX(made.first, used.first), end = MIN(made.end, used.end);
             pair->source = source;
             pair->use = use;

@@ -77,13 +77,13 @@ static inline unsigned cell_waits(Cell cell, unsigned passes) {
     return (uint8_t)(cell >> (passes <= 2 ? 0 : passes <= 4 && cell_has_four_passes(cell) ? 8 : passes <= 8 ? 16 : 24));
 }
 
-typedef enum Source {
+typedef enum RuleSource {
     MANUAL = 1 << 0,
     LLVM = 1 << 1,
     LATER_LLVM = 1 << 2,
     ACO = 1 << 3,
     ROCROLLER = 1 << 4,
-} Source;
+} RuleSource;
 
 typedef enum RuleFlag {
     NEEDS_XNACK = 1 << 0,
@@ -100,7 +100,7 @@ typedef struct Rule {
     const char *id;
     Side first, then;         /* the producer, if there is one, and the consumer */
     Cell cells[FAMILY_COUNT]; /* 0 where it does not hold; 1 for a rule that counts no wait states */
-    unsigned sources;         /* Source */
+    unsigned sources;         /* RuleSource */
     /* Assembly for the newest target that has the case: the producer first, the consumer last. */
     const char *example;
     const char *note;

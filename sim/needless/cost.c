@@ -36,7 +36,7 @@ static int row_order(const void *key, const void *item) {
 static bool add_cost(const Report *run, Finding *note) {
     bool has_run = false;
     for (size_t i = 0; i < run->profiles.count; i++) {
-        const Profile *profile = &run->profiles.items[i];
+        const RunProfile *profile = &run->profiles.items[i];
         const ProfileRow *row = profile->rows.count ? bsearch(&note->consumer.address, profile->rows.items,
                                                               profile->rows.count, sizeof *row, row_order)
                                                     : NULL;

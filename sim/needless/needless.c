@@ -114,13 +114,13 @@ static char *replacement_text(const Program *program, const Inst *inst) {
     return g_string_free(text, FALSE);
 }
 
-static void describe_obstacle(const Region *region, Obstacle obstacle, GString *message) {
+static void describe_obstacle(const CodeRegion *region, Obstacle obstacle, GString *message) {
     const Inst *consumer = &region->insts.items[obstacle.consumer];
     g_string_append_printf(message, "; any less breaks %s at ", obstacle.rule->id);
     append_position(message, &(Place){consumer->address, program_line(region->program, consumer->address)});
 }
 
-static void add_note(const Region *region, const Slack *slack, const Inst *was, Report *report) {
+static void add_note(const CodeRegion *region, const Slack *slack, const Inst *was, Report *report) {
     const Program *program = region->program;
     const Inst *now = &region->insts.items[slack->index];
     const bool is_nop = was->opcode == OP_S_NOP;
@@ -141,7 +141,7 @@ static void add_note(const Region *region, const Slack *slack, const Inst *was, 
     report_add(report, &finding);
 }
 
-void needless_report(Region *region, Report *report) {
+void needless_report(CodeRegion *region, Report *report) {
     SlackList slacks = needless_candidates(&region->dataflow, region->options->function);
     Inst *insts = region->insts.items;
     g_autofree Inst *originals = g_new(Inst, slacks.count);

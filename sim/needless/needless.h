@@ -12,4 +12,4 @@ bool is_alignment(const Flow *flow, uint32_t index);
 SlackList needless_candidates(const Dataflow *dataflow, const char *function_glob);
 
 /* Adds the notes for a region that has just been checked. Its instructions are left loosened. */
-void needless_report(Region *region, Report *report);
+void needless_report(CodeRegion *region, Report *report);

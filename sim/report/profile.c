@@ -6,7 +6,7 @@ static void shares_clear(StallShares *shares) {
     ARRAY_FREE(shares);
 }
 
-void profile_clear(Profile *profile) {
+void profile_clear(RunProfile *profile) {
     for (ProfileRow *row = profile->rows.items; row < profile->rows.items + profile->rows.count; row++) {
         place_clear(&row->place);
         g_free(row->label);

@@ -36,7 +36,7 @@ typedef struct CacheUse {
     uint64_t requests, hits;
 } CacheUse;
 
-struct Profile {
+struct RunProfile {
     const char *function, *machine, *limiter;
     uint32_t compute_units, groups_per_unit, waves_per_unit, wave_slots;
     uint32_t sgprs, vgprs, agprs, lds_bytes;
@@ -50,4 +50,4 @@ struct Profile {
     ARRAY(ProfileRow) rows; /* every instruction of the functions that ran */
 };
 
-void profile_clear(Profile *profile);
+void profile_clear(RunProfile *profile);

@@ -118,7 +118,7 @@ typedef struct CrossResult {
     char *reason;
 } CrossResult;
 
-typedef struct Profile Profile;
+typedef struct RunProfile RunProfile;
 
 /* The shortest test that a fuzzer made for one group of misses. The findings and results in `file` belong to it. */
 typedef struct Reproducer {
@@ -138,7 +138,7 @@ typedef struct Report {
     ARRAY(Export) exports;
     ARRAY(CrossResult) results;
     ARRAY(Reproducer) reproducers;
-    ARRAY(Profile) profiles;
+    ARRAY(RunProfile) profiles;
     uint64_t functions, instructions, cycles;
     uint64_t silenced; /* the number of silenced_findings */
     bool interrupted;

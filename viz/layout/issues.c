@@ -78,7 +78,7 @@ static Point draw_flight(const View *view, const TraceIssue *issue, uint64_t rea
     return (Point){rect_right(bar), bar.y + bar.height / 2};
 }
 
-static void draw_link(const View *view, const Link *link) {
+static void draw_link(const View *view, const IssueLink *link) {
     const TraceIssue producer = view_issue(view, link->producer), consumer = view_issue(view, link->consumer);
     const Point end = draw_flight(view, &producer, producer.returns ?: issue_stall_start(&consumer, STALL_CONFLICT));
     const Rect wait = bar_rect(view, issue_y(view, consumer.index), issue_stall_start(&consumer, STALL_DEPENDENCY),

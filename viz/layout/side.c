@@ -86,15 +86,15 @@ static int draw_exec(const View *view, Point corner, int right) {
     return corner.y + (pitch > gap ? canvas->row : 0);
 }
 
-static void draw_fact(const View *view, const Fact *fact, Point corner, int right) {
+static void draw_detail(const View *view, const Detail *detail, Point corner, int right) {
     Canvas *canvas = view->canvas;
-    const bool is_written = fact->kind == FACT_AFTER;
-    const Style *style = is_written                 ? &palette.written
-                         : fact->kind == FACT_DOUBT ? &palette.severities[SEVERITY_WARNING]
-                                                    : &palette.text;
-    const int x = canvas_printf(canvas, corner, right, fact->kind == FACT_TIMING ? &palette.faint : style, "%-*s %s",
-                                NAME_COLUMNS - 3, fact->name, is_written ? "← " : "  ");
-    canvas_text(canvas, (Point){x, corner.y}, right, style, fact->text);
+    const bool is_written = detail->kind == DETAIL_AFTER;
+    const Style *style = is_written                     ? &palette.written
+                         : detail->kind == DETAIL_DOUBT ? &palette.severities[SEVERITY_WARNING]
+                                                        : &palette.text;
+    const int x = canvas_printf(canvas, corner, right, detail->kind == DETAIL_TIMING ? &palette.faint : style,
+                                "%-*s %s", NAME_COLUMNS - 3, detail->name, is_written ? "← " : "  ");
+    canvas_text(canvas, (Point){x, corner.y}, right, style, detail->text);
 }
 
 void draw_details(const View *view) {
@@ -108,15 +108,16 @@ void draw_details(const View *view) {
     canvas_text(canvas, corner, right, &palette.strong, inspection->text);
     corner.y += canvas->row;
     size_t i = 0;
-    for (; i < inspection->facts.count && inspection->facts.items[i].kind == FACT_TIMING; i++, corner.y += canvas->row)
-        draw_fact(view, &inspection->facts.items[i], corner, right);
+    for (; i < inspection->details.count && inspection->details.items[i].kind == DETAIL_TIMING;
+         i++, corner.y += canvas->row)
+        draw_detail(view, &inspection->details.items[i], corner, right);
     if (inspection->has_exec)
         corner.y = draw_exec(view, corner, right);
-    for (; i < inspection->facts.count && corner.y + canvas->row <= rect_bottom(pane); i++, corner.y += canvas->row) {
-        const size_t left = inspection->facts.count - i;
+    for (; i < inspection->details.count && corner.y + canvas->row <= rect_bottom(pane); i++, corner.y += canvas->row) {
+        const size_t left = inspection->details.count - i;
         if (left > 1 && corner.y + 2 * canvas->row > rect_bottom(pane))
             canvas_printf(canvas, corner, right, &palette.faint, "and %zu more registers", left);
         else
-            draw_fact(view, &inspection->facts.items[i], corner, right);
+            draw_detail(view, &inspection->details.items[i], corner, right);
     }
 }

@@ -129,7 +129,7 @@ static void draw_level(Canvas *canvas, Rect area, unsigned track, double level, 
 /* Each column has the mean of its cycles. A level that lasts long enough has its number on it. */
 static void draw_track(const View *view, unsigned number, Rect plot) {
     Canvas *canvas = view->canvas;
-    const Track *track = &view->focus.tracks[number];
+    const LevelTrack *track = &view->focus.tracks[number];
     const unsigned peak = number == TRACK_LANES ? WAVE_LANES : track->peak;
     SeriesCursor cursor = {&track->series};
     series_advance(&cursor, (uint64_t)view->start, NULL);

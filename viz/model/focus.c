@@ -3,7 +3,7 @@
 #include "base/order.h"
 
 static void take_level(void *context, unsigned number, uint64_t cycle, unsigned level) {
-    Track *track = &((Focus *)context)->tracks[number];
+    LevelTrack *track = &((Focus *)context)->tracks[number];
     if (cycle > track->series.end)
         series_append(&track->series, 0, track->level, cycle - track->series.end);
     track->level = level;
@@ -11,7 +11,7 @@ static void take_level(void *context, unsigned number, uint64_t cycle, unsigned 
 }
 
 static void take_link(void *context, const TraceIssue *producer, const TraceIssue *consumer) {
-    *ARRAY_PUSH(&((Focus *)context)->links) = (Link){producer->index, consumer->index};
+    *ARRAY_PUSH(&((Focus *)context)->links) = (IssueLink){producer->index, consumer->index};
 }
 
 static void follow_wave(Focus *focus, const Trace *trace) {

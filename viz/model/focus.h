@@ -4,15 +4,15 @@
 #include "traces/timeline/follower.h"
 #include "viz/model/series.h"
 
-typedef struct Track {
+typedef struct LevelTrack {
     Series series; /* of one bin */
     unsigned level, peak;
-} Track;
+} LevelTrack;
 
 /* As a Listener is told of it, by the wave's issues. */
-typedef struct Link {
+typedef struct IssueLink {
     uint64_t producer, consumer;
-} Link;
+} IssueLink;
 
 /* A label, or else an instruction. */
 typedef struct ListingRow {
@@ -31,8 +31,8 @@ typedef struct Focus {
     uint32_t number;
     const TraceWave *wave;
     const TraceJob *job;
-    Track tracks[TRACK_COUNT];
-    ARRAY(Link) links; /* by consumer */
+    LevelTrack tracks[TRACK_COUNT];
+    ARRAY(IssueLink) links; /* by consumer */
     ARRAY(ListingRow) listing;
     OpUse *uses;          /* by operation */
     uint64_t most_cycles; /* of any of those */

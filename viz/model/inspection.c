@@ -14,8 +14,8 @@ typedef struct Value {
     DataType type;
 } Value;
 
-static void add_fact(Inspection *inspection, FactKind kind, const char *name, GString *text) {
-    *ARRAY_PUSH(&inspection->facts) = (Fact){kind, g_strdup(name), g_string_free(text, FALSE)};
+static void add_detail(Inspection *inspection, DetailKind kind, const char *name, GString *text) {
+    *ARRAY_PUSH(&inspection->details) = (Detail){kind, g_strdup(name), g_string_free(text, FALSE)};
 }
 
 static void add_place(Inspection *inspection, const Program *program, const Inst *inst) {
@@ -29,7 +29,7 @@ static void add_place(Inspection *inspection, const Program *program, const Inst
         g_autofree char *file = g_path_get_basename(source->file);
         g_string_append_printf(text, ", %s:%u", file, source->line);
     }
-    add_fact(inspection, FACT_TIMING, "at", text);
+    add_detail(inspection, DETAIL_TIMING, "at", text);
 }
 
 static void add_timing(Inspection *inspection, const TraceIssue *issue, const TraceOp *op) {
@@ -39,20 +39,20 @@ static void add_timing(Inspection *inspection, const TraceIssue *issue, const Tr
         GString *stall = g_string_new(NULL);
         append_count(stall, issue->stall_cycles[part], "cycle");
         g_string_append_printf(stall, " for %s", cause_name(issue->stall_causes[part]));
-        add_fact(inspection, FACT_TIMING, "waited", stall);
+        add_detail(inspection, DETAIL_TIMING, "waited", stall);
     }
     GString *text = g_string_new("cycle ");
     append_thousands(text, issue->cycle);
     g_string_append_printf(text, ", %s for ", pipe_name(op->pipe));
     append_count(text, op->cycles, "cycle");
-    add_fact(inspection, FACT_TIMING, "issued", text);
+    add_detail(inspection, DETAIL_TIMING, "issued", text);
     if (!issue->returns)
         return;
     text = g_string_new("cycle ");
     append_thousands(text, issue->returns);
     g_string_append(text, ", after ");
     append_count(text, issue->returns - issue->cycle, "cycle");
-    add_fact(inspection, FACT_TIMING, "returns", text);
+    add_detail(inspection, DETAIL_TIMING, "returns", text);
 }
 
 static uint64_t value_bits(Value value, int lane) {
@@ -101,14 +101,14 @@ static void append_vector(GString *text, Value value, LaneMask exec) {
         g_string_append(text, "…");
 }
 
-static void add_value(Inspection *inspection, Replay *replay, FactKind kind, Reg reg, unsigned width, DataType type) {
+static void add_value(Inspection *inspection, Replay *replay, DetailKind kind, Reg reg, unsigned width, DataType type) {
     const uint32_t wave = inspection->spot.wave;
     const Value value = {replay_register(replay, wave, reg), width == 2 ? replay_register(replay, wave, reg + 1) : NULL,
                          type};
     g_autoptr(GString) name = g_string_new(NULL);
     registers_print(name, reg, width);
-    for (size_t i = 0; i < inspection->facts.count; i++)
-        if (inspection->facts.items[i].kind == kind && g_str_equal(inspection->facts.items[i].name, name->str))
+    for (size_t i = 0; i < inspection->details.count; i++)
+        if (inspection->details.items[i].kind == kind && g_str_equal(inspection->details.items[i].name, name->str))
             return;
     if (!value.low)
         return;
@@ -117,18 +117,18 @@ static void add_value(Inspection *inspection, Replay *replay, FactKind kind, Reg
         append_vector(text, value, inspection->exec);
     else
         append_bits(text, type, value_bits(value, 0));
-    add_fact(inspection, kind, name->str, text);
+    add_detail(inspection, kind, name->str, text);
 }
 
 /* What a result of one register overwrites is shown too. EXEC has a place of its own. */
-static bool is_shown(const Operand *operand, FactKind kind) {
-    if (kind == FACT_AFTER)
+static bool is_shown(const Operand *operand, DetailKind kind) {
+    if (kind == DETAIL_AFTER)
         return operand->flags & OPERAND_WRITE;
     return operand->reg != REG_EXEC &&
            (operand->flags & OPERAND_READ || (operand->role == ROLE_DST && operand->count == 1));
 }
 
-static void add_operands(Inspection *inspection, Replay *replay, const Inst *inst, FactKind kind) {
+static void add_operands(Inspection *inspection, Replay *replay, const Inst *inst, DetailKind kind) {
     FOR_EACH_OPERAND (operand, inst) {
         if (!is_shown(operand, kind))
             continue;
@@ -150,12 +150,13 @@ static void add_registers(Inspection *inspection, const Trace *trace, Replay *re
     inspection->exec = value_bits(exec, 0);
     uint64_t diverged;
     if (replay_diverged(replay, &diverged) && diverged <= issue->cycle)
-        add_fact(inspection, FACT_DOUBT, "warning", g_string_new("these values may differ from the recorded run's"));
-    add_operands(inspection, replay, inst, FACT_BEFORE);
+        add_detail(inspection, DETAIL_DOUBT, "warning",
+                   g_string_new("these values may differ from the recorded run's"));
+    add_operands(inspection, replay, inst, DETAIL_BEFORE);
     if (issue->index + 1 == trace->waves.items[issue->wave].issue_count)
         return;
     replay_seek(replay, issue->position + 1);
-    add_operands(inspection, replay, inst, FACT_AFTER);
+    add_operands(inspection, replay, inst, DETAIL_AFTER);
 }
 
 Inspection inspect(const Trace *trace, Replay *replay, TraceSpot spot) {
@@ -167,15 +168,15 @@ Inspection inspect(const Trace *trace, Replay *replay, TraceSpot spot) {
     if (replay)
         add_registers(&inspection, trace, replay, &issue);
     else
-        add_fact(&inspection, FACT_DOUBT, "warning", g_string_new("no registers: the run's memory cannot be had"));
+        add_detail(&inspection, DETAIL_DOUBT, "warning", g_string_new("no registers: the run's memory cannot be had"));
     return inspection;
 }
 
 void inspection_clear(Inspection *inspection) {
-    for (size_t i = 0; i < inspection->facts.count; i++) {
-        g_free(inspection->facts.items[i].name);
-        g_free(inspection->facts.items[i].text);
+    for (size_t i = 0; i < inspection->details.count; i++) {
+        g_free(inspection->details.items[i].name);
+        g_free(inspection->details.items[i].text);
     }
-    ARRAY_FREE(&inspection->facts);
+    ARRAY_FREE(&inspection->details);
     g_clear_pointer(&inspection->text, g_free);
 }

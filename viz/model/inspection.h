@@ -3,19 +3,19 @@
 
 #include "traces/replay/replay.h"
 
-typedef enum FactKind { FACT_TIMING, FACT_BEFORE, FACT_AFTER, FACT_DOUBT } FactKind;
+typedef enum DetailKind { DETAIL_TIMING, DETAIL_BEFORE, DETAIL_AFTER, DETAIL_DOUBT } DetailKind;
 
-typedef struct Fact {
-    FactKind kind;
+typedef struct Detail {
+    DetailKind kind;
     char *name, *text;
-} Fact;
+} Detail;
 
 typedef struct Inspection {
     TraceSpot spot;
     char *text; /* the instruction; NULL in an empty inspection */
     bool has_exec;
     LaneMask exec; /* before it */
-    ARRAY(Fact) facts;
+    ARRAY(Detail) details;
 } Inspection;
 
 /* Moves `replay`. If that is NULL there are no registers. */

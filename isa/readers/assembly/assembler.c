@@ -12,7 +12,7 @@ enum { ASSEMBLER_SECONDS = 120 };
 
 typedef struct Job {
     const char *path;
-    const Source *source;
+    const AssemblySource *source;
     Target *target;
     const ReadOptions *options;
     bool is_clang;
@@ -140,9 +140,10 @@ static Complaint first_complaint(const char *messages) {
 
 static void describe_rejection(const Job *job, const char *messages, Diag *diag) {
     g_auto(Complaint) complaint = first_complaint(messages);
-    const Source *source = job->source;
+    const AssemblySource *source = job->source;
     const bool is_placed = complaint.line > 0 && complaint.line <= source->origins.count;
-    const Origin origin = is_placed ? source->origins.items[complaint.line - 1] : (Origin){.written = {job->path}};
+    const LineOrigin origin =
+        is_placed ? source->origins.items[complaint.line - 1] : (LineOrigin){.written = {job->path}};
     g_autoptr(GString) text = g_string_new(complaint.cause);
     if (complaint.excerpt && *g_strstrip(complaint.excerpt)) {
         const char *excerpt = complaint.excerpt, *marker_end = strstr(excerpt, ": ");
@@ -244,7 +245,8 @@ static GBytes *try_assemblers(const Job *job, char **tools, Diag *diag) {
     return NULL;
 }
 
-GBytes *assemble(const char *path, const Source *source, Target *target, const ReadOptions *options, Diag *diag) {
+GBytes *assemble(const char *path, const AssemblySource *source, Target *target, const ReadOptions *options,
+                 Diag *diag) {
     Job job = {path, source, target, options};
     g_auto(GStrv) assemblers = llvm_tool_list("llvm-mc", options->llvm);
     if (assemblers[0])

@@ -5,7 +5,8 @@
 
 /* A relocatable code object, from the newest assembler that takes the text. NULL on failure. Where `target` leaves
  * XNACK open and the text assembles only without it, `target` gets it off. */
-GBytes *assemble(const char *path, const Source *source, Target *target, const ReadOptions *options, Diag *diag);
+GBytes *assemble(const char *path, const AssemblySource *source, Target *target, const ReadOptions *options,
+                 Diag *diag);
 
 /* `text` after the C preprocessor, with line markers. The caller frees it. NULL on failure. */
 char *preprocess(const char *path, const char *text, const Target *target, const ReadOptions *options, Diag *diag);

@@ -56,7 +56,7 @@ static int compare_markers(const void *left, const void *right) {
 }
 
 /* Turns the markers, which number the assembler's lines, into the user's lines. */
-static void resolve_markers(const Source *source, Program *program) {
+static void resolve_markers(const AssemblySource *source, Program *program) {
     LineTable *lines = &program->lines;
     /* Of the lines that share an address, only the last has emitted anything. */
     ARRAY_SORT(lines, compare_markers);
@@ -67,8 +67,8 @@ static void resolve_markers(const Source *source, Program *program) {
     Span last = {0};
     for (size_t i = 0; i < lines->count; i++) {
         LineRow *row = &lines->items[i];
-        const Origin origin =
-            row->line - 1 < source->origins.count ? source->origins.items[row->line - 1] : (Origin){0};
+        const LineOrigin origin =
+            row->line - 1 < source->origins.count ? source->origins.items[row->line - 1] : (LineOrigin){0};
         *row = (LineRow){row->address, origin.line, .flags = origin.flags};
         if (origin.source.file != last.file || origin.source.line != last.line)
             *ARRAY_PUSH(&program->source_lines->rows) = (LineRow){row->address, origin.source.line, origin.source.file};
@@ -89,7 +89,7 @@ Program *assembly_read(const char *path, const char *text, const Target *target,
     g_autofree char *rewritten = is_listing ? listing_to_assembly(text, target, &base) : NULL;
     if (!is_listing && needs_preprocessor(path, text) && !(rewritten = preprocess(path, text, target, options, diag)))
         return NULL;
-    g_auto(Source) source;
+    g_auto(AssemblySource) source;
     source_prepare(&source, path, rewritten ? rewritten : text, rewritten != NULL, options);
     Target settled = *target;
     g_autoptr(GBytes) object = assemble(path, &source, &settled, options, diag);

@@ -48,7 +48,7 @@ static const char version_2_directives[] = " .hsa_code_object_version .hsa_code_
                                            ".amd_kernel_code_t .amd_amdgpu_hsa_metadata ";
 
 typedef struct Preparer {
-    Source *source;
+    AssemblySource *source;
     const char *path; /* interned */
     const ReadOptions *options;
     bool preprocessed;
@@ -73,7 +73,7 @@ static Directive classify(const Statement *statement) {
 
 static void end_line(Preparer *preparer, bool is_instruction) {
     const bool is_included = preparer->written.file != preparer->path;
-    Origin origin = {preparer->line, .written = preparer->written, .source = preparer->location};
+    LineOrigin origin = {preparer->line, .written = preparer->written, .source = preparer->location};
     if (is_included && !origin.source.line)
         origin.source = preparer->written;
     if (is_included || !is_instruction)
@@ -123,7 +123,7 @@ static void note_location(Preparer *preparer, const char *operands) {
 }
 
 /* "amdgcn-amd-amdhsa--gfx906" */
-static void note_triple(Source *source, const char *operands) {
+static void note_triple(AssemblySource *source, const char *operands) {
     static const char *const systems[] = {"amdhsa", "amdpal", "mesa3d"};
     source->system = "unknown";
     for (size_t i = 0; i < G_N_ELEMENTS(systems); i++)
@@ -265,8 +265,9 @@ static void add_text(Preparer *preparer, const char *text) {
     }
 }
 
-void source_prepare(Source *source, const char *path, const char *text, bool preprocessed, const ReadOptions *options) {
-    *source = (Source){.text = g_string_new(NULL), .system = "amdhsa"};
+void source_prepare(AssemblySource *source, const char *path, const char *text, bool preprocessed,
+                    const ReadOptions *options) {
+    *source = (AssemblySource){.text = g_string_new(NULL), .system = "amdhsa"};
     g_autoptr(GHashTable) macros = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     g_autoptr(GHashTable) source_files = g_hash_table_new(NULL, NULL);
     g_autoptr(GHashTable) own_names = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
@@ -277,7 +278,7 @@ void source_prepare(Source *source, const char *path, const char *text, bool pre
     add_text(&preparer, text);
 }
 
-void source_clear(Source *source) {
+void source_clear(AssemblySource *source) {
     if (source->text)
         g_string_free(source->text, TRUE);
     ARRAY_FREE(&source->origins);

@@ -8,24 +8,25 @@
 #define STANDARD_INPUT "<stdin>"
 
 /* Where a line of the assembler's text came from. */
-typedef struct Origin {
+typedef struct LineOrigin {
     uint32_t line; /* in the file given */
     uint8_t flags; /* LineFlag */
     Span written;  /* in the file that holds it, which may be an included one */
     Span source;   /* by the last .loc, else in the included file */
-} Origin;
+} LineOrigin;
 
-typedef struct Source {
+typedef struct AssemblySource {
     GString *text;
-    ARRAY(Origin) origins; /* of its lines, from line 1; a line's marker has its number */
-    const char *system;    /* of the triple: "amdhsa" unless a directive names another */
-    bool has_version_2;    /* directives that only code object 2 has */
-} Source;
+    ARRAY(LineOrigin) origins; /* of its lines, from line 1; a line's marker has its number */
+    const char *system;        /* of the triple: "amdhsa" unless a directive names another */
+    bool has_version_2;        /* directives that only code object 2 has */
+} AssemblySource;
 
 /* `preprocessed` says that the C preprocessor's line markers in `text` are to be followed. */
-void source_prepare(Source *source, const char *path, const char *text, bool preprocessed, const ReadOptions *options);
-void source_clear(Source *source);
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Source, source_clear)
+void source_prepare(AssemblySource *source, const char *path, const char *text, bool preprocessed,
+                    const ReadOptions *options);
+void source_clear(AssemblySource *source);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(AssemblySource, source_clear)
 
 /* Whether the line is one of the directives that only code object 2 has. */
 bool names_version_2_directive(const char *line);

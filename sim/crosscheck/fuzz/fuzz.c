@@ -177,7 +177,7 @@ static void report_group(size_t index, unsigned thread, void *context) {
         report_unreadable(report, options->folder, &diag);
     reproducer.file = g_intern_string(path);
     *ARRAY_PUSH(&report->reproducers) = reproducer;
-    crosscheck_subject(&(Subject){path, text, .line = group->pool->line}, &options->judge, report);
+    crosscheck_subject(&(LlcSubject){path, text, .line = group->pool->line}, &options->judge, report);
     report->functions = report->instructions = 0; /* which count the programs made, not the tests kept */
 }
 

@@ -109,7 +109,7 @@ char *lit_test(const Miss *miss, const char *name, const RunLine *line, const Ju
                const char *release) {
     g_autoptr(GString) body = g_string_new(NULL);
     sample_print(body, &miss->sample, name);
-    const Subject subject = {name, body->str, .line = *line};
+    const LlcSubject subject = {name, body->str, .line = *line};
     g_auto(GStrv) words = llc_options(&subject);
     g_autofree char *command = g_strjoinv(" ", words);
     GString *out = g_string_new(NULL);

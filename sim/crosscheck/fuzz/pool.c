@@ -102,7 +102,7 @@ static char *key_of(const Template *template) {
     return template_print(template, firsts);
 }
 
-static void add_instruction(Pool *pool, const Program *seed, const Inst *inst, Kin *kin) {
+static void add_instruction(Pool *pool, const Program *seed, const Inst *inst, Company *company) {
     g_autofree char *text = standalone_text(seed, inst);
     g_auto(MirLine) line = {0};
     Template template = {text, inst_info(inst)};
@@ -118,22 +118,22 @@ static void add_instruction(Pool *pool, const Program *seed, const Inst *inst, K
         template.text = g_steal_pointer(&text);
         *ARRAY_PUSH(&pool->templates) = template;
     }
-    if (!kin->count || kin->items[kin->count - 1] != GPOINTER_TO_SIZE(index))
-        *ARRAY_PUSH(kin) = GPOINTER_TO_SIZE(index);
+    if (!company->count || company->items[company->count - 1] != GPOINTER_TO_SIZE(index))
+        *ARRAY_PUSH(company) = GPOINTER_TO_SIZE(index);
 }
 
 void pool_add(Pool *pool, const Program *seed) {
     if (!pool->indexes)
         pool->indexes = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    Kindred file = {0};
+    CompanyList file = {0};
     for (size_t i = 0; i < seed->functions.count; i++) {
         const InstList *insts = &seed->functions.items[i].insts;
-        Kin kin = {0};
+        Company company = {0};
         for (const Inst *inst = insts->items; inst < insts->items + insts->count; inst++)
             if (is_plain(&seed->target, inst))
-                add_instruction(pool, seed, inst, &kin);
-        if (kin.count)
-            *ARRAY_PUSH(&file) = kin;
+                add_instruction(pool, seed, inst, &company);
+        if (company.count)
+            *ARRAY_PUSH(&file) = company;
     }
     if (file.count)
         *ARRAY_PUSH(&pool->files) = file;
@@ -142,7 +142,7 @@ void pool_add(Pool *pool, const Program *seed) {
 void pool_clear(Pool *pool) {
     for (size_t i = 0; i < pool->templates.count; i++)
         g_free(pool->templates.items[i].text);
-    for (Kindred *file = pool->files.items; file < pool->files.items + pool->files.count; file++) {
+    for (CompanyList *file = pool->files.items; file < pool->files.items + pool->files.count; file++) {
         for (size_t i = 0; i < file->count; i++)
             ARRAY_FREE(&file->items[i]);
         ARRAY_FREE(file);

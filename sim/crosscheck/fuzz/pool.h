@@ -31,13 +31,13 @@ typedef struct Template {
 } Template;
 
 /* Instructions that someone put in one function, and so are likely to interact: indexes into Pool.templates. */
-typedef ARRAY(uint32_t) Kin;
-typedef ARRAY(Kin) Kindred; /* the functions of one file */
+typedef ARRAY(uint32_t) Company;
+typedef ARRAY(Company) CompanyList; /* the functions of one file */
 
 typedef struct Pool {
     RunLine line;
     ARRAY(Template) templates; /* no two differ only in their register numbers */
-    ARRAY(Kindred) files;
+    ARRAY(CompanyList) files;
     GHashTable *indexes; /* by a template's text with its registers at 0 */
 } Pool;
 

@@ -43,7 +43,7 @@ typedef struct Maker {
     GRand *random;
     GStringChunk *strings;
     Sample *sample;
-    const Kindred *file; /* that most of the instructions come from */
+    const CompanyList *file; /* that most of the instructions come from */
     Actor producer, consumer;
     unsigned gaps_percent, meta_percent; /* how many gaps have wait states, and how many a meta instruction */
 } Maker;
@@ -56,9 +56,9 @@ static bool chance(const Maker *maker, unsigned percent) {
     return below(maker, 100) < percent;
 }
 
-static const Template *template_of_file(const Maker *maker, const Kindred *file) {
-    const Kin *kin = &file->items[below(maker, file->count)];
-    return &maker->pool->templates.items[kin->items[below(maker, kin->count)]];
+static const Template *template_of_file(const Maker *maker, const CompanyList *file) {
+    const Company *company = &file->items[below(maker, file->count)];
+    return &maker->pool->templates.items[company->items[below(maker, company->count)]];
 }
 
 static const Template *any_template(const Maker *maker) {
@@ -166,10 +166,10 @@ static void add_bystanders(const Maker *maker) {
 static void cast_leads(Maker *maker) {
     const Template *first, *second;
     if (chance(maker, 50)) {
-        const Kin *kin = &maker->file->items[below(maker, maker->file->count)];
-        const unsigned position = below(maker, MAX(kin->count - 1, 1)), distance = 1 + below(maker, 2);
-        first = &maker->pool->templates.items[kin->items[position]];
-        second = &maker->pool->templates.items[kin->items[MIN(position + distance, kin->count - 1)]];
+        const Company *company = &maker->file->items[below(maker, maker->file->count)];
+        const unsigned position = below(maker, MAX(company->count - 1, 1)), distance = 1 + below(maker, 2);
+        first = &maker->pool->templates.items[company->items[position]];
+        second = &maker->pool->templates.items[company->items[MIN(position + distance, company->count - 1)]];
     } else {
         first = any_template(maker);
         second = any_template(maker);

@@ -7,7 +7,7 @@
 #include "sim/crosscheck/crosscheck.h"
 
 typedef struct Seed {
-    Subject subject;
+    LlcSubject subject;
     Program *program; /* NULL if it is of no use */
     LlcFailure failure;
 } Seed;

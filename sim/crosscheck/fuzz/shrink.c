@@ -19,12 +19,12 @@ typedef struct Attempt {
     unsigned edit;
 } Attempt;
 
-typedef struct Step {
+typedef struct TrialRound {
     ARRAY(Trial) trials;
     ARRAY(Attempt) attempts; /* one for each trial */
-} Step;
+} TrialRound;
 
-static void propose(Step *step, Progression *progression, size_t most) {
+static void propose(TrialRound *step, Progression *progression, size_t most) {
     const Sample *sample = &progression->miss->sample;
     for (Trial trial = {0}; most && progression->edits_left; progression->edits_left--) {
         const unsigned edit = progression->next_edit++ % sample_edit_count(sample);
@@ -36,7 +36,7 @@ static void propose(Step *step, Progression *progression, size_t most) {
     }
 }
 
-static void accept_successes(const Step *step) {
+static void accept_successes(const TrialRound *step) {
     const Progression *settled = NULL;
     for (size_t i = 0; i < step->trials.count; i++) {
         const Attempt attempt = step->attempts.items[i];
@@ -55,7 +55,7 @@ void misses_shrink(Miss *misses, size_t count, const RunLine *line, const JudgeO
         const bool too_slow = strcmp(misses[i].symptom.rule, HANG_RULE) == 0;
         progressions[i] = (Progression){&misses[i], .edits_left = too_slow ? 0 : sample_edit_count(&misses[i].sample)};
     }
-    Step step = {0};
+    TrialRound step = {0};
     for (size_t active = count; active;) {
         step.trials.count = step.attempts.count = 0;
         for (size_t i = 0; i < count; i++)

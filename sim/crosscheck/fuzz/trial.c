@@ -80,7 +80,7 @@ static void try_all(const Bench *bench, Trial *trials, size_t count) {
         return;
     g_autofree char *text = start_trials(trials, count);
     LlcFailure failure = {LLC_REFUSED};
-    g_autoptr(Program) output = llc_compile(bench->llc, &(Subject){"sample", text, .line = *bench->line}, &failure);
+    g_autoptr(Program) output = llc_compile(bench->llc, &(LlcSubject){"sample", text, .line = *bench->line}, &failure);
     if (output && output->functions.count == count) {
         read_outcomes(bench, output, trials);
     } else if (count == 1) {

@@ -3,14 +3,14 @@
 
 enum { MOST_REGISTERS = 256, DESCRIPTOR_DWORDS = 4 };
 
-typedef struct Range {
+typedef struct RegisterRange {
     Reg first;
     unsigned count;
-} Range;
+} RegisterRange;
 
 static const struct {
     const char *name;
-    Range range;
+    RegisterRange range;
 } special_registers[] = {
     {"exec", {REG_EXEC, 2}},
     {"exec_lo", {REG_EXEC, 1}},
@@ -41,10 +41,10 @@ static bool parse_indices(const char *text, guint64 *first, guint64 *last) {
            g_ascii_string_to_unsigned(colon ? g_strstrip(colon + 1) : inside, 10, *first, UINT32_MAX, last, NULL);
 }
 
-static bool read_name(const Json *json, const cJSON *node, const Target *target, Range *range) {
+static bool read_name(const Json *json, const cJSON *node, const Target *target, RegisterRange *range) {
     const struct {
         const char *prefix;
-        Range all;
+        RegisterRange all;
     } files[] = {
         {"s", {REG_S0, target_in(target, SINCE(GFX8)) ? 102 : 104}},
         {"v", {REG_V0, MOST_REGISTERS}},
@@ -56,7 +56,7 @@ static bool read_name(const Json *json, const cJSON *node, const Target *target,
         guint64 first, last;
         if (!g_str_has_prefix(name, files[i].prefix) || !parse_indices(name + strlen(files[i].prefix), &first, &last))
             continue;
-        *range = (Range){files[i].all.first + first, last - first + 1};
+        *range = (RegisterRange){files[i].all.first + first, last - first + 1};
         return last < files[i].all.count || json_fail(json, node, "%s has %u `%s` registers", target->processor->name,
                                                       files[i].all.count, files[i].prefix);
     }
@@ -93,7 +93,7 @@ static bool read_dwords(const LaunchReader *reader, const cJSON *node, unsigned 
     return true;
 }
 
-static bool read_id(const Json *json, const cJSON *node, Range range, Dispatch *dispatch) {
+static bool read_id(const Json *json, const cJSON *node, RegisterRange range, Dispatch *dispatch) {
     unsigned index = 0;
     if (!json_choice(json, node, id_names, &index))
         return false;
@@ -104,7 +104,7 @@ static bool read_id(const Json *json, const cJSON *node, Range range, Dispatch *
     return true;
 }
 
-static bool read_lanes(const LaunchReader *reader, const cJSON *list, Range range, Dispatch *dispatch) {
+static bool read_lanes(const LaunchReader *reader, const cJSON *list, RegisterRange range, Dispatch *dispatch) {
     if (!json_array(&reader->json, list, WAVE_LANES, WAVE_LANES))
         return false;
     const size_t start = dispatch->lane_values.count;
@@ -125,7 +125,7 @@ static bool read_lanes(const LaunchReader *reader, const cJSON *list, Range rang
 }
 
 /* One value for the whole range, or a list with one for each register. */
-static bool read_uniform(const LaunchReader *reader, const cJSON *node, Range range, Dispatch *dispatch) {
+static bool read_uniform(const LaunchReader *reader, const cJSON *node, RegisterRange range, Dispatch *dispatch) {
     uint32_t dwords[MOST_REGISTERS] = {0}, *next = dwords;
     const cJSON *list = cJSON_IsArray(node) ? node : NULL;
     if (list ? !json_array(&reader->json, list, range.count, range.count)
@@ -147,7 +147,7 @@ bool read_registers(const LaunchReader *reader, const cJSON *registers, Dispatch
     if (!json_object(json, registers, NULL))
         return false;
     JSON_FOR_EACH (node, registers) {
-        Range range = {0};
+        RegisterRange range = {0};
         if (!read_name(json, node, &dispatch->program->target, &range))
             return false;
         for (unsigned reg = range.first; reg < range.first + range.count; set_by[reg++] = node)
