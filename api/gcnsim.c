@@ -1,10 +1,10 @@
 /* The library's calls that load, check and run. */
 #include "api/public_report.h"
 #include "sim/check/check.h"
+#include "sim/engine/needless_cost.h"
 #include "sim/engine/profiler.h"
 #include "sim/engine/run.h"
 #include "sim/launch/entry.h"
-#include "sim/needless/cost.h"
 
 /* The caller's options, in the forms that the core takes. The strings are interned and the lists owned. */
 typedef struct Settings {

@@ -1,8 +1,8 @@
 #include "sim/engine/run.h"
 #include "base/interrupt.h"
 #include "cli/commands.h"
+#include "sim/engine/needless_cost.h"
 #include "sim/engine/profiler.h"
-#include "sim/needless/cost.h"
 #include "traces/record/recorder.h"
 
 static bool start_recording(const Options *options, const Launch *launch, Recorder **recorder, Diag *diag) {

@@ -4,7 +4,7 @@
 
 #include "base/interrupt.h"
 #include "base/parallel.h"
-#include "sim/needless/needless.h"
+#include "sim/check/needless/needless.h"
 
 typedef struct Standing {
     bool is_queued, is_put_off;

@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "sim/needless/loosen.h"
+#include "sim/check/needless/loosen.h"
 
 /* The marks of a place, which go to the first of an instruction's padding. */
 enum { ARRIVAL_MARKS = FLOW_JOINS | FLOW_ENTRY };

@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "base/order.h"
-#include "sim/needless/needless.h"
+#include "sim/check/needless/needless.h"
 
 char *finding_key(const char *rule, uint32_t old_line) {
     return g_strdup_printf("%s %u", rule, old_line);

@@ -5,8 +5,8 @@
 
 #include <string.h>
 
+#include "sim/check/needless/loosen.h"
 #include "sim/hazards/describe.h"
-#include "sim/needless/loosen.h"
 
 /* A round deals with one path to each consumer, and only a consumer that cannot be padded in place needs another. */
 enum { MAX_ROUNDS = 64 };

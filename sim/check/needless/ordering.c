@@ -1,7 +1,7 @@
 /* A wait may be ordering two operations if the first can reach it, and it can reach the second, with no other wait
  * draining the counter on the way. One pass spreads the first operations forwards, another the second ones backwards.
  */
-#include "sim/needless/ordering.h"
+#include "sim/check/needless/ordering.h"
 
 #include "base/bits.h"
 #include "base/order.h"

@@ -1,10 +1,10 @@
-#include "sim/needless/needless.h"
+#include "sim/check/needless/needless.h"
 
 #include <inttypes.h>
 #include <string.h>
 
 #include "base/bits.h"
-#include "sim/needless/ordering.h"
+#include "sim/check/needless/ordering.h"
 
 enum { LEAST_ALIGNMENT = 16, LONGEST_FILL = 64 };
 

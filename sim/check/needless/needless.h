@@ -1,8 +1,8 @@
 /* The nops and waits that could be shorter or absent. */
 #pragma once
 
+#include "sim/check/needless/loosen.h"
 #include "sim/check/region.h"
-#include "sim/needless/loosen.h"
 
 /* Whether the instruction is what .p2align fills a gap with. */
 bool is_alignment(const Flow *flow, uint32_t index);

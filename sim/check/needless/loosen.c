@@ -1,6 +1,6 @@
 /* One pass over the program, which knows the facts that reach each nop or wait. To try a weaker one is to follow the
  * facts that it alone lets through, or leaves younger: facts never affect each other, so nothing else can change. */
-#include "sim/needless/loosen.h"
+#include "sim/check/needless/loosen.h"
 
 /* A trial that takes longer fails. Most end within a few steps, and the long ones draw on a common reserve. */
 enum { STEPS_PER_TRIAL = 512, RESERVE_PER_INSTRUCTION = 64, BASE_RESERVE = 1 << 20 };

@@ -1,6 +1,6 @@
 /* A run takes only some paths, so what is needless is still the static recognizer's to say. The profile adds the cost.
  */
-#include "sim/needless/cost.h"
+#include "sim/engine/needless_cost.h"
 
 #include <string.h>
 
