@@ -1,7 +1,6 @@
 #include "sim/check/modes.h"
 
-#include "sim/exec/guards.h"
-#include "sim/exec/hardware_registers.h"
+#include "isa/hardware_fields.h"
 #include "sim/hazards/rulebook.h"
 
 /* The modes that may hold, after the four bits that say which operands are indexed. */
