@@ -13,7 +13,7 @@ set(branch_free_flags -Wno-bitwise-instead-of-logical -Wno-bitwise-conditional-p
 # These passes of GCC turn a lane's choices into branches, its copies into calls, and its sums into spills.
 set(arithmetic_sources ${lanes_sources})
 list(FILTER arithmetic_sources INCLUDE REGEX "/sim/(alu|matrix)/")
-list(FILTER arithmetic_sources EXCLUDE REGEX "/(direct|general)_lanes\\.c$")
+list(FILTER arithmetic_sources EXCLUDE REGEX "/(direct|general|product)_lanes\\.c$")
 if(CMAKE_C_COMPILER_ID STREQUAL "GNU")
   set_property(SOURCE ${arithmetic_sources} PROPERTY COMPILE_OPTIONS
                -fno-thread-jumps -fno-tree-pre -fno-tree-loop-distribute-patterns -fno-tree-ter)

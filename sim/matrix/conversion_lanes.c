@@ -1,6 +1,6 @@
 #include <float.h>
 
-#include "sim/exec/lane_mask.h"
+#include "sim/alu/vector/loops.h"
 #include "sim/matrix/conversion.h"
 #include "sim/matrix/packing.h"
 
@@ -12,7 +12,10 @@ static void read_values(Conversion conversion, const Lanes *const *in, uint32_t 
     }
     const unsigned sources = value_sources(conversion);
     for (unsigned i = 0; i < conversion.count; i++)
-        PER_PATH(flush_items)(&in[i % sources][i / sources], 1, mode & MODE_KEEP_F32_INPUTS ? 0 : FLT_MIN, &values[i]);
+        FOR_ALL_LANES (lane)
+            values[i].u32[lane] = in[i % sources][i / sources].u32[lane];
+    if (!(mode & MODE_KEEP_F32_INPUTS))
+        PER_PATH(flush_items)(values, conversion.count, FLT_MIN, values);
 }
 
 /* Only the exponent of the scale counts. Widening multiplies by it, and narrowing divides. */

@@ -27,7 +27,7 @@ static unsigned widen(const Factor *factor, const Lanes *restrict from, Lanes *r
     const unsigned registers = factor->source.registers;
     if (factor->type == TYPE_I8) {
         for (unsigned item = 0; item < 4 * registers; item++)
-            FOR_EACH_LANE (lane)
+            FOR_ALL_LANES (lane)
                 to[item].f32[lane] = (float)((int32_t)(from[item / 4].u32[lane] << (24 - item % 4 * 8)) >> 24);
         return 4 * registers;
     }
@@ -112,6 +112,7 @@ CONVERTER bool multiply_wide_tiles(const Product *product, const Factors *factor
 
 static void multiply_narrow_tile(const Product *product, const Factors *factors, Tile tile, const float *c, float *d) {
     float sums[TILE_HEIGHT][NARROW_TILE];
+#pragma GCC unroll 4
     for (size_t row = 0; row < TILE_HEIGHT; row++)
         memcpy(sums[row], c + tile.d + row * WAVE_LANES, sizeof sums[row]);
     for (size_t k = 0; k < product->shape.k; k++) {
@@ -121,6 +122,7 @@ static void multiply_narrow_tile(const Product *product, const Factors *factors,
             for (size_t column = 0; column < NARROW_TILE; column++)
                 sums[row][column] = fmaf(a[row], b[column], sums[row][column]);
     }
+#pragma GCC unroll 4
     for (size_t row = 0; row < TILE_HEIGHT; row++)
         memcpy(d + tile.d + row * WAVE_LANES, sums[row], sizeof sums[row]);
 }
@@ -237,14 +239,23 @@ static void load_doubles(const Wave *wave, const WideSource *source, bool negate
 
 CONVERTER void multiply_doubles(const Product *product, const Doubles *a, const Doubles *b, Doubles *restrict d,
                                 const size_t width) {
-    for (const Tile *tile = product->tiles; tile < product->tiles + product->tile_count; tile++)
-        for (size_t column = 0; column < width; column++) {
-            double sum = d->f64[tile->d + column];
+    const double *a_at[F64_DEPTH], *b_at[F64_DEPTH];
+#pragma GCC unroll 4
+    for (size_t k = 0; k < F64_DEPTH; k++) {
+        a_at[k] = a->f64 + product->a.at[k];
+        b_at[k] = b->f64 + product->b.at[k];
+    }
+    for (const Tile *next = product->tiles, *end = next + product->tile_count; next < end; next++) {
+        const Tile tile = *next;
+        double *sums = d->f64 + tile.d;
+        LANES_ARE_INDEPENDENT for (size_t column = 0; column < width; column++) {
+            double sum = sums[column];
 #pragma GCC unroll 4
             for (size_t k = 0; k < F64_DEPTH; k++)
-                sum = fma(a->f64[tile->a + product->a.at[k]], (b->f64 + tile->b + product->b.at[k])[column], sum);
-            d->f64[tile->d + column] = isunordered(sum, sum) ? (double)NAN : sum;
+                sum = fma(a_at[k][tile.a], b_at[k][tile.b + column], sum);
+            sums[column] = isunordered(sum, sum) ? (double)NAN : sum;
         }
+    }
 }
 
 static void run_64(Wave *wave, const Product *product) {

@@ -98,18 +98,39 @@ ALU_INLINE void run_fetching(Wave *wave, const Op *operation, DirectShape shape)
     run_on(wave, operation, shape, in, unset);
 }
 
+/* One dword from one to three, with every lane in EXEC. The first comes through DPP, so its marks count in any lane. */
+static void run_through_dpp(Wave *wave, const Op *operation) {
+    const VectorOp *op = &operation->alu.vector;
+    const Plan *plan = op->plan;
+    Lanes moved, partial;
+    const Lanes *in[MAX_SOURCES] = {&moved, &moved, &moved};
+    LaneMask unset = wave->vector_unset[op->source[0]];
+    for (int slot = 1; slot < plan->source_count; slot++)
+        in[slot] = find_source(wave, plan, op->kind[slot], op->source[slot], 1, &unset);
+    if (!is_common_case(wave, op, unset) || wave_exec(wave) != ALL_LANES) {
+        run_general(wave, operation);
+        return;
+    }
+    const LaneMask has_source = plan->dpp->has_from, active = dpp_active(plan->dpp, ALL_LANES, has_source);
+    PER_PATH(permute)(&moved, &wave->vector[op->source[0]], plan->dpp, active & ~has_source);
+    Lanes *result = &wave->vector[op->result];
+    wave->vector_unset[op->result] &= ~active;
+    op->kernel(active == ALL_LANES ? result : &partial, in[0], in[1], in[2], 0, wave->scalar[REG_MODE]);
+    if (active != ALL_LANES)
+        merge_registers(result, &partial, 1, active);
+}
+
 /* Packed f32, with `count` sources. */
-ALU_INLINE void run_pair(Wave *wave, const Op *operation, int count, bool all_are_vectors) {
+ALU_INLINE void run_pair(Wave *wave, const Op *operation, int count) {
     const VectorOp *op = &operation->alu.vector;
     Lanes scratch[MAX_PASSES][MAX_SOURCES], partial[MAX_PASSES];
     const Lanes *in[MAX_PASSES][MAX_SOURCES] = {{partial, partial, partial}, {partial, partial, partial}};
     LaneMask unset = 0;
 #pragma GCC unroll 3
     for (int slot = 0; slot < count; slot++) {
-        const SourceKind kind = all_are_vectors ? SOURCE_VECTOR : op->kind[slot];
 #pragma GCC unroll 2
         for (int pass = 0; pass < MAX_PASSES; pass++)
-            in[pass][slot] = fetch_source(wave, op->plan, &op->plan->sources[pass][slot], kind,
+            in[pass][slot] = fetch_source(wave, op->plan, &op->plan->sources[pass][slot], op->kind[slot],
                                           op->source[slot] + pass * op->step[slot], 1, &scratch[pass][slot], &unset);
     }
     if (G_UNLIKELY(!is_common_case(wave, op, unset))) {
@@ -127,6 +148,30 @@ ALU_INLINE void run_pair(Wave *wave, const Op *operation, int count, bool all_ar
     }
     if (out == partial)
         PER_PATH(merge_result)(result, partial, MAX_PASSES, exec);
+}
+
+ALU_INLINE LaneMask run_pass_in_place(Wave *wave, const VectorOp *op, int count, int pass) {
+    const Lanes *in[MAX_SOURCES] = {wave->vector, wave->vector, wave->vector};
+#pragma GCC unroll 3
+    for (int slot = 0; slot < count; slot++)
+        in[slot] += op->source[slot] + pass * op->step[slot];
+    return op->kernel(&wave->vector[op->result + pass], in[0], in[1], in[2], 0, wave->scalar[REG_MODE]);
+}
+
+/* For plain vector registers, where the first pass writes none that the second reads. */
+ALU_INLINE void run_pair_in_place(Wave *wave, const Op *operation, int count, Handler *otherwise) {
+    const VectorOp *op = &operation->alu.vector;
+    LaneMask unset = 0;
+#pragma GCC unroll 3
+    for (int slot = 0; slot < count; slot++)
+        unset |= wave->vector_unset[op->source[slot]] | wave->vector_unset[op->source[slot] + op->step[slot]];
+    if (G_UNLIKELY(!is_common_case(wave, op, unset) || wave_exec(wave) != ALL_LANES)) {
+        otherwise(wave, operation);
+        return;
+    }
+    memset(&wave->vector_unset[op->result], 0, MAX_PASSES * sizeof(LaneMask));
+    run_pass_in_place(wave, op, count, 0);
+    run_pass_in_place(wave, op, count, 1);
 }
 
 #ifdef __F16C__
@@ -165,11 +210,11 @@ static void run_f16_pair(Wave *wave, const Op *operation) {
 #endif
 
 #define DEFINE_PAIR_HANDLERS(name, count)                                                                              \
-    static void name##_in_place(Wave *wave, const Op *op) {                                                            \
-        run_pair(wave, op, count, true);                                                                               \
+    static __attribute__((noinline)) void name##_fetching(Wave *wave, const Op *op) {                                  \
+        run_pair(wave, op, count);                                                                                     \
     }                                                                                                                  \
-    static void name##_fetching(Wave *wave, const Op *op) {                                                            \
-        run_pair(wave, op, count, false);                                                                              \
+    static void name##_in_place(Wave *wave, const Op *op) {                                                            \
+        run_pair_in_place(wave, op, count, name##_fetching);                                                           \
     }
 DEFINE_PAIR_HANDLERS(unary_pair, 1)
 DEFINE_PAIR_HANDLERS(binary_pair, 2)
@@ -219,8 +264,13 @@ static const struct {
 
 static bool needs_general(const Plan *plan) {
     const bool has_odd_flags = plan->flags_in >= REG_SCC && plan->flags_in != NO_FLAGS;
-    return plan->dpp || plan->omod || plan->clamp || plan->is_placed || plan->writes_exec || plan->mode_clear ||
-           has_odd_flags;
+    return plan->omod || plan->clamp || plan->is_placed || plan->number == NUMBER_F16 || plan->writes_exec ||
+           plan->mode_clear || has_odd_flags;
+}
+
+static bool is_simple(DirectShape shape) {
+    return (shape.result | shape.sources[0] | shape.sources[1] | shape.sources[2]) == 1 && shape.result &&
+           !shape.flags_in && !shape.flags_out && !shape.fixed_flags;
 }
 
 /* The operation has room for one kind of each source, and a short step. */
@@ -228,14 +278,14 @@ static Handler *pair_handler(const Plan *plan) {
     static Handler *const handlers[MAX_SOURCES][2] = {{unary_pair_fetching, unary_pair_in_place},
                                                       {binary_pair_fetching, binary_pair_in_place},
                                                       {ternary_pair_fetching, ternary_pair_in_place}};
-    bool all_are_vectors = true;
+    bool in_place = true;
     for (unsigned slot = 0; slot < plan->source_count; slot++) {
         const Source *first = &plan->sources[0][slot], *second = &plan->sources[1][slot];
         if (first->kind != second->kind || ABS(second->index - first->index) > INT8_MAX)
             return run_general;
-        all_are_vectors &= first->kind == SOURCE_VECTOR;
+        in_place &= first->kind == SOURCE_VECTOR && second->index != plan->result;
     }
-    return plan->fixed_flags ? run_general : handlers[plan->source_count - 1][all_are_vectors];
+    return plan->fixed_flags ? run_general : handlers[plan->source_count - 1][in_place];
 }
 
 Handler *PER_PATH(plan_handler)(const Plan *plan) {
@@ -244,7 +294,7 @@ Handler *PER_PATH(plan_handler)(const Plan *plan) {
     if (needs_general(plan))
         return run_general;
     if (plan->pass_count > 1)
-        return pair_handler(plan);
+        return plan->dpp ? run_general : pair_handler(plan);
     DirectShape shape = {
         plan->result_dwords, {0}, plan->flags_in != NO_FLAGS, plan->flags_out != NO_FLAGS, plan->fixed_flags};
     bool in_place = true;
@@ -252,6 +302,9 @@ Handler *PER_PATH(plan_handler)(const Plan *plan) {
         shape.sources[slot] = plan->sources[0][slot].dwords;
         in_place &= plan->sources[0][slot].kind <= SOURCE_CONSTANT;
     }
+    if (plan->dpp)
+        return in_place && plan->sources[0][0].kind == SOURCE_VECTOR && is_simple(shape) ? run_through_dpp
+                                                                                         : run_general;
     for (size_t i = 0; i < G_N_ELEMENTS(direct_handlers); i++)
         if (memcmp(&direct_handlers[i].shape, &shape, sizeof shape) == 0)
             return in_place ? direct_handlers[i].in_place : direct_handlers[i].fetching;

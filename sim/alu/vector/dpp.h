@@ -17,3 +17,8 @@ typedef struct Dpp {
 } Dpp;
 
 void dpp_describe(const Inst *inst, Dpp *dpp);
+
+/* The lanes that are written, given those whose source is there and active. */
+static inline LaneMask dpp_active(const Dpp *dpp, LaneMask exec, LaneMask has_source) {
+    return exec & dpp->enabled & (dpp->reads_zero ? ALL_LANES : has_source);
+}

@@ -22,28 +22,13 @@ typedef struct Execution {
     Lanes scratch[MAX_SOURCES][MAX_DWORDS];
 } Execution;
 
-static void permute(Lanes *restrict to, const Lanes *from, const Dpp *dpp) {
-#ifdef __AVX2__
-    UNROLLED for (int lane = 0; lane < WAVE_LANES; lane += DPP_GROUP) {
-        const uint8_t *groups = dpp->groups[lane / DPP_GROUP];
-        const __m256i index = _mm256_load_si256((const __m256i *)&dpp->from.u32[lane]);
-        const __m256 first = _mm256_permutevar8x32_ps(_mm256_load_ps(&from->f32[groups[0]]), index);
-        const __m256 second = _mm256_permutevar8x32_ps(_mm256_load_ps(&from->f32[groups[1]]), index);
-        _mm256_store_ps(&to->f32[lane], _mm256_blendv_ps(first, second, _mm256_castsi256_ps(index)));
-    }
-#else
-    FOR_EACH_LANE (lane)
-        to->u32[lane] = from->u32[dpp->from.u32[lane] % WAVE_LANES];
-#endif
-}
-
 /* Moves each lane's bit as its value moves. A lane with no source gets 0. */
 static LaneMask permute_mask(const Dpp *dpp, LaneMask mask) {
     if (mask == 0 || mask == ALL_LANES)
         return mask & dpp->has_from;
     Lanes bits, moved;
     signs_from_mask(&bits, mask);
-    permute(&moved, &bits, dpp);
+    PER_PATH(permute)(&moved, &bits, dpp, 0);
     return lanes_signs(&moved) & dpp->has_from;
 }
 
@@ -52,12 +37,9 @@ static bool goes_through_dpp(const Plan *plan, const Source *source, unsigned sl
 }
 
 static const Lanes *fetch_through_dpp(Execution *run, const Source *source, const Lanes *from) {
-    static const Lanes zeros[MAX_DWORDS];
     Lanes *scratch = run->scratch[0];
     for (unsigned dword = 0; dword < source->dwords; dword++)
-        permute(&scratch[dword], &from[dword], run->plan->dpp);
-    if (run->active & ~run->has_source)
-        PER_PATH(merge_result)(scratch, zeros, source->dwords, ~run->has_source);
+        PER_PATH(permute)(&scratch[dword], &from[dword], run->plan->dpp, run->active & ~run->has_source);
     if (source->kind == SOURCE_SHAPED_VECTOR)
         PER_PATH(shape_vector)(scratch, scratch, source, run->plan->semantic.traits);
     return scratch;
@@ -180,7 +162,7 @@ ALU_INLINE void run_plan(Wave *wave, const Plan *plan, Outline outline) {
     memset(run.unset, 0, sizeof run.unset);
     if (plan->dpp) {
         run.has_source = permute_mask(plan->dpp, run.active);
-        run.active &= plan->dpp->enabled & (plan->dpp->reads_zero ? ALL_LANES : run.has_source);
+        run.active = dpp_active(plan->dpp, run.active, run.has_source);
     }
     const LaneMask control_unset = read_flags(wave, plan, &run.inputs.flags) | pair_at(wave->scalar_unset, REG_EXEC);
     const Lanes *results = run_passes(&run, wave, plan, outline);

@@ -41,13 +41,9 @@ static void index_result(Wave *wave, const Inst *inst, Plan *plan) {
         plan->result_dwords = 0;
 }
 
-void run_indexed(Wave *wave, const Op *op) {
+__attribute__((noinline)) void run_indexed(Wave *wave, const Op *op) {
     const Plan *plan = op->alu.vector.plan->general;
     const bool is_movrel = plan->semantic.traits & (INDEXED_FROM | INDEXED_TO);
-    if (!is_movrel && !(wave->scalar[REG_MODE] & MODE_GPR_INDEX)) {
-        plan->unindexed(wave, op);
-        return;
-    }
     /* With no lane active the index reaches nothing, and compilers leave it unchecked. */
     const LaneMask exec = wave_exec(wave);
     Plan indexed = *plan;
@@ -62,4 +58,11 @@ void run_indexed(Wave *wave, const Op *op) {
     if (wave->scalar_unset[REG_M0] & (is_movrel ? UINT32_MAX : INDEX_VALUE_BITS))
         for (unsigned dword = 0; dword < indexed.result_dwords; dword++)
             wave->vector_unset[indexed.result + dword] |= exec;
+}
+
+void run_indexable(Wave *wave, const Op *op) {
+    if (wave->scalar[REG_MODE] & MODE_GPR_INDEX)
+        run_indexed(wave, op);
+    else
+        op->alu.vector.plan->unindexed(wave, op);
 }

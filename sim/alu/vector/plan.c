@@ -211,7 +211,9 @@ static void plan_results(Planner *planner) {
     plan->omod = element.number == NUMBER_BITS ? 0 : inst->omod;
     plan->clamp = element.number != NUMBER_BITS && inst->flags & INST_CLAMP;
     plan->placing = result_placing(planner, element);
-    plan->is_placed = plan->placing.written != UINT32_MAX || plan->placing.right;
+    const uint32_t filled = element.number == NUMBER_F16 ? UINT16_MAX : UINT32_MAX; /* narrowing clears the rest */
+    plan->is_placed = plan->placing.written != filled || plan->placing.right || plan->placing.kept ||
+                      (plan->pass_count > 1 && element.width == 16);
 }
 
 static void plan_denormals(Plan *plan, const Inst *inst, const Target *target) {
@@ -264,7 +266,7 @@ static Plan *make_plan(const Inst *inst, const OpContext *context, Semantic sema
 }
 
 /* The host converts f16 quickest as they lie, so the common case of a packed operation takes its sources whole. */
-static const Plan *common_plan(const Plan *plan, const Inst *inst, const OpContext *context) {
+static Plan *common_plan(Plan *plan, const Inst *inst, const OpContext *context) {
     if (plan->pass_count == 1 || plan->number != NUMBER_F16 || plan->omod ||
         inst->flags & (INST_CLAMP | INST_DPP | INST_SDWA))
         return plan;
@@ -300,13 +302,13 @@ static VectorOp summarise(const Plan *plan) {
 
 void vector_prepare(Op *op, const OpContext *context, Semantic semantic) {
     Plan *plan = make_plan(op->inst, context, semantic);
-    const bool is_indexed = context->indexes_registers || semantic.traits & (INDEXED_FROM | INDEXED_TO);
+    const bool is_movrel = semantic.traits & (INDEXED_FROM | INDEXED_TO);
     const bool reads_lds =
         plan->sources[0][0].kind == SOURCE_SHAPED_SCALAR && plan->sources[0][0].index == REG_LDS_DIRECT;
     plan->run = FOR_PATH(context->path, plan_runner)(plan);
-    const Plan *common = common_plan(plan, op->inst, context);
-    plan->unindexed = FOR_PATH(context->path, plan_handler)(common);
+    Plan *common = common_plan(plan, op->inst, context);
+    common->unindexed = FOR_PATH(context->path, plan_handler)(common);
     op->alu.vector = summarise(common);
-    op->run = is_indexed ? run_indexed : plan->unindexed;
-    op->is_private = !is_indexed && !reads_lds;
+    op->run = is_movrel ? run_indexed : context->indexes_registers ? run_indexable : common->unindexed;
+    op->is_private = !is_movrel && !context->indexes_registers && !reads_lds;
 }

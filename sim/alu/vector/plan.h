@@ -62,7 +62,7 @@ struct Plan {
     uint8_t number; /* Number, of the result */
     uint8_t omod;
     bool clamp;
-    bool is_placed;  /* the result is part of a dword */
+    bool is_placed;  /* the result must be moved or joined to fill its dword */
     Placing placing; /* of a single pass; two fill a half each */
 
     uint8_t flags_in, flags_out; /* Reg, or NO_FLAGS */
@@ -119,8 +119,8 @@ RunnerChooser EVERY_PATH(plan_runner);
 typedef Handler *HandlerChooser(const Plan *plan);
 HandlerChooser EVERY_PATH(plan_handler);
 
-/* The handler of an operation that M0 may index. */
-Handler run_indexed;
+/* The handlers of an operation that M0 indexes: always, or while GPR indexing is on. */
+Handler run_indexed, run_indexable;
 
 /* Where `index` in Wave.vector leads if GPR indexing applies to this slot: a source's number, or RESULT_SLOT.
  * False, and reported, if that is out of range. */

@@ -27,6 +27,9 @@ ALU_INLINE bool has_f16_nan(const Lanes *lanes) {
     return largest > float_layouts[FLOAT_F16].largest + 1;
 }
 
+/* Moves the lanes as DPP says, and then clears those of `zeroed`. */
+void PER_PATH(permute)(Lanes *restrict to, const Lanes *from, const Dpp *dpp, LaneMask zeroed);
+
 /* Picks the source's field and widens an f16. `from` is its registers, and may be `to`. */
 void PER_PATH(shape_vector)(Lanes *to, const Lanes *from, const Source *source, unsigned traits);
 

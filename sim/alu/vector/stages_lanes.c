@@ -49,6 +49,24 @@ void PER_PATH(shape_vector)(Lanes *to, const Lanes *from, const Source *source, 
         pick_field(to, from, (Field){0, 0, field->keep, field->flip});
 }
 
+void PER_PATH(permute)(Lanes *restrict to, const Lanes *from, const Dpp *dpp, LaneMask zeroed) {
+#ifdef __AVX2__
+    UNROLLED for (int lane = 0; lane < WAVE_LANES; lane += DPP_GROUP) {
+        const uint8_t *groups = dpp->groups[lane / DPP_GROUP];
+        const __m256i index = _mm256_load_si256((const __m256i *)&dpp->from.u32[lane]);
+        const __m256 first = _mm256_permutevar8x32_ps(_mm256_load_ps(&from->f32[groups[0]]), index);
+        const __m256 second = _mm256_permutevar8x32_ps(_mm256_load_ps(&from->f32[groups[1]]), index);
+        _mm256_store_ps(&to->f32[lane], _mm256_blendv_ps(first, second, _mm256_castsi256_ps(index)));
+    }
+#else
+    FOR_EACH_LANE (lane)
+        to->u32[lane] = from->u32[dpp->from.u32[lane] % WAVE_LANES];
+#endif
+    static const Lanes zeros;
+    if (zeroed)
+        merge_registers(to, &zeros, 1, zeroed);
+}
+
 static uint32_t scalar_dword(const Wave *wave, Reg reg, unsigned dword) {
     if (reg >= REG_SCC && dword)
         return 0;
