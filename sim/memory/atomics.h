@@ -6,8 +6,8 @@
 #include "sim/memory/move.h"
 
 typedef struct Atomic {
-    AtomicKind kind;
-    DataType type;
+    uint8_t kind;                        /* AtomicKind */
+    uint8_t type;                        /* DataType */
     bool flushes_inputs, flushes_result; /* subnormal floats count as zero */
 } Atomic;
 

@@ -154,6 +154,94 @@ START_TEST(every_path_moves_what_a_plain_loop_does) {
 }
 END_TEST
 
+static const struct {
+    const char *text;
+    unsigned size;
+} accesses[] = {
+    {"global_load_ubyte v1, v1, s[0:1]", 1},
+    {"global_store_byte v1, v4, s[0:1]", 1},
+    {"global_load_ushort v1, v1, s[0:1]", 2},
+    {"global_store_short v1, v4, s[0:1]", 2},
+    {"global_load_dword v1, v1, s[0:1]", 4},
+    {"global_store_dword v1, v4, s[0:1]", 4},
+    {"global_load_dwordx2 v[1:2], v1, s[0:1]", 8},
+    {"global_store_dwordx2 v1, v[4:5], s[0:1]", 8},
+    {"global_load_dwordx3 v[1:3], v1, s[0:1]", 12},
+    {"global_store_dwordx3 v1, v[4:6], s[0:1]", 12},
+    {"global_load_dwordx4 v[1:4], v1, s[0:1]", 16},
+    {"global_store_dwordx4 v1, v[4:7], s[0:1]", 16},
+    {"ds_read_u16 v1, v1", 2},
+    {"ds_write_b8 v1, v4", 1},
+    {"ds_read_b32 v1, v1", 4},
+    {"ds_write_b32 v1, v4", 4},
+    {"ds_read2_b32 v[1:2], v1 offset1:1", 8},
+    {"ds_write_b64 v1, v[4:5]", 8},
+    {"ds_read2_b64 v[1:4], v1 offset1:1", 16},
+    {"ds_write_b128 v1, v[4:7]", 16},
+};
+
+/* Rows of lanes, which may run on, repeat an address, overlap one another or repeat the first row. */
+static void give_random_tile(Lanes *addresses, unsigned size, GRand *random) {
+    const unsigned widths[] = {1, 8, 16, 16, 32, 64, g_rand_int_range(random, 2, WAVE_LANES)};
+    const unsigned width = widths[g_rand_int(random) % G_N_ELEMENTS(widths)];
+    const unsigned step = size * ((g_rand_int(random) % 4 + 1) / 2), start = g_rand_int(random) % 256;
+    const unsigned pitch = g_rand_int(random) % 4 ? g_rand_int(random) % (2 * width * size) : 0;
+    FOR_EACH_LANE (lane)
+        addresses->u32[lane] = (start + lane / width * pitch + lane % width * step) % (BUFFER_BYTES - size);
+}
+
+static uint64_t sectors_of(const Rig *rig) {
+    uint64_t sectors = 0;
+    for (unsigned i = 0; i < rig->footprint.sector_count; i++)
+        sectors |= lane_bit(rig->footprint.sectors[i] - rig->buffer->address / SECTOR_BYTES);
+    return sectors;
+}
+
+static void check_tile(Rig *rig, unsigned size, GRand *random) {
+    Wave *wave = rig->wave;
+    const Transfer *transfer = rig->code->entry->memory.transfer;
+    const bool local = transfer->queue == QUEUE_LDS, stores = transfer->motion == MOTION_STORE;
+    uint8_t *memory = local ? rig->group->memory.lds : rig->buffer->bytes, stored[BUFFER_BYTES];
+    Lanes *values = &wave->vector[stores ? 4 : 1], wanted[MAX_LANE_DWORDS];
+    const LaneMask exec = random_lanes(random);
+    for (unsigned i = 0; i < size * WAVE_LANES; i++)
+        ((uint8_t *)values)[i] = memory[g_rand_int(random) % BUFFER_BYTES] = g_rand_int(random);
+    give_random_tile(&wave->vector[1], size, random);
+    memcpy(stored, memory, sizeof stored);
+    memcpy(wanted, values, (size + 3) / 4 * sizeof(Lanes));
+    uint64_t sectors = 0;
+    FOR_EACH_ACTIVE_LANE (lane, exec)
+        for (unsigned i = 0, address = wave->vector[1].u32[lane]; 4 * i < size; i++, address += 4) {
+            if (stores) {
+                memcpy(stored + address, &values[i].u32[lane], MIN(size, 4));
+            } else {
+                wanted[i].u32[lane] = 0;
+                memcpy(&wanted[i].u32[lane], memory + address, MIN(size, 4));
+            }
+            sectors |= lane_bit(address / SECTOR_BYTES) | lane_bit((address + MIN(size, 4) - 1) / SECTOR_BYTES);
+        }
+    memcpy(&wave->scalar[REG_EXEC], &exec, sizeof exec);
+    wave->next = rig->code->entry;
+    wave_step(wave);
+    ck_assert(memcmp(memory, stored, sizeof stored) == 0 &&
+              memcmp(values, wanted, (size + 3) / 4 * sizeof(Lanes)) == 0);
+    ck_assert_uint_eq(sectors_of(rig), local ? 0 : sectors);
+}
+
+START_TEST(a_tile_moves_as_its_lanes_would_one_by_one) {
+    g_autoptr(GRand) random = g_rand_new_with_seed(_i);
+    Program *program = program_from_text(accesses[_i].text, "gfx900");
+    for (VectorPath path = 0; path <= vector_path_best(); path++) {
+        Rig rig;
+        rig_start(&rig, program, path, 32);
+        for (int round = 0; round < 300; round++)
+            check_tile(&rig, accesses[_i].size, random);
+        rig_stop(&rig);
+    }
+    program_free(program);
+}
+END_TEST
+
 static bool is_memory(const Inst *inst) {
     const OpInfo *info = inst_info(inst);
     const bool is_timer = inst->opcode == OP_S_MEMTIME || inst->opcode == OP_S_MEMREALTIME;
@@ -244,5 +332,6 @@ END_TEST
 TEST_SUITE(memory_moves) {
     tcase_add_loop_test(tests, a_footprint_has_sectors_and_bank_cycles, 0, G_N_ELEMENTS(footprints));
     tcase_add_loop_test(tests, every_path_moves_what_a_plain_loop_does, 0, PATH_COUNT);
+    tcase_add_loop_test(tests, a_tile_moves_as_its_lanes_would_one_by_one, 0, G_N_ELEMENTS(accesses));
     tcase_add_loop_test(tests, every_opcode_runs_on_any_operands_and_alike_on_every_path, 0, G_N_ELEMENTS(processors));
 }

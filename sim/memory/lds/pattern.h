@@ -36,7 +36,8 @@ typedef struct PatternSlot {
 /* All zero is an empty cache. */
 typedef struct PatternCache {
     PatternSlot slots[1 << PATTERN_SLOT_BITS];
-    Pattern *passing; /* the last that got no slot */
+    uint8_t hints[SITES]; /* the slot that each instruction used last */
+    Pattern *passing;     /* the last that got no slot */
     Pattern *free;
     ARRAY(uint8_t) servers; /* working room: for each address, the lane that the banks serve for all that share it */
 } PatternCache;

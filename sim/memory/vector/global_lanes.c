@@ -83,9 +83,8 @@ SPECIALISED intptr_t guess_stride(const Wave *wave, const Transfer *transfer, co
 }
 
 SPECIALISED void prefetch(uintptr_t start, unsigned bytes) {
-#pragma GCC unroll 4
-    for (unsigned done = 0; done < bytes; done += HOST_LINE_BYTES)
-        __builtin_prefetch((const void *)(start + done)); /* NOLINT(performance-no-int-to-ptr): only a guess */
+    for (uintptr_t line = start - start % HOST_LINE_BYTES; line < start + bytes; line += HOST_LINE_BYTES)
+        __builtin_prefetch((const void *)line); /* NOLINT(performance-no-int-to-ptr): only a guess */
 }
 
 /* `host` stands for the lowest offset. */

@@ -14,26 +14,47 @@ SPECIALISED uint32_t hash_of(const Lanes *addresses, LaneMask lanes, uint32_t ki
     return (hash ^ hash >> 29) * 0x9e3779b97f4a7c15u >> 32;
 }
 
-/* Where `lanes`, which are not none, fall at base + their address. The pattern is NULL if some go past `limit`, and
- * lasts until the next call unless `users` is raised. */
-SPECIALISED Placement find_place(GroupMemory *memory, const Payload *payload, uint32_t base, const Lanes *addresses,
-                                 LaneMask lanes, uint32_t limit) {
-    const uint32_t first = addresses->u32[first_lane(lanes)], kind = pattern_kind(payload, base + first);
-    const uint32_t hash = hash_of(addresses, lanes, kind);
+/* Whether the lanes fall as `known`, which may be NULL, says. If so, gives the lowest of their addresses. */
+SPECIALISED bool fits(const Pattern *known, const Lanes *addresses, LaneMask lanes, uint32_t kind, uint32_t *lowest) {
+    if (!known || known->lanes != lanes || known->kind != kind)
+        return false;
+    *lowest = addresses->u32[first_lane(lanes)] - known->offsets.u32[first_lane(lanes)];
+    return !(lanes & ~following(addresses, *lowest, &known->offsets));
+}
+
+SPECIALISED Placement place_within(Pattern *pattern, uint32_t origin, uint32_t limit) {
+    return (Placement){(uint64_t)origin + pattern->extent <= limit ? pattern : NULL, origin};
+}
+
+__attribute__((noinline)) static Placement search_place(GroupMemory *memory, const Payload *payload, uint32_t base,
+                                                        const Lanes *addresses, LaneMask lanes, uint32_t limit) {
+    const uint32_t kind = pattern_kind(payload, base + addresses->u32[first_lane(lanes)]);
+    const uint32_t hash = hash_of(addresses, lanes, kind), index = hash >> (32 - PATTERN_SLOT_BITS);
     PatternCache *cache = &memory->storage->patterns;
-    PatternSlot *slot = &cache->slots[hash >> (32 - PATTERN_SLOT_BITS)];
-    Pattern *known = slot->pattern;
-    if (slot->hash == hash && known && known->lanes == lanes && known->kind == kind) {
-        const uint32_t lowest = first - known->offsets.u32[first_lane(lanes)], origin = base + lowest;
-        if (!(lanes & ~following(addresses, lowest, &known->offsets)))
-            return (Placement){(uint64_t)origin + known->extent <= limit ? known : NULL, origin};
-    }
+    PatternSlot *slot = &cache->slots[index];
+    uint32_t lowest;
+    cache->hints[payload->transfer->site] = index;
+    if (slot->hash == hash && fits(slot->pattern, addresses, lanes, kind, &lowest))
+        return place_within(slot->pattern, base + lowest, limit);
     const bool admitted = slot->applicant == hash;
     slot->applicant = hash;
     if (admitted)
         slot->hash = hash;
     return PER_PATH(place_new)(memory, admitted ? &slot->pattern : &cache->passing, payload, base, addresses, lanes,
                                limit);
+}
+
+/* Where `lanes`, which are not none, fall at base + their address. The pattern is NULL if some go past `limit`, and
+ * lasts until the next call unless `users` is raised. */
+SPECIALISED Placement find_place(GroupMemory *memory, const Payload *payload, uint32_t base, const Lanes *addresses,
+                                 LaneMask lanes, uint32_t limit) {
+    const PatternCache *cache = &memory->storage->patterns;
+    Pattern *last = cache->slots[cache->hints[payload->transfer->site]].pattern;
+    uint32_t lowest;
+    if (G_LIKELY(
+            fits(last, addresses, lanes, pattern_kind(payload, base + addresses->u32[first_lane(lanes)]), &lowest)))
+        return place_within(last, base + lowest, limit);
+    return search_place(memory, payload, base, addresses, lanes, limit);
 }
 
 SPECIALISED void carry_marks(uint64_t *unset, const Payload *payload, Placement place) {

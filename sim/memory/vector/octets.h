@@ -55,6 +55,14 @@ SPECIALISED void transpose(__m256i rows[4]) {
     rows[3] = _mm256_unpackhi_epi64(high01, high23);
 }
 
+/* Two members of 8 bytes each, side by side. */
+SPECIALISED __m128i load_couple(const uint8_t *host, const uint32_t *offsets, bool run, size_t member) {
+    if (run)
+        return _mm_loadu_si128((const void *)(host + 8 * member));
+    return (__m128i)_mm_loadh_pi((__m128)_mm_loadl_epi64((const void *)(host + offsets[member])),
+                                 (const void *)(host + offsets[member + 1]));
+}
+
 SPECIALISED __m256i load_narrow_run(const void *bytes, unsigned size) {
     return size == 1   ? _mm256_cvtepu8_epi32(_mm_loadl_epi64(bytes))
            : size == 2 ? _mm256_cvtepu16_epi32(_mm_loadu_si128(bytes))
@@ -80,6 +88,13 @@ SPECIALISED void load_octet(Lanes *values, size_t lane, const uint8_t *host, con
         __m256i rows[4];
         if (size <= 4) {
             rows[0] = load_narrow_run(host, size);
+        } else if (size == 8) {
+            const __m256 near =
+                (__m256)_mm256_setr_m128i(load_couple(host, offsets, run, 0), load_couple(host, offsets, run, 4));
+            const __m256 far =
+                (__m256)_mm256_setr_m128i(load_couple(host, offsets, run, 2), load_couple(host, offsets, run, 6));
+            rows[0] = (__m256i)_mm256_shuffle_ps(near, far, _MM_SHUFFLE(2, 0, 2, 0));
+            rows[1] = (__m256i)_mm256_shuffle_ps(near, far, _MM_SHUFFLE(3, 1, 3, 1));
         } else {
             FOR_EACH_DWORD (row, MAX_LANE_BYTES)
                 rows[row] = _mm256_loadu2_m128i((const void *)(host + place(offsets, run, row + 4, size)),
