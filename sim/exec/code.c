@@ -135,6 +135,19 @@ static void size_registers(Code *code) {
         context->vgpr_count = MAX(context->vgpr_count, VECTOR_FILE);
 }
 
+/* Whether GPR indexing is on only from an s_set_gpr_idx_on to the next s_set_gpr_idx_off, as compilers have it. */
+static bool indexing_is_bracketed(const InstList *insts) {
+    bool on = false;
+    for (const Inst *inst = insts->items; inst < insts->items + insts->count; inst++) {
+        if (inst->opcode == OP_S_SET_GPR_IDX_ON || inst->opcode == OP_S_SET_GPR_IDX_OFF)
+            on = inst->opcode == OP_S_SET_GPR_IDX_ON;
+        else if (inst_may_index_registers(inst) ||
+                 (on && (inst_info(inst)->unit == UNIT_BRANCH || inst->opcode == OP_EDGE)))
+            return false;
+    }
+    return true;
+}
+
 static void run_unknown(Wave *wave, const Op *op) {
     if (op->inst->opcode == OP_INVALID)
         observe_failure(wave, op->inst, "is an unknown instruction on %s",
@@ -155,6 +168,23 @@ static void prepare(Op *op, const OpContext *context) {
     op->run = run_unknown;
 }
 
+static void prepare_all(Code *code) {
+    code->ops = aligned_zeros(code->insts.count * sizeof(Op));
+    const bool bracketed = indexing_is_bracketed(&code->insts);
+    code->context.indexes_registers = !bracketed;
+    uint32_t position = 0;
+    for (size_t i = 0; i < code->insts.count; i++) {
+        const Inst *inst = &code->insts.items[i];
+        if (bracketed && (inst->opcode == OP_S_SET_GPR_IDX_ON || inst->opcode == OP_S_SET_GPR_IDX_OFF))
+            code->context.indexes_registers = inst->opcode == OP_S_SET_GPR_IDX_ON;
+        code->ops[i] = (Op){.inst = inst, .position = position};
+        prepare(&code->ops[i], &code->context);
+        code->ops[i].follows_pixels = code->context.pixel;
+        code->ops[i].is_private &= !code->context.pixel;
+        position += inst_wait_states(code->context.target, inst);
+    }
+}
+
 Code *code_create(const Dispatch *dispatch, VectorPath path, bool exhaustive) {
     Code *code = g_new0(Code, 1);
     code->dispatch = dispatch;
@@ -163,16 +193,7 @@ Code *code_create(const Dispatch *dispatch, VectorPath path, bool exhaustive) {
     code->blocks = g_ptr_array_new_with_free_func(g_aligned_free);
     read_reachable(dispatch, &code->insts);
     size_registers(code);
-
-    code->ops = aligned_zeros(code->insts.count * sizeof(Op));
-    uint32_t position = 0;
-    for (size_t i = 0; i < code->insts.count; i++) {
-        code->ops[i] = (Op){.inst = &code->insts.items[i], .position = position};
-        prepare(&code->ops[i], &code->context);
-        code->ops[i].follows_pixels = dispatch->pixel;
-        code->ops[i].is_private &= !dispatch->pixel;
-        position += inst_wait_states(code->context.target, &code->insts.items[i]);
-    }
+    prepare_all(code);
     code->entry = code_op_at(code, dispatch->entry_address);
     if (!code->entry)
         code->entry = &code->ops[code->insts.count - 1];

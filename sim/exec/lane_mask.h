@@ -32,9 +32,12 @@ static inline LaneMask lanes_signs(const Lanes *lanes) {
     for (int lane = 0; lane < WAVE_LANES; lane += 16)
         mask |= (LaneMask)_mm512_movepi32_mask(_mm512_load_epi32(&lanes->u32[lane])) << lane;
 #elif defined(__AVX2__)
-#pragma GCC unroll 8
-    for (int lane = 0; lane < WAVE_LANES; lane += 8)
-        mask |= (LaneMask)_mm256_movemask_ps(_mm256_load_ps(&lanes->f32[lane])) << lane;
+    const __m256i *at = (const __m256i *)lanes, order = _mm256_setr_epi32(0, 4, 1, 5, 2, 6, 3, 7);
+#pragma GCC unroll 2
+    for (int lane = 0; lane < WAVE_LANES; lane += 32, at += 4) { /* packing with saturation keeps the signs */
+        const __m256i bytes = _mm256_packs_epi16(_mm256_packs_epi32(at[0], at[1]), _mm256_packs_epi32(at[2], at[3]));
+        mask |= (LaneMask)(uint32_t)_mm256_movemask_epi8(_mm256_permutevar8x32_epi32(bytes, order)) << lane;
+    }
 #else
     FOR_EACH_LANE (lane)
         mask |= (LaneMask)(lanes->u32[lane] >> 31) << lane;

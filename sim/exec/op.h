@@ -34,7 +34,7 @@ typedef struct OpContext {
     const Target *target;
     VectorPath path;
     unsigned vgpr_count, agpr_count; /* what Wave.vector has room for; no operand lies beyond */
-    bool indexes_registers;          /* the code may turn GPR indexing on */
+    bool indexes_registers;          /* GPR indexing may be on */
     bool pixel;
     Code *code;
 } OpContext;
