@@ -30,7 +30,7 @@ typedef uint64_t Classes;
     X(LDS_TRANSFER) /* between memory and LDS */                                                                       \
     X(LDS_ACCESS)   /* a DS instruction that reads or writes bytes of LDS */                                           \
     X(WBL2)                                                                                                            \
-    X(ARGUMENTS)    /* a scalar load of the kernel's arguments */                                                      \
+    X(OWN_MEMORY)   /* a scalar load of the kernel's arguments, or a buffer store to its scratch */                    \
     /* At fault alone. */                                                                                              \
     X(SELF_OVERWRITE) X(LAST_SHIFT_AMOUNT) X(UNEXPANDED) X(INVALID)
 

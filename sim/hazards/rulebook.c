@@ -3,7 +3,14 @@
 #include "base/bits.h"
 #include "isa/flow/flow.h"
 
-enum { SGPR_BLOCK = 16, VGPR_BLOCK = 8, NO_REGISTER = REG_COUNT, INDEX_RESULT = 8, INDEX_SOURCES = 7 };
+enum {
+    DESCRIPTOR_SGPRS = 4,
+    SGPR_BLOCK = 16,
+    VGPR_BLOCK = 8,
+    NO_REGISTER = REG_COUNT,
+    INDEX_RESULT = 8,
+    INDEX_SOURCES = 7
+};
 
 /* Instructions with one opcode nearly always have the same classes. */
 typedef struct OpcodeMemo {
@@ -140,26 +147,41 @@ static unsigned arguments_of(const Kernel *kernel) {
     return wanted & 8 ? REG_S0 + 4 * (wanted & 1) + 2 * (unsigned)__builtin_popcount(wanted & 6) : NO_REGISTER;
 }
 
-static bool loads_through(const Profile *profile, Reg pointer) {
-    const Operand *base =
-        profile->classes & IS(SMEM) && profile->classes & IS(LOAD) ? inst_operand(profile->inst, ROLE_BASE) : NULL;
-    return base && base->reg == pointer;
+static bool has_base(const Profile *profile, Classes classes, Reg pointer) {
+    const Operand *base = profile->classes & classes ? inst_operand(profile->inst, ROLE_BASE) : NULL;
+    return base && base->reg == pointer && base->count == 2;
 }
 
 /* Marks the scalar loads through the pointer to the arguments, up to the first instruction that overwrites it. None is
- * marked if anything else reads the pointer, since a store may then reach the arguments. */
+ * marked if a store goes through it too. */
 static void mark_argument_loads(Rulebook *book, Reg pointer, Profile *profiles, size_t count) {
     Profile *end = profiles;
     for (bool is_overwritten = false; end < profiles + count && !is_overwritten; end++) {
-        if (!(end->named.scalar >> pointer & 1))
-            continue;
-        if (!loads_through(end, pointer) && inst_touches(end->inst, READS, pointer, 1))
+        if (has_base(end, IS(STORE), pointer))
             return;
-        is_overwritten = inst_writing(end->inst, pointer);
+        is_overwritten = end->written.scalar >> pointer & 1 && inst_writing(end->inst, pointer);
     }
     for (Profile *profile = profiles; profile < end; profile++)
-        if (loads_through(profile, pointer))
-            profile->kin = find_kin(book, profile->classes |= IS(ARGUMENTS));
+        if (has_base(profile, IS(SMEM), pointer))
+            profile->kin = find_kin(book, profile->classes |= IS(OWN_MEMORY));
+}
+
+/* The scratch descriptor arrives in the first four SGPRs, and a prologue adds the wave's offset to its address. */
+static bool replaces_scratch_descriptor(const Profile *profile) {
+    const Inst *inst = profile->inst;
+    const bool moves_it = (inst->opcode == OP_S_ADD_U32 || inst->opcode == OP_S_ADDC_U32) &&
+                          inst->operands[0].reg == inst->operands[1].reg;
+    return !moves_it && inst_touches(inst, WRITES, REG_S0, DESCRIPTOR_SGPRS);
+}
+
+static void mark_spills(Rulebook *book, Profile *profiles, size_t count) {
+    for (const Profile *profile = profiles; profile < profiles + count; profile++)
+        if (profile->written.scalar & fold(REG_S0, DESCRIPTOR_SGPRS) && replaces_scratch_descriptor(profile))
+            return;
+    for (Profile *profile = profiles; profile < profiles + count; profile++)
+        if (profile->classes & IS(STORE) && profile->inst->format == FORMAT_MUBUF &&
+            inst_operand(profile->inst, ROLE_BASE)->reg == REG_S0)
+            profile->kin = find_kin(book, profile->classes |= IS(OWN_MEMORY));
 }
 
 static unsigned allocated_vgprs(const Kernel *kernel, const Inst *insts, size_t count) {
@@ -253,6 +275,8 @@ Classes rulebook_profile(Rulebook *book, const Kernel *kernel, const Inst *insts
     }
     if (arguments_of(kernel) != NO_REGISTER)
         mark_argument_loads(book, arguments_of(kernel), profiles, count);
+    if (kernel && kernel->code_properties & 1 && kernel->scratch_bytes)
+        mark_spills(book, profiles, count);
     return all;
 }
 

@@ -106,16 +106,22 @@ class Gaps(CliTest):
         done = self.check("s_endpgm\n.long 0xffffffff\ns_mov_b32 m0, 0\ns_movrels_b32 s0, s1\n")
         self.assert_status(done, 0)
 
-    def check_kernel(self, body: str) -> list[tuple[str, int]]:
+    def check_kernel(self, body: str, directives: str = "") -> list[tuple[str, int]]:
         done = self.check(f"k:\n{body}s_endpgm\n.rodata\n.p2align 6\n"
                           ".amdhsa_kernel k\n.amdhsa_user_sgpr_kernarg_segment_ptr 1\n.amdhsa_next_free_vgpr 2\n"
-                          ".amdhsa_next_free_sgpr 9\n.end_amdhsa_kernel\n")
+                          f".amdhsa_next_free_sgpr 9\n{directives}.end_amdhsa_kernel\n")
         return [(finding["rule"], finding["consumer"]["line"]) for finding in done.findings]
 
     def test_only_arguments_are_taken_to_be_read_only(self) -> None:
         body = "s_load_dword s8, s[0:1], 0\nglobal_store_dword v0, v1, s[2:3]\ns_waitcnt lgkmcnt(0)\n"
         self.assertEqual(self.check_kernel(f"{body}s_mov_b64 s[0:1], s[2:3]\n{body}"), [("smem-store-war", 7)])
-        self.assertEqual(self.check_kernel(f"s_mov_b64 s[2:3], s[0:1]\n{body}"), [("smem-store-war", 4)])
+        self.assertEqual(self.check_kernel(body.replace("s[2:3]", "s[0:1]")), [("smem-store-war", 3)])
+
+    def test_a_spill_cannot_reach_what_a_scalar_load_reads(self) -> None:
+        scratch = ".amdhsa_user_sgpr_private_segment_buffer 1\n.amdhsa_private_segment_fixed_size 4\n"
+        body = "s_load_dword s8, s[6:7], 0\nbuffer_store_dword v0, off, s[0:3], 0\n"
+        self.assertEqual(self.check_kernel(f"s_add_u32 s0, s0, s7\n{body}", scratch), [])
+        self.assertEqual(self.check_kernel(f"s_mov_b32 s0, s7\n{body}", scratch), [("smem-store-war", 4)])
 
     def test_inline_assembly_is_named(self) -> None:
         done = self.check("s_mov_b32 m0, 0\n;;#ASMSTART\ns_movrels_b32 s0, s1\n;;#ASMEND\ns_endpgm\n")
