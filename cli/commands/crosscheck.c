@@ -17,7 +17,7 @@ typedef struct Survey {
 } Survey;
 
 static bool is_launch_file(const char *file) {
-    return g_str_has_suffix(file, ".json");
+    return g_ascii_strcasecmp(strrchr(file, '.') ?: "", ".json") == 0;
 }
 
 static bool is_ir(const char *file, const char *text) {

@@ -137,7 +137,7 @@ static void show_program(Listing *listing, const Program *program) {
         if (options->function && !function_matches(function, options->function))
             continue;
         if (listing->matched++ == matched_before && !options->plain)
-            printf("%s; %s\n", matched_before ? "\n" : "", target_name(&program->target));
+            printf("%s; mcpu: %s\n", matched_before ? "\n" : "", target_name(&program->target));
         show_function(listing, function);
     }
 }

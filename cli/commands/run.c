@@ -17,13 +17,15 @@ ExitStatus command_run(const Options *options) {
     Diag diag;
     const char *path = options->files[0];
     g_autoptr(Launch) launch = launch_load(path, &options->read, options->function, &diag);
-    if (!launch)
-        return fail_with(&diag);
+    g_auto(Report) report = {0};
+    if (!launch) {
+        report_unreadable(&report, path, &diag);
+        return finish_filtered(&report, options);
+    }
     g_autoptr(Recorder) recorder = NULL;
     if (!start_recording(options, launch, &recorder, &diag))
         return fail_with(&diag);
     const Observer *recording = recorder ? recorder_observer(recorder) : NULL;
-    g_auto(Report) report = {0};
     Profiler profiler;
     profiler_init(&profiler, &report, recording);
     const RunOptions run = {

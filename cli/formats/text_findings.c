@@ -102,14 +102,13 @@ static void print_excerpt(const Finding *finding, TextStyle style) {
     }
 }
 
-/* Unlike errors of one rule, each needless nop or wait has a remedy of its own. */
-static void append_remedy(GString *text, const Finding *note) {
-    if (note->fix)
-        g_string_append_printf(text, ": `%s` is enough", note->fix);
-    else
+static void append_remedy(GString *text, const Finding *finding) {
+    if (finding->fix && *finding->fix)
+        append_fix(g_string_append(text, ": "), finding);
+    else if (finding->kind == KIND_NEEDLESS)
         g_string_append(text, ": it can go");
-    if (note->cycles_lost)
-        append_count(g_string_append(text, "; "), note->cycles_lost, "cycle");
+    if (finding->cycles_lost)
+        append_count(g_string_append(text, "; "), finding->cycles_lost, "cycle");
 }
 
 static void print_others(const GPtrArray *group, TextStyle style) {
@@ -119,10 +118,7 @@ static void print_others(const GPtrArray *group, TextStyle style) {
         if (finding->producer.text)
             append_position(g_string_append(details, ", after "), &finding->producer);
         append_function(g_string_append(details, ", in "), finding->function, finding->mcpu);
-        if (finding->kind == KIND_NEEDLESS)
-            append_remedy(details, finding);
-        else if (finding->kind == KIND_WAITCNT && finding->has_distance && finding->fix)
-            g_string_append_printf(details, ": insert `%s`", finding->fix);
+        append_remedy(details, finding);
         print_in(style, INK_PLAIN, "  also at ");
         print_location(finding, INK_BOLD, style);
         print_in(style, INK_PLAIN, "%s", details->str);

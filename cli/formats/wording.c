@@ -37,12 +37,18 @@ void append_function(GString *text, const char *function, const char *mcpu) {
         g_string_append(text, name ?: mcpu);
 }
 
+/* An instruction that breaks a rule by itself is its own producer, and is shown once. */
+static bool shows_producer(const Finding *finding) {
+    const Place *producer = &finding->producer;
+    return producer->text && (producer->address != finding->consumer.address || producer->note || finding->path.count);
+}
+
 size_t finding_step_count(const Finding *finding) {
-    return (finding->producer.text != NULL) + finding->path.count + 1;
+    return shows_producer(finding) + finding->path.count + 1;
 }
 
 const Place *finding_step(const Finding *finding, size_t index) {
-    if (finding->producer.text && index-- == 0)
+    if (shows_producer(finding) && index-- == 0)
         return &finding->producer;
     return index < finding->path.count ? &finding->path.items[index] : &finding->consumer;
 }
@@ -75,16 +81,18 @@ static void remark_on_doubt(GString *text, const Finding *finding) {
         g_string_append_printf(text, "only a warning: %s", doubt_reasons[finding->doubt]);
 }
 
-static void remark_on_fix(GString *text, const Finding *finding) {
-    if (!finding->fix || !*finding->fix)
-        return;
+void append_fix(GString *text, const Finding *finding) {
     g_autofree char *fix = g_strstrip(g_strdup(finding->fix));
     g_auto(GStrv) lines = g_strsplit(fix, "\n", -1);
     g_autofree char *quoted = g_strjoinv("`, `", lines);
-    if (finding->kind == KIND_NEEDLESS)
-        g_string_append_printf(text, "fix: `%s` is enough at ", quoted);
-    else
-        g_string_append_printf(text, "fix: insert `%s` before ", quoted);
+    g_string_append_printf(text, finding->kind == KIND_NEEDLESS ? "`%s` is enough" : "insert `%s`", quoted);
+}
+
+static void remark_on_fix(GString *text, const Finding *finding) {
+    if (!finding->fix || !*finding->fix)
+        return;
+    append_fix(g_string_append(text, "fix: "), finding);
+    g_string_append(text, finding->kind == KIND_NEEDLESS ? " at " : " before ");
     append_position(text, &finding->consumer);
 }
 

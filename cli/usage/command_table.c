@@ -20,7 +20,7 @@ const Command command_table[] = {
      "Look for hazards on every path of every function, with no inputs",
      READING REPORTING "function needless threads shard trace",
      {{"kernel.s", "Check compiler output or hand-written assembly"},
-      {"librocrand.so --mcpu gfx90a --function '*philox*'", "Check some kernels of a library"},
+      {"librocrand.so.1 --mcpu gfx90a --function '*philox*'", "Check some kernels of a library"},
       {"*.hsaco --baseline known.json --format sarif", "Report only what is new, for a CI service"}},
      .stops_early = true},
 
@@ -86,7 +86,7 @@ const Command command_table[] = {
      "Show a program as gcnsim reads it",
      READING "function plain list",
      {{"kernel.hsaco", "List the code with labels, addresses and source lines"},
-      {"librocrand.so --mcpu gfx90a --list", "List the kernels of a library, and their arguments"}}},
+      {"librocrand.so.1 --mcpu gfx90a --list", "List the kernels of a library, and their arguments"}}},
 
     {"init",
      command_init,
@@ -94,7 +94,7 @@ const Command command_table[] = {
      "Write a launch file from a kernel's metadata, and from Triton's .json beside it",
      READING "function output",
      {{"saxpy.hsaco -o launch.json", "Start a launch file, then fill in its sizes and values"},
-      {"librocrand.so --mcpu gfx90a --function '*philox*'", "Print one for a kernel of a library"}}},
+      {"librocrand.so.1 --mcpu gfx90a --function '*<float, uniform*philox*'", "Print one for a kernel of a library"}}},
 
     {"rules",
      command_rules,

@@ -35,12 +35,12 @@ static void append_instruction(GString *key, const Place *place) {
 
 char *finding_fingerprint(const Finding *finding) {
     g_autofree char *file = g_path_get_basename(finding->file ?: "");
-    GString *key = g_string_new(file);
+    g_autoptr(GString) key = g_string_new(file);
     g_string_append_printf(key, "\n%s\n%s\n%s\n%s", finding->function ?: "", finding->mcpu ?: "", finding->rule,
                            severity_names[finding->severity]);
     append_instruction(key, &finding->producer);
     append_instruction(key, &finding->consumer);
-    return g_string_free(key, FALSE);
+    return g_utf8_make_valid(key->str, -1); /* as the names are in a JSON report */
 }
 
 Baseline *baseline_new(const Report *earlier) {

@@ -141,6 +141,24 @@ class Check(CliTest):
         self.assertTrue(done.report["interrupted"])
         self.assertEqual(len(done.findings), 1)
 
+    def test_a_grouped_finding_shows_its_own_fix(self):
+        write, read = "v_readfirstlane_b32 s0, v0\n", "v_readlane_b32 s1, v1, s0\n"
+        done = gcnsim("check", self.write("a.s", assembly(write, read, write, "s_nop 0\n", read)))
+        self.assertRegex(done.out, r"(?s)fix: insert `s_nop 3`.*after line 4, [^\n]*: insert `s_nop 2`")
+
+    def test_an_instruction_that_is_at_fault_alone_is_shown_once(self):
+        done = gcnsim("check", "--strict", self.write("a.s", assembly("s_load_dwordx4 s[4:7], s[4:5], 0\n")))
+        self.assertEqual(done.out.count("|   s_load_dwordx4"), 1)
+
+    def test_a_baseline_matches_a_name_that_is_not_utf8(self):
+        path = self.write(os.fsdecode(b"caf\xe9.mir"), mir(1))
+        known = self.write("known.json", gcnsim_json("check", path).out)
+        self.assert_status(gcnsim("check", path, "--baseline", known), 0)
+
+    def test_the_disassembly_can_be_checked(self):
+        shown = gcnsim("disasm", self.write("a.s", assembly("start:\n", HAZARD))).out
+        self.assertEqual([found["rule"] for found in gcnsim_json("check", "-", stdin=shown).findings], [RULE])
+
     def test_the_text_of_many_like_findings_is_short(self):
         done = gcnsim("check", self.write("a.mir", mir(2000)))
         self.assertLess(len(done.out.splitlines()), 25)

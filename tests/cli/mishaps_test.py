@@ -43,6 +43,11 @@ class Mishaps(CliTest):
                 with self.subTest(path=path.name, command=command):
                     self.assert_refused(gcnsim(command, path), f"{path}: error:", words)
 
+    def test_a_run_that_cannot_be_read_still_has_its_json_report(self):
+        done = gcnsim("run", self.write("a.s", "; mcpu: gfx906\nv_nonsense\n"), "--format", "json")
+        self.assert_refused(done, "a.s:2: error:")
+        self.assertIn("v_nonsense", done.report["skipped"][0]["reason"])
+
     def test_a_dash_is_standard_output(self):
         self.assertIn("traceEvents", json.loads(gcnsim("export", self.trace(), "-o", "-", cwd=self.folder).out))
         self.assert_refused(gcnsim("run", EXAMPLE, "--trace", "-", cwd=self.folder), "--trace needs a file")
@@ -59,7 +64,7 @@ class Mishaps(CliTest):
         self.assertEqual((done.status, done.err.count("No space left")), (2, 1))
 
     def test_replay_ends_when_nobody_reads(self):
-        done = call(["bash", "-c", 'yes list | "$0" replay "$1" | true; exit "${PIPESTATUS[1]}"', GCNSIM, self.trace()])
+        done = call(["bash", "-c", 'yes help | "$0" replay "$1" | true; exit "${PIPESTATUS[1]}"', GCNSIM, self.trace()])
         self.assert_refused(done, "Broken pipe")
 
     def test_ctrl_c_ends_the_wait_for_input(self):
