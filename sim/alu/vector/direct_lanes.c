@@ -2,6 +2,13 @@
  * Each checks for that, and otherwise hands the operation to Plan.run. */
 #include "sim/alu/vector/stages.h"
 
+/* A copy for each shape is quick to run, but slow to compile with sanitizers. */
+#ifdef __SANITIZE_ADDRESS__
+#define PER_SHAPE static __attribute__((noinline))
+#else
+#define PER_SHAPE ALU_INLINE
+#endif
+
 /* Dwords of the result and of each source, and whether lane flags come in, go out, or come from the plan. */
 typedef struct DirectShape {
     uint8_t result, sources[MAX_SOURCES];
@@ -76,7 +83,7 @@ ALU_INLINE void run_on(Wave *wave, const Op *operation, DirectShape shape, const
 }
 
 /* For sources that are all plain vector registers or constants. It needs no stack. */
-ALU_INLINE void run_in_place(Wave *wave, const Op *operation, DirectShape shape) {
+PER_SHAPE void run_in_place(Wave *wave, const Op *operation, DirectShape shape) {
     const VectorOp *op = &operation->alu.vector;
     const Lanes *in[MAX_SOURCES] = {wave->vector, wave->vector, wave->vector};
     LaneMask unset = 0;
@@ -87,7 +94,7 @@ ALU_INLINE void run_in_place(Wave *wave, const Op *operation, DirectShape shape)
     run_on(wave, operation, shape, in, unset);
 }
 
-ALU_INLINE void run_fetching(Wave *wave, const Op *operation, DirectShape shape) {
+PER_SHAPE void run_fetching(Wave *wave, const Op *operation, DirectShape shape) {
     Lanes scratch[MAX_SOURCES][2];
     const Lanes *in[MAX_SOURCES] = {wave->vector, wave->vector, wave->vector};
     LaneMask unset = 0;
@@ -121,7 +128,7 @@ static void run_through_dpp(Wave *wave, const Op *operation) {
 }
 
 /* Packed f32, with `count` sources. */
-ALU_INLINE void run_pair(Wave *wave, const Op *operation, int count) {
+PER_SHAPE void run_pair(Wave *wave, const Op *operation, int count) {
     const VectorOp *op = &operation->alu.vector;
     Lanes scratch[MAX_PASSES][MAX_SOURCES], partial[MAX_PASSES];
     const Lanes *in[MAX_PASSES][MAX_SOURCES] = {{partial, partial, partial}, {partial, partial, partial}};
@@ -159,7 +166,7 @@ ALU_INLINE LaneMask run_pass_in_place(Wave *wave, const VectorOp *op, int count,
 }
 
 /* For plain vector registers, where the first pass writes none that the second reads. */
-ALU_INLINE void run_pair_in_place(Wave *wave, const Op *operation, int count, Handler *otherwise) {
+PER_SHAPE void run_pair_in_place(Wave *wave, const Op *operation, int count, Handler *otherwise) {
     const VectorOp *op = &operation->alu.vector;
     LaneMask unset = 0;
 #pragma GCC unroll 3

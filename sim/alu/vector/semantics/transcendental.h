@@ -5,7 +5,7 @@
 #include "sim/alu/vector/semantics/reals.h"
 
 /* Adding this leaves the nearest integer in the low bits. */
-#define INTEGER_MAGNET 0x1.8p52
+#define INTEGER_MAGNET 0x1.8p23f
 
 /* Sums the even and the odd terms apart, which halves the chain of steps that wait on each other. `count` is even. */
 ALU_INLINE double polynomial(double x, const double *coefficients, int count) {
@@ -25,14 +25,14 @@ ALU_INLINE float reciprocal_root(float x) {
     return is_ordinary_f32(estimate) ? fmaf(shortfall / 2, estimate, estimate) : estimate;
 }
 
+/* A result below the normal range is some denormal, for the caller to flush. */
 ALU_INLINE float binary_exponential(float x) {
     static const double series[] = {1,        1,        1. / 2,    1. / 6,     1. / 24,
                                     1. / 120, 1. / 720, 1. / 5040, 1. / 40320, 1. / 362880};
-    const float not_below = x > -200 ? x : -200;
-    const double bounded = not_below < 200 ? not_below : 200, whole = bounded + INTEGER_MAGNET;
-    const double rest = (bounded - (whole - INTEGER_MAGNET)) * M_LN2;
-    const uint64_t scaled = bits_f64(polynomial(rest, series, G_N_ELEMENTS(series))) + (bits_f64(whole) << 52);
-    return nan_or_f32(x, from_bits_f64(scaled));
+    const float not_below = x > -127 ? x : -127, bounded = not_below < 128 ? not_below : 128;
+    const float whole = bounded + INTEGER_MAGNET, rest = bounded - (whole - INTEGER_MAGNET);
+    const float near_one = polynomial(rest * M_LN2, series, G_N_ELEMENTS(series));
+    return nan_or_f32(x, from_bits_f32(bits_f32(near_one) + (bits_f32(whole) << 23)));
 }
 
 /* `x` is no denormal. */
