@@ -223,6 +223,9 @@ static void add_returns(Flow *flow) {
             if (returns_from(flow, exits.items[i], &flow->insts[call->from]))
                 *ARRAY_PUSH(&returns) = (Jump){exits.items[i], call->from + 1};
     }
+    bool has_unknown_calls = false; /* which may reach any callable function, so that it has other callers too */
+    for (uint32_t index = 0; index < flow->count; index++)
+        has_unknown_calls |= flow->marks.items[index] & FLOW_CALLS_UNKNOWN;
     for (size_t i = 0; i < calls.arrivals.count; i++) {
         uint8_t *marks = &flow->marks.items[calls.arrivals.items[i].from];
         if (calls.arrivals.items[i].kind == JUMP_CALL && !(*marks & FLOW_CALLS_UNKNOWN))
@@ -230,7 +233,8 @@ static void add_returns(Flow *flow) {
     }
     for (size_t i = 0; i < returns.count; i++) {
         add_jump(flow, returns.items[i].from, returns.items[i].to, JUMP_RETURN);
-        flow->marks.items[returns.items[i].from] &= ~FLOW_LEAVES;
+        if (!has_unknown_calls || !is_callable(flow, returns.items[i].from))
+            flow->marks.items[returns.items[i].from] &= ~FLOW_LEAVES;
     }
     settle_jumps(flow);
     ARRAY_FREE(&waiting);

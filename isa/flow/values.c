@@ -2,7 +2,7 @@
 
 #include "base/order.h"
 
-enum { MAX_DEPTH = 12, STEPS_PER_INSTRUCTION = 32, BASE_STEPS = 1 << 16 };
+enum { NO_LANE = -1, MAX_DEPTH = 12, STEPS_PER_INSTRUCTION = 32, BASE_STEPS = 1 << 16 };
 
 static const ValueSet unknown = {.unknown = true};
 
@@ -64,7 +64,19 @@ bool inst_lacks_symbol(const Program *program, const Inst *inst) {
     return false;
 }
 
-static ValueSet before(Tracer *tracer, uint32_t index, Reg reg, unsigned depth);
+/* A scalar register, or the lane of a VGPR that one is spilled to. */
+typedef struct Cell {
+    Reg reg;
+    int lane;
+} Cell;
+
+static ValueSet before(Tracer *tracer, uint32_t index, Cell cell, unsigned depth);
+
+static int spill_lane(const Inst *inst) {
+    const bool spills = inst->opcode == OP_V_READLANE_B32 || inst->opcode == OP_V_WRITELANE_B32;
+    const Operand *lane = spills ? inst_operand(inst, ROLE_SRC1) : NULL;
+    return lane && !lane->count ? (int)(constant_bits(inst, lane) & 63) : NO_LANE;
+}
 
 static ValueSet operand_values(Tracer *tracer, uint32_t index, Role role, unsigned depth) {
     const Inst *inst = &tracer->flow->insts[index];
@@ -72,7 +84,8 @@ static ValueSet operand_values(Tracer *tracer, uint32_t index, Role role, unsign
     if (!operand || depth > MAX_DEPTH)
         return unknown;
     if (operand->count)
-        return before(tracer, index, operand->reg, depth + 1);
+        return before(tracer, index, (Cell){operand->reg, operand->reg < REG_V0 ? NO_LANE : spill_lane(inst)},
+                      depth + 1);
     return inst_lacks_symbol(tracer->flow->program, inst) ? unknown : one_value(constant_bits(inst, operand), false);
 }
 
@@ -82,6 +95,9 @@ static ValueSet result_of(Tracer *tracer, uint32_t index, unsigned depth) {
     switch (inst->opcode) {
     case OP_S_GETPC_B64: return one_value(inst->address + inst->size, true);
     case OP_S_MOVK_I32: return one_value(inst->immediate, false);
+    case OP_V_READLANE_B32:
+    case OP_V_WRITELANE_B32:
+        return spill_lane(inst) == NO_LANE ? unknown : operand_values(tracer, index, ROLE_SRC0, depth);
     case OP_S_MOV_B32:
     case OP_S_MOV_B64: return operand_values(tracer, index, ROLE_SRC0, depth);
     case OP_S_ADD_U32:
@@ -112,8 +128,14 @@ static void push_jumpers(const Tracer *tracer, uint32_t to, IndexList *waiting) 
         *ARRAY_PUSH(waiting) = arrivals->items[at].from;
 }
 
+static const Operand *cell_writer(const Inst *inst, Cell cell) {
+    const Operand *written = inst_writing(inst, cell.reg);
+    const int lane = written && cell.lane != NO_LANE ? spill_lane(inst) : NO_LANE;
+    return lane == NO_LANE || lane == cell.lane ? written : NULL;
+}
+
 /* Searches back along every path for what last wrote the register. A call is taken to preserve it. */
-static ValueSet before(Tracer *tracer, uint32_t index, Reg reg, unsigned depth) {
+static ValueSet before(Tracer *tracer, uint32_t index, Cell cell, unsigned depth) {
     const Flow *flow = tracer->flow;
     const uint8_t *marks = flow->marks.items;
     g_autoptr(GHashTable) joins_seen = NULL;
@@ -133,9 +155,9 @@ static ValueSet before(Tracer *tracer, uint32_t index, Reg reg, unsigned depth) 
             break;
         tracer->steps_left--;
         index = waiting.items[--waiting.count];
-        const Operand *written = inst_writing(&flow->insts[index], reg);
+        const Operand *written = cell_writer(&flow->insts[index], cell);
         if (written)
-            include_all(&values, written->reg == reg ? result_of(tracer, index, depth) : unknown);
+            include_all(&values, written->reg == cell.reg ? result_of(tracer, index, depth) : unknown);
         looks_back = !written;
     }
     ARRAY_FREE(&waiting);

@@ -9,12 +9,18 @@ enum { LONGEST_PC_SEQUENCE = 8 };
 static const char branch_reason[] = "move the target of the branch";
 static const char address_reason[] = "change the pc-relative address";
 
+/* A register that may hold an address in the code, just before an instruction. */
+typedef struct Holder {
+    uint32_t index;
+    Reg reg;
+} Holder;
+
 typedef struct Finder {
     const Flow *flow;
     Tracer tracer;
     ReferenceList references;
     PinList *pins;
-    bool holds_pc[SCALAR_REG_COUNT]; /* some s_getpc writes the low half of the pc there */
+    ARRAY(Holder) holders; /* those not yet followed */
 } Finder;
 
 int reference_order(const void *left, const void *right) {
@@ -92,20 +98,44 @@ static void follow_use(Finder *finder, uint32_t index, Role role) {
         pin_section(finder, inst, "change what is worked out from the pc");
 }
 
-static void follow_pc_uses(Finder *finder) {
+static void hold_after(Finder *finder, uint32_t index, Reg reg) {
     const Flow *flow = finder->flow;
-    for (uint32_t index = 0; index < flow->count; index++) {
-        const Inst *inst = &flow->insts[index];
-        if (!(flow->marks.items[index] & FLOW_REACHED) || inst_info(inst)->flags & OPF_INDIRECT)
+    if (!(flow->marks.items[index] & FLOW_STOPS))
+        *ARRAY_PUSH(&finder->holders) = (Holder){index + 1, reg};
+    FOR_EACH_JUMP (jump, flow, index)
+        *ARRAY_PUSH(&finder->holders) = (Holder){jump->to, reg};
+}
+
+static void hold_result(Finder *finder, uint32_t index) {
+    const Inst *inst = &finder->flow->insts[index];
+    const ValueSet results = tracer_result(&finder->tracer, index);
+    const Operand *result = inst_operand(inst, ROLE_DST);
+    if (results.is_address && results.count && is_in_same_section(finder, inst, results.items[0]) &&
+        result->reg < SCALAR_REG_COUNT)
+        hold_after(finder, index, result->reg);
+}
+
+/* Goes forward from each s_getpc, so that only instructions which its value reaches are traced. */
+static void follow_holders(Finder *finder) {
+    g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
+    while (finder->holders.count) {
+        const Holder holder = finder->holders.items[--finder->holders.count];
+        const Inst *inst = &finder->flow->insts[holder.index];
+        if (!(finder->flow->marks.items[holder.index] & FLOW_REACHED) ||
+            !g_hash_table_add(seen, GSIZE_TO_POINTER((size_t)holder.index * SCALAR_REG_COUNT + holder.reg)))
             continue;
         FOR_EACH_OPERAND (operand, inst)
-            if (operand->flags & OPERAND_READ && operand->count && operand->reg < SCALAR_REG_COUNT &&
-                finder->holds_pc[operand->reg] && operand->role != ROLE_IMPLICIT)
-                follow_use(finder, index, operand->role);
+            if (operand->flags & OPERAND_READ && operand->count && operand->reg == holder.reg &&
+                operand->role != ROLE_IMPLICIT && !(inst_info(inst)->flags & OPF_INDIRECT)) {
+                follow_use(finder, holder.index, operand->role);
+                hold_result(finder, holder.index);
+            }
         if (!finder->tracer.steps_left) {
             pin_section(finder, inst, "change a pc-relative address, as there are too many to follow");
             return;
         }
+        if (!inst_writing(inst, holder.reg))
+            hold_after(finder, holder.index, holder.reg);
     }
 }
 
@@ -146,10 +176,11 @@ ReferenceList references_find(const Flow *flow, PinList *pins) {
         if (inst->opcode != OP_S_GETPC_B64 || inst->operands[0].reg >= SCALAR_REG_COUNT)
             continue;
         pin_pc_sequence(&finder, index);
-        finder.holds_pc[inst->operands[0].reg] = true;
+        hold_result(&finder, index);
     }
     if (has_addresses)
-        follow_pc_uses(&finder);
+        follow_holders(&finder);
+    ARRAY_FREE(&finder.holders);
     add_second_entries(&finder);
     tracer_clear(&finder.tracer);
     ARRAY_SORT(&finder.references, reference_order);

@@ -178,6 +178,15 @@ class Distances(FixTest):
                          "s_cbranch_scc1 on", "s_setpc_b64 s[0:1]", "on:", STORE, "+s_nop 0", "v_mov_b32 v2, 0",
                          "there:", "s_endpgm"])
 
+    def test_pc_arithmetic_on_a_copy(self):
+        self.assert_fix(["s_getpc_b64 s[0:1]", "s_add_u32 s0, s0, 4", "s_addc_u32 s1, s1, 0", "s_mov_b32 s2, s0",
+                         "s_add_u32 s2, s2, 24", STORE, "v_mov_b32 v2, 0", "s_endpgm"], status=1)
+        self.assert_declined(7, "pc-relative", "line 5")
+
+    def test_a_register_that_once_held_the_pc(self):
+        self.assert_fix(["s_getpc_b64 s[0:1]", "s_mov_b32 s0, 0", ".rept 2000", "s_mov_b32 s2, s0", ".endr", STORE,
+                         "+s_nop 0", "v_mov_b32 v2, 0", "s_endpgm"])
+
     def test_trim_keeps_a_measured_nop_in_place(self):
         self.assert_fix(["s_cbranch_scc1 2", "-s_nop 5", "+s_nop 0", "s_mov_b32 s0, 0", "s_mov_b32 s0, 1", "s_endpgm"],
                         "--trim")

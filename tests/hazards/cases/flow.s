@@ -89,6 +89,22 @@
     v_mov_b32 v2, v1
     s_endpgm
 
+;;; a_callee_whose_address_was_spilled
+    s_getpc_b64 s[4:5]
+.Lbase:
+    s_add_u32 s4, s4, .Lspilled-.Lbase
+    s_addc_u32 s5, s5, 0
+    v_writelane_b32 v9, s4, 2
+    v_writelane_b32 v9, s5, 3
+    global_load_dword v1, v[2:3], off
+    v_readlane_b32 s6, v9, 2
+    v_readlane_b32 s7, v9, 3
+    s_swappc_b64 s[30:31], s[6:7]
+    s_endpgm
+.Lspilled:
+    v_mov_b32 v2, v1                            ; expect: load-raw
+    s_setpc_b64 s[30:31]
+
 ;;; an_unknown_caller_waits_for_nothing
     global_load_dword v0, v[2:3], off
     s_setpc_b64 s[30:31]                        ; expect: load-raw check
