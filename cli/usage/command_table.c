@@ -27,8 +27,7 @@ const Command command_table[] = {
     {"crosscheck",
      command_crosscheck,
      "FILE...",
-     "Judge LLVM's hazard and wait passes on .mir and .ll files or folders of them, or check against run on launch "
-     "files",
+     "Judge LLVM's hazard and wait passes on .mir and .ll files, or check against run on launch files",
      READING REPORTING "function needless llc base-llc timeout threads shard",
      {{"llvm/test/CodeGen/AMDGPU --llc build/bin/llc", "Judge every test, for the targets on its RUN lines"},
       {"test.mir --llc new/llc --base-llc old/llc", "Show only what a patch changed"},
@@ -38,7 +37,7 @@ const Command command_table[] = {
     {"fuzz",
      command_fuzz,
      "FILE...",
-     "Build new MIR from the instructions of MIR files or folders, and shrink what llc misses into lit tests",
+     "Build new MIR from MIR files or folders, and shrink what llc misses into lit tests",
      REPORTING "mcpu llvm llc base-llc timeout seed count output threads shard",
      {{"tests/*.mir --llc build/bin/llc -o found", "Write a test for each rule and shape that llc misses"},
       {"tests --mcpu gfx942 --seed 7 --base-llc old/llc", "Look for what a patch changed on one target"}},

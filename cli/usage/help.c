@@ -93,6 +93,8 @@ void print_man_page(void) {
     puts(".SH ENVIRONMENT");
     print_man_entry("NO_COLOR", "Turns colour off. Colour is used only on a terminal.");
     print_man_entry("ROCM_PATH", "Searched for LLVM's tools, as PATH is.");
+    print_man_entry("GCNSIM_FONT", "The file of a monospaced font for view, in place of DejaVu Sans Mono.");
+    print_man_entry("GCNSIM_VECTORS", "baseline or avx2, for narrower vector instructions than the host has.");
     puts(".SH EXAMPLES");
     FOR_EACH_COMMAND (command)
         for (size_t i = 0; i < example_count(command); i++) {

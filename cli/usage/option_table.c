@@ -159,14 +159,14 @@ const OptionRow option_table[] = {
     {"function", "GLOB", take_text, AT(function), "Take only the functions whose name, mangled or not, matches"},
     {"threads", "N", take_threads, .help = "Use this many threads (default: all cores); the report is the same"},
     {"shard", "K/N", take_shard, .help = "Do part K of N, counting from 1; merge joins the JSON reports"},
-    {"output", "FILE", take_text, AT(output), "Write the result here", 'o'},
+    {"output", "FILE", take_text, AT(output), "Write the result here; for fuzz, a folder", 'o'},
     {"trace", "FILE", take_text, AT(trace), "Record a trace for replay, view and export"},
     {"trace-workgroups", "LIST", take_text, AT(trace_workgroups), "Record only these workgroups"},
 
     {"profile", .offset = AT(profile), .help = "Show where the cycles went, instruction by instruction"},
     {"stale", .offset = AT(stale), .help = "Give an instruction that is too early the stale value"},
     {"machine", "FILE", take_text, AT(machine), "A machine's name or description (default: the target's own)"},
-    {"max-cycles", "N", take_count, AT(max_cycles), "Report a hang after this many cycles"},
+    {"max-cycles", "N", take_count, AT(max_cycles), "Report a hang after this many cycles, and no sooner"},
 
     {"llc", "FILE", take_text, AT(llc), "The llc to judge (default: the newest found)"},
     {"base-llc", "FILE", take_text, AT(base_llc), "Report only the verdicts that differ from this llc's"},
