@@ -1,4 +1,5 @@
 /* After the run: comparing buffers with what was expected, and saving them. */
+#include "base/bits.h"
 #include "base/files.h"
 #include "base/parallel.h"
 #include "sim/launch/buffer.h"
@@ -71,7 +72,7 @@ static void describe_first_wrong(const Buffer *buffer, uint64_t index, BufferRes
 
 static BufferResult compare(const Buffer *buffer, unsigned threads) {
     const VectorPath path = vector_path_best();
-    const size_t slices = (buffer->count + SLICE_ELEMENTS - 1) / SLICE_ELEMENTS;
+    const size_t slices = DIVIDE_UP(buffer->count, SLICE_ELEMENTS);
     g_autofree Tally *tallies = g_new0(Tally, slices);
     Comparison comparison = {
         buffer, element_is_float(buffer->type) ? FOR_PATH(path, count_wrong_floats) : count_wrong_integers, tallies};

@@ -27,7 +27,7 @@ static int64_t float_rank(const FloatFields *fields, uint64_t bits) {
     return bits & fields->sign ? ~(int64_t)(bits & ~fields->sign) : (int64_t)bits;
 }
 
-SPECIALISED uint64_t rounded_sum(DataType type, uint64_t a, uint64_t b) {
+ALWAYS_INLINE uint64_t rounded_sum(DataType type, uint64_t a, uint64_t b) {
     if (type == TYPE_F32)
         return f32_to_bits(f32_from_bits(a) + f32_from_bits(b));
     if (type == TYPE_F64) {
@@ -41,7 +41,7 @@ SPECIALISED uint64_t rounded_sum(DataType type, uint64_t a, uint64_t b) {
     return small_float_encode(format, small_float_decode(format, a) + small_float_decode(format, b), NEAREST_EVEN);
 }
 
-SPECIALISED uint64_t add_floats(const Atomic *atomic, uint64_t old, uint64_t data) {
+ALWAYS_INLINE uint64_t add_floats(const Atomic *atomic, uint64_t old, uint64_t data) {
     const FloatFields *fields = &float_fields[atomic->type];
     if (is_nan(fields, old) || is_nan(fields, data))
         return (is_nan(fields, old) ? old : data) | fields->quiet;
@@ -64,7 +64,7 @@ static uint64_t choose_float(const Atomic *atomic, uint64_t old, uint64_t data) 
     return (atomic->kind == ATOMIC_MIN ? data_rank < old_rank : data_rank > old_rank) ? data : old;
 }
 
-SPECIALISED uint64_t combine_floats(const Atomic *atomic, uint64_t old, uint64_t data, uint64_t second) {
+ALWAYS_INLINE uint64_t combine_floats(const Atomic *atomic, uint64_t old, uint64_t data, uint64_t second) {
     if (atomic->kind == ATOMIC_ADD)
         return add_floats(atomic, old, data);
     if (atomic->kind != ATOMIC_CMPSWAP)
@@ -76,7 +76,7 @@ SPECIALISED uint64_t combine_floats(const Atomic *atomic, uint64_t old, uint64_t
     return equal ? flushed(fields, data, atomic->flushes_inputs) : old;
 }
 
-SPECIALISED bool is_less(DataType type, uint64_t a, uint64_t b) {
+ALWAYS_INLINE bool is_less(DataType type, uint64_t a, uint64_t b) {
     return type == TYPE_I32 ? (int32_t)a < (int32_t)b : type == TYPE_I64 ? (int64_t)a < (int64_t)b : a < b;
 }
 
@@ -86,7 +86,7 @@ static uint64_t exchange_marked(uint64_t old, uint64_t data) {
     return (old & ~written) | (data & written & ~marks);
 }
 
-SPECIALISED uint64_t combine_integers(const Atomic *atomic, uint64_t old, uint64_t data, uint64_t second) {
+ALWAYS_INLINE uint64_t combine_integers(const Atomic *atomic, uint64_t old, uint64_t data, uint64_t second) {
     switch (atomic->kind) {
     case ATOMIC_CMPSWAP: return old == second ? data : old;
     case ATOMIC_ADD: return old + data;
@@ -107,7 +107,7 @@ SPECIALISED uint64_t combine_integers(const Atomic *atomic, uint64_t old, uint64
 }
 
 /* The new value. */
-SPECIALISED uint64_t combine(const Atomic *atomic, uint64_t old, uint64_t data, uint64_t second) {
+ALWAYS_INLINE uint64_t combine(const Atomic *atomic, uint64_t old, uint64_t data, uint64_t second) {
     switch (atomic->type) {
     case TYPE_F32:
     case TYPE_F64: return combine_floats(atomic, old, data, second);
@@ -138,12 +138,12 @@ uint64_t atomic_update(const Atomic *atomic, void *bytes, unsigned size, uint64_
     UPDATE(uint64_t);
 }
 
-SPECIALISED uint64_t lane_value(const Lanes *values, unsigned lane, unsigned size) {
+ALWAYS_INLINE uint64_t lane_value(const Lanes *values, unsigned lane, unsigned size) {
     return values->u32[lane] | (size == 8 ? (uint64_t)values[1].u32[lane] << 32 : 0);
 }
 
 /* An atomic ignores the low bits of its address. */
-SPECIALISED void update_lane(const Update *update, uint8_t *bytes, size_t lane) {
+ALWAYS_INLINE void update_lane(const Update *update, uint8_t *bytes, size_t lane) {
     const unsigned size = update->size;
     const uint64_t data = lane_value(update->data, lane, size);
     const uint64_t second = update->second ? lane_value(update->second, lane, size) : 0;
@@ -163,12 +163,12 @@ SPECIALISED void update_lane(const Update *update, uint8_t *bytes, size_t lane) 
 }
 
 /* Its callers give constants where they can, which leaves a loop of a few instructions. */
-SPECIALISED void update_each(Update update, Reach reach) {
+ALWAYS_INLINE void update_each(Update update, Reach reach) {
     FOR_EACH_ACTIVE_LANE (lane, reach.lanes)
         update_lane(&update, reach.host + reach.offsets->u32[lane], lane);
 }
 
-SPECIALISED void reduce(const Update *update, const Reach *reach, AtomicKind kind, DataType type) {
+ALWAYS_INLINE void reduce(const Update *update, const Reach *reach, AtomicKind kind, DataType type) {
     const Atomic atomic = {kind, type, update->atomic.flushes_inputs, update->atomic.flushes_result};
     const Update known = {atomic, type == TYPE_U64 ? 8 : 4, .data = update->data};
     uint8_t *host = reach->host;

@@ -2,6 +2,7 @@
 
 #include <stdatomic.h>
 
+#include "base/bits.h"
 #include "sim/memory/space_layout.h"
 
 enum { ATOMIC_KIND_SHIFT = 4, STRIP_SECTORS = 256 };
@@ -22,7 +23,7 @@ struct Claims {
 };
 
 static size_t sectors_in(const Region *region) {
-    return ((region->size / SECTOR_BYTES + 1) | (STRIP_SECTORS - 1)) + 1;
+    return ROUND_UP(region->size / SECTOR_BYTES + 2, STRIP_SECTORS);
 }
 
 Claims *claims_create(const Space *space, unsigned count) {
@@ -75,7 +76,7 @@ static inline Book book_of(Claims *claims, uint64_t sector) {
 
 /* `book` is that of the sector before, which usually serves again. `bytes` is a mask, and matters only to
  * USE_FRESH_BYTES. */
-SPECIALISED void claim_sector(Claims *claims, Book *book, uint64_t sector, uint8_t use, uint64_t bytes) {
+ALWAYS_INLINE void claim_sector(Claims *claims, Book *book, uint64_t sector, uint8_t use, uint64_t bytes) {
     if (sector - book->first >= book->count)
         *book = book_of(claims, sector);
     const uint64_t index = sector - book->first;
@@ -86,7 +87,7 @@ SPECIALISED void claim_sector(Claims *claims, Book *book, uint64_t sector, uint8
     book->uses[index] = book->uses[index] == USE_NONE || book->uses[index] == use ? use : USE_EXCLUSIVE;
 }
 
-SPECIALISED void claim_bytes(Claims *claims, uint8_t use, uint64_t address, unsigned size) {
+ALWAYS_INLINE void claim_bytes(Claims *claims, uint8_t use, uint64_t address, unsigned size) {
     Book book = {0};
     for (unsigned length; size; address += length, size -= length) {
         length = MIN(size, SECTOR_BYTES - address % SECTOR_BYTES);

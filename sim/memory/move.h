@@ -1,10 +1,8 @@
 /* The vector code behind memory instructions: looking at 64 addresses at once, and moving their data. */
 #pragma once
 
+#include "base/inline.h"
 #include "sim/memory/state.h"
-
-/* For a function whose callers pass constants that decide its loops. */
-#define SPECIALISED static inline __attribute__((always_inline))
 
 enum { MAX_LANE_BYTES = 16, MAX_LANE_DWORDS = MAX_LANE_BYTES / 4, OCTET = 8 };
 

@@ -105,7 +105,7 @@ static inline LaneMask transfer_begin_with(Wave *wave, const Transfer *transfer,
 }
 
 /* The same, for an address of any operands. */
-SPECIALISED LaneMask transfer_begin(Wave *wave, const Transfer *transfer) {
+ALWAYS_INLINE LaneMask transfer_begin(Wave *wave, const Transfer *transfer) {
     LaneMask unset = scalars_unset(wave, transfer->base) | scalars_unset(wave, transfer->offset) ? ALL_LANES : 0;
     const LaneMask *marks = &wave->vector_unset[transfer->address.index];
     if (transfer->address.count) /* one or two */
@@ -114,7 +114,7 @@ SPECIALISED LaneMask transfer_begin(Wave *wave, const Transfer *transfer) {
 }
 
 /* Of a load or store that `is_plain`. */
-SPECIALISED Payload payload_plain(const Wave *wave, const Transfer *transfer, Motion motion) {
+ALWAYS_INLINE Payload payload_plain(const Wave *wave, const Transfer *transfer, Motion motion) {
     const unsigned index = motion == MOTION_LOAD ? transfer->result.index : transfer->data.index;
     const Registers registers = {&wave->vector[index], &wave->vector_unset[index]};
     return motion == MOTION_LOAD ? (Payload){transfer, motion, transfer->size, .result = registers}

@@ -40,7 +40,7 @@ void history_make_room(Wave *wave);
 void history_check_order(Wave *wave, Queue queue, const Touch *touch);
 
 /* Adds an access of the running instruction to the wave's history. */
-SPECIALISED void history_add(Wave *wave, History *history, const Payload *payload, Placement place) {
+ALWAYS_INLINE void history_add(Wave *wave, History *history, const Payload *payload, Placement place) {
     const Queue queue = payload->transfer->queue;
     place.pattern->users++;
     if (G_UNLIKELY(history->room-- == 0))

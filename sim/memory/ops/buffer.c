@@ -16,7 +16,7 @@ typedef struct BufferAccess {
     bool checks_index, checks_offset;
 } BufferAccess;
 
-SPECIALISED BufferAccess access_of(const Wave *wave, const Transfer *transfer) {
+ALWAYS_INLINE BufferAccess access_of(const Wave *wave, const Transfer *transfer) {
     const Inst *inst = transfer->inst;
     const Lanes *address = &wave->vector[transfer->address.index];
     const bool indexed = inst->flags & INST_IDXEN;
@@ -38,7 +38,7 @@ SPECIALISED BufferAccess access_of(const Wave *wave, const Transfer *transfer) {
 }
 
 /* Whether it is the scratch descriptor, with a scalar offset that is a whole number of dwords for each lane. */
-SPECIALISED bool is_scratch(const BufferAccess *access, uint32_t *start) {
+ALWAYS_INLINE bool is_scratch(const BufferAccess *access, uint32_t *start) {
     const Descriptor *buffer = &access->buffer;
     const uint32_t wave_offset = buffer->base - SCRATCH_ADDRESS + access->scalar_offset;
     *start = (int32_t)wave_offset / WAVE_LANES;
@@ -116,7 +116,7 @@ __attribute__((noinline)) static LaneMask move_in_range(Wave *wave, const Payloa
 }
 
 /* The usual case: plain byte offsets, and every lane in range. */
-SPECIALISED bool is_raw_and_inside(const BufferAccess *access, const Payload *payload, LaneMask lanes) {
+ALWAYS_INLINE bool is_raw_and_inside(const BufferAccess *access, const Payload *payload, LaneMask lanes) {
     const Descriptor *buffer = &access->buffer;
     const uint64_t before = (uint64_t)access->scalar_offset + access->immediate;
     return access->checks_offset && access->offsets && !access->indices && !buffer->swizzles &&
@@ -125,7 +125,7 @@ SPECIALISED bool is_raw_and_inside(const BufferAccess *access, const Payload *pa
 }
 
 /* Returns the lanes that reach memory. */
-SPECIALISED LaneMask move_in_buffer(Wave *wave, const Payload *payload, const BufferAccess *access, LaneMask lanes) {
+ALWAYS_INLINE LaneMask move_in_buffer(Wave *wave, const Payload *payload, const BufferAccess *access, LaneMask lanes) {
     const Transfer *transfer = payload->transfer;
     const Descriptor *buffer = &access->buffer;
     uint32_t start;

@@ -27,7 +27,7 @@ static Stretch stretch_in_buffer(const Wave *wave, const Transfer *transfer, uin
                      transfer->motion == MOTION_ATOMIC && inside < transfer->size ? 0 : inside};
 }
 
-SPECIALISED Stretch begin(Wave *wave, const Transfer *transfer) {
+ALWAYS_INLINE Stretch begin(Wave *wave, const Transfer *transfer) {
     if (G_UNLIKELY(scalars_unset(wave, transfer->base) | scalars_unset(wave, transfer->offset)))
         report_unset_address(wave, transfer->inst, 0);
     uint64_t offset = transfer_scalar_offset(wave, transfer);
@@ -57,7 +57,7 @@ static bool is_widened(const Space *space, Stretch stretch) {
     return space_find(space, stretch.address, needed);
 }
 
-SPECIALISED void note_load(Wave *wave, const Inst *inst, Stretch stretch) {
+ALWAYS_INLINE void note_load(Wave *wave, const Inst *inst, Stretch stretch) {
     const uint64_t ticket = wave->ledger.issued[QUEUE_SMEM];
     wave->memory.storage->scalar_loads[ticket % SCALAR_LOAD_LIMIT] =
         (ScalarLoad){inst, stretch.size ? ticket : 0, stretch.address, stretch.size};
@@ -72,7 +72,7 @@ static void load_in_part(Wave *wave, const Transfer *transfer, Stretch stretch) 
         report_outside(wave, transfer, stretch);
 }
 
-SPECIALISED void load_whole(Wave *wave, unsigned first, const uint8_t *host, unsigned size) {
+ALWAYS_INLINE void load_whole(Wave *wave, unsigned first, const uint8_t *host, unsigned size) {
     memcpy(&wave->scalar[first], host, size);
     memset(&wave->scalar_unset[first], 0, size);
 }

@@ -13,7 +13,7 @@ typedef union Matrices {
     uint16_t halves[WAVE_LANES * MAX_LANE_BYTES / 2];
 } Matrices;
 
-SPECIALISED uint32_t element(const Matrices *matrices, size_t index, unsigned bits) {
+ALWAYS_INLINE uint32_t element(const Matrices *matrices, size_t index, unsigned bits) {
     if (bits >= 8)
         return bits == 16 ? matrices->halves[index] : matrices->bytes[index];
     uint16_t around;
@@ -21,8 +21,8 @@ SPECIALISED uint32_t element(const Matrices *matrices, size_t index, unsigned bi
     return around >> index * bits % 8 & ((1u << bits) - 1);
 }
 
-SPECIALISED void take_columns(Lanes *restrict columns, const Matrices *restrict matrices, unsigned rows,
-                              unsigned bits) {
+ALWAYS_INLINE void take_columns(Lanes *restrict columns, const Matrices *restrict matrices, unsigned rows,
+                                unsigned bits) {
     for (size_t first = 0; first < WAVE_LANES; first += COLUMNS)
 #pragma GCC unroll 4
         for (size_t row = 0; row < rows; row++)

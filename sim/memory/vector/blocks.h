@@ -20,18 +20,18 @@ enum { BLOCK_LANES = sizeof(Block) / sizeof(uint32_t), ROW_LANES = 16, HALF_WAVE
 
 #define FOR_EACH_BLOCK(lane) _Pragma("GCC unroll 16") for (int lane = 0; lane < WAVE_LANES; lane += BLOCK_LANES)
 
-SPECIALISED Block block_at(const void *bytes) {
+ALWAYS_INLINE Block block_at(const void *bytes) {
     Block block;
     memcpy(&block, bytes, sizeof block);
     return block;
 }
 
-SPECIALISED void block_put(void *bytes, Block block) {
+ALWAYS_INLINE void block_put(void *bytes, Block block) {
     memcpy(bytes, &block, sizeof block);
 }
 
 /* A bit for each lane that passed a comparison. */
-SPECIALISED LaneMask block_passes(Block results) {
+ALWAYS_INLINE LaneMask block_passes(Block results) {
 #if defined(__AVX2__)
     return (unsigned)_mm256_movemask_ps((__m256)results);
 #elif defined(__SSE2__)
@@ -42,7 +42,7 @@ SPECIALISED LaneMask block_passes(Block results) {
 }
 
 /* All ones in those of the block's lanes that `lanes` has. */
-SPECIALISED Block block_mask(LaneMask lanes, int first) {
+ALWAYS_INLINE Block block_mask(LaneMask lanes, int first) {
     const Block bits = (1 + (Block){0}) << (lane_numbers + first % 32);
     return (Block)((bits & (uint32_t)(lanes >> first / 32 * 32)) == bits);
 }
@@ -66,12 +66,12 @@ SPECIALISED Block block_mask(LaneMask lanes, int first) {
     })
 
 /* Mover describes stepping, at_most and measure. */
-SPECIALISED LaneMask stepping(const Lanes *values, uint32_t start, uint32_t step) {
+ALWAYS_INLINE LaneMask stepping(const Lanes *values, uint32_t start, uint32_t step) {
     return LANES_LIKELY_PASSING(lane, block_at(&values->u32[lane]) == start + lane_numbers * step + lane * step);
 }
 
 /* The lanes whose value is start + the same lane of `offsets`. */
-SPECIALISED LaneMask following(const Lanes *values, uint32_t start, const Lanes *offsets) {
+ALWAYS_INLINE LaneMask following(const Lanes *values, uint32_t start, const Lanes *offsets) {
     return LANES_LIKELY_PASSING(lane, block_at(&values->u32[lane]) == start + block_at(&offsets->u32[lane]));
 }
 
@@ -79,7 +79,7 @@ static inline LaneMask at_most(const Lanes *values, uint32_t limit) {
     return LANES_LIKELY_PASSING(lane, block_at(&values->u32[lane]) <= limit);
 }
 
-SPECIALISED Bounds bounds_of(const Lanes *values) {
+ALWAYS_INLINE Bounds bounds_of(const Lanes *values) {
     uint32_t low = UINT32_MAX, high = 0;
 #pragma GCC unroll 8
     FOR_EACH_LANE (lane) {
@@ -90,7 +90,7 @@ SPECIALISED Bounds bounds_of(const Lanes *values) {
 }
 
 /* Copies `lanes`, and gives the others the value of the first of them. */
-SPECIALISED void fill_gaps(Lanes *filled, const Lanes *values, LaneMask lanes) {
+ALWAYS_INLINE void fill_gaps(Lanes *filled, const Lanes *values, LaneMask lanes) {
     const uint32_t first = values->u32[first_lane(lanes)];
     FOR_EACH_BLOCK (lane)
         block_put(&filled->u32[lane], ((block_at(&values->u32[lane]) ^ first) & block_mask(lanes, lane)) ^ first);
@@ -111,7 +111,7 @@ static inline Bounds measure(Lanes *restrict offsets, const Lanes *restrict valu
 }
 
 /* The lanes whose value is `step` more than that of the lane `distance` before, of those that have such a lane. */
-SPECIALISED LaneMask lanes_continuing(const Lanes *values, int distance, uint32_t step) {
+ALWAYS_INLINE LaneMask lanes_continuing(const Lanes *values, int distance, uint32_t step) {
     LaneMask lanes = 0;
     FOR_EACH_BLOCK (lane) {
         const int from = MAX(lane, distance);

@@ -23,20 +23,20 @@ typedef struct Runs {
     Bounds bounds; /* of the lanes' offsets */
 } Runs;
 
-SPECIALISED bool is_one_run(const Lanes *offsets, uint32_t size) {
+ALWAYS_INLINE bool is_one_run(const Lanes *offsets, uint32_t size) {
     const uint32_t first = offsets->u32[0], last = offsets->u32[WAVE_LANES - 1];
     return (uint64_t)last - first == (WAVE_LANES - 1) * size && stepping(offsets, first, size) == ALL_LANES;
 }
 
 /* A look at two pairs of lanes spares most gathers the search. */
-SPECIALISED bool may_be_runs(const Lanes *offsets, LaneMask lanes, uint32_t size) {
+ALWAYS_INLINE bool may_be_runs(const Lanes *offsets, LaneMask lanes, uint32_t size) {
     if (__builtin_popcountll(lanes) <= MOST_RUNS)
         return true;
     const uint32_t *first = &offsets->u32[first_lane(lanes)];
     return first[1] - first[0] == size || first[2] - first[1] == size;
 }
 
-SPECIALISED bool find_runs(Runs *runs, const Lanes *offsets, LaneMask lanes, uint32_t size) {
+ALWAYS_INLINE bool find_runs(Runs *runs, const Lanes *offsets, LaneMask lanes, uint32_t size) {
     if (!may_be_runs(offsets, lanes, size))
         return false;
     const LaneMask continuing = lanes_continuing(offsets, 1, size) & lanes & lanes << 1;
@@ -58,7 +58,7 @@ SPECIALISED bool find_runs(Runs *runs, const Lanes *offsets, LaneMask lanes, uin
 }
 
 /* The last octet may overlap the one before it. */
-SPECIALISED void move_run(Lanes *values, Run run, uint8_t *host, bool stores, unsigned size) {
+ALWAYS_INLINE void move_run(Lanes *values, Run run, uint8_t *host, bool stores, unsigned size) {
     if (run.count < OCTET) {
         for (size_t i = 0; i < run.count; i++)
             stores ? store_lane(values, run.lane + i, host + i * size, size)
@@ -74,7 +74,7 @@ SPECIALISED void move_run(Lanes *values, Run run, uint8_t *host, bool stores, un
 
 /* Waves jump about in a way that the host cannot foresee. But an instruction tends to move on from a wave's place by as
  * much as it did the last time. */
-SPECIALISED intptr_t guess_stride(const Wave *wave, const Transfer *transfer, const uint8_t *host) {
+ALWAYS_INLINE intptr_t guess_stride(const Wave *wave, const Transfer *transfer, const uint8_t *host) {
     Trail *trail = &wave->group->memory.storage->trails[transfer->site];
     trail->steps[trail->wave] = (int32_t)((uintptr_t)host - trail->place);
     trail->place = (uintptr_t)host;
@@ -82,14 +82,14 @@ SPECIALISED intptr_t guess_stride(const Wave *wave, const Transfer *transfer, co
     return trail->steps[wave->index];
 }
 
-SPECIALISED void prefetch(uintptr_t start, unsigned bytes) {
+ALWAYS_INLINE void prefetch(uintptr_t start, unsigned bytes) {
     for (uintptr_t line = start - start % HOST_LINE_BYTES; line < start + bytes; line += HOST_LINE_BYTES)
         __builtin_prefetch((const void *)line); /* NOLINT(performance-no-int-to-ptr): only a guess */
 }
 
 /* `host` stands for the lowest offset. */
-SPECIALISED void move_each_run(Wave *wave, const Payload *payload, uint64_t base, const Runs *runs, uint8_t *host,
-                               unsigned size) {
+ALWAYS_INLINE void move_each_run(Wave *wave, const Payload *payload, uint64_t base, const Runs *runs, uint8_t *host,
+                                 unsigned size) {
     const intptr_t stride = guess_stride(wave, payload->transfer, host);
     Footprint *footprint = wave->memory.footprint;
     for (unsigned i = 0; i < runs->count; i++) {
@@ -108,14 +108,14 @@ SPECIALISED void move_each_run(Wave *wave, const Payload *payload, uint64_t base
     }
 }
 
-SPECIALISED uint8_t *find_host(const Wave *wave, const Payload *payload, uint64_t base, Bounds bounds) {
+ALWAYS_INLINE uint8_t *find_host(const Wave *wave, const Payload *payload, uint64_t base, Bounds bounds) {
     return space_find(wave->group->dispatch->space, base + bounds.low,
                       (uint64_t)bounds.high - bounds.low + payload->size);
 }
 
 /* False, with nothing done, unless one region holds them all. */
-SPECIALISED bool move_runs(Wave *wave, const Payload *payload, uint64_t base, const Lanes *offsets, LaneMask lanes,
-                           const Runs *runs) {
+ALWAYS_INLINE bool move_runs(Wave *wave, const Payload *payload, uint64_t base, const Lanes *offsets, LaneMask lanes,
+                             const Runs *runs) {
     uint8_t *host = find_host(wave, payload, base, runs->bounds);
     if (!host)
         return false;
@@ -125,8 +125,8 @@ SPECIALISED bool move_runs(Wave *wave, const Payload *payload, uint64_t base, co
     return true;
 }
 
-SPECIALISED void move_scattered(Wave *wave, const Payload *payload, uint64_t base, const Lanes *offsets,
-                                LaneMask lanes) {
+ALWAYS_INLINE void move_scattered(Wave *wave, const Payload *payload, uint64_t base, const Lanes *offsets,
+                                  LaneMask lanes) {
     Lanes distances;
     const Bounds bounds = measure(&distances, offsets, lanes);
     const uint64_t start = base + bounds.low;

@@ -5,7 +5,7 @@
 #include "sim/memory/vector/blocks.h"
 #include "sim/memory/vector/parts.h"
 
-SPECIALISED uint32_t hash_of(const Lanes *addresses, LaneMask lanes, uint32_t kind) {
+ALWAYS_INLINE uint32_t hash_of(const Lanes *addresses, LaneMask lanes, uint32_t kind) {
     const uint32_t *at = addresses->u32, first = at[first_lane(lanes)];
     uint64_t hash = lanes + kind + ((uint64_t)(at[WAVE_LANES - 1 - __builtin_clzll(lanes)] - first) << 8);
     if (lanes == ALL_LANES) /* a few lanes tell most patterns apart */
@@ -15,14 +15,14 @@ SPECIALISED uint32_t hash_of(const Lanes *addresses, LaneMask lanes, uint32_t ki
 }
 
 /* Whether the lanes fall as `known`, which may be NULL, says. If so, gives the lowest of their addresses. */
-SPECIALISED bool fits(const Pattern *known, const Lanes *addresses, LaneMask lanes, uint32_t kind, uint32_t *lowest) {
+ALWAYS_INLINE bool fits(const Pattern *known, const Lanes *addresses, LaneMask lanes, uint32_t kind, uint32_t *lowest) {
     if (!known || known->lanes != lanes || known->kind != kind)
         return false;
     *lowest = addresses->u32[first_lane(lanes)] - known->offsets.u32[first_lane(lanes)];
     return !(lanes & ~following(addresses, *lowest, &known->offsets));
 }
 
-SPECIALISED Placement place_within(Pattern *pattern, uint32_t origin, uint32_t limit) {
+ALWAYS_INLINE Placement place_within(Pattern *pattern, uint32_t origin, uint32_t limit) {
     return (Placement){(uint64_t)origin + pattern->extent <= limit ? pattern : NULL, origin};
 }
 
@@ -46,8 +46,8 @@ __attribute__((noinline)) static Placement search_place(GroupMemory *memory, con
 
 /* Where `lanes`, which are not none, fall at base + their address. The pattern is NULL if some go past `limit`, and
  * lasts until the next call unless `users` is raised. */
-SPECIALISED Placement find_place(GroupMemory *memory, const Payload *payload, uint32_t base, const Lanes *addresses,
-                                 LaneMask lanes, uint32_t limit) {
+ALWAYS_INLINE Placement find_place(GroupMemory *memory, const Payload *payload, uint32_t base, const Lanes *addresses,
+                                   LaneMask lanes, uint32_t limit) {
     const PatternCache *cache = &memory->storage->patterns;
     Pattern *last = cache->slots[cache->hints[payload->transfer->site]].pattern;
     uint32_t lowest;
@@ -57,7 +57,7 @@ SPECIALISED Placement find_place(GroupMemory *memory, const Payload *payload, ui
     return search_place(memory, payload, base, addresses, lanes, limit);
 }
 
-SPECIALISED void carry_marks(uint64_t *unset, const Payload *payload, Placement place) {
+ALWAYS_INLINE void carry_marks(uint64_t *unset, const Payload *payload, Placement place) {
     const LaneMask lanes = place.pattern->lanes;
     if (G_UNLIKELY((payload->motion != MOTION_LOAD && payload_unset_data(payload) & lanes) ||
                    (payload->motion != MOTION_STORE && map_meets(unset, place))))
@@ -69,19 +69,19 @@ SPECIALISED void carry_marks(uint64_t *unset, const Payload *payload, Placement 
 }
 
 /* All that an access does but move its values. */
-SPECIALISED void account_for(Wave *wave, const Payload *payload, Placement place) {
+ALWAYS_INLINE void account_for(Wave *wave, const Payload *payload, Placement place) {
     wave->memory.footprint->bank_cycles += place.pattern->bank_cycles;
     wave->memory.footprint->conflict_cycles += place.pattern->conflict_cycles;
     carry_marks(wave->group->memory.storage->unset, payload, place);
     history_add(wave, &wave->memory.storage->history, payload, place);
 }
 
-SPECIALISED Reach reach_of(const GroupMemory *memory, Placement place) {
+ALWAYS_INLINE Reach reach_of(const GroupMemory *memory, Placement place) {
     const Pattern *pattern = place.pattern;
     return (Reach){memory->lds + place.origin, &pattern->offsets, pattern->lanes, pattern->spread, pattern->period};
 }
 
-SPECIALISED void move(Wave *wave, const Payload *payload, uint32_t base, const Lanes *addresses, LaneMask lanes) {
+ALWAYS_INLINE void move(Wave *wave, const Payload *payload, uint32_t base, const Lanes *addresses, LaneMask lanes) {
     if (!lanes)
         return;
     GroupMemory *memory = &wave->group->memory;
@@ -99,7 +99,7 @@ void PER_PATH(move_lds)(Wave *wave, const Payload *payload, uint32_t base, const
     move(wave, payload, base, addresses, lanes);
 }
 
-SPECIALISED void run_plain(Wave *wave, const Op *op, Motion motion) {
+ALWAYS_INLINE void run_plain(Wave *wave, const Op *op, Motion motion) {
     const Transfer *transfer = op->memory.transfer;
     const LaneMask exec = transfer_begin_with(wave, transfer, wave->vector_unset[transfer->address.index]);
     const Payload payload = payload_plain(wave, transfer, motion);
@@ -115,7 +115,7 @@ void PER_PATH(run_lds_write)(Wave *wave, const Op *op) {
 }
 
 /* The halves of a pair have one pattern, and move as one where the second follows the first. */
-SPECIALISED void run_pair(Wave *wave, const Op *op, Motion motion) {
+ALWAYS_INLINE void run_pair(Wave *wave, const Op *op, Motion motion) {
     const Transfer *transfer = op->memory.transfer;
     const LaneMask exec = wave_exec(wave);
     GroupMemory *memory = &wave->group->memory;

@@ -16,7 +16,7 @@ static void merge(Lanes *to, const Lanes *from, LaneMask lanes) {
         lanes_merge(to, from, lanes);
 }
 
-SPECIALISED void load_same(Lanes *values, size_t lane, const uint8_t *bytes, unsigned size) {
+ALWAYS_INLINE void load_same(Lanes *values, size_t lane, const uint8_t *bytes, unsigned size) {
     FOR_EACH_DWORD (dword, size) {
         const Block same = read_dword(bytes + 4 * dword, size) + (Block){0};
         for (size_t member = 0; member < OCTET; member += BLOCK_LANES)
@@ -25,7 +25,7 @@ SPECIALISED void load_same(Lanes *values, size_t lane, const uint8_t *bytes, uns
 }
 
 /* The lanes below `end`. */
-SPECIALISED void load_octets(Lanes *values, const Reach *reach, size_t end, unsigned size) {
+ALWAYS_INLINE void load_octets(Lanes *values, const Reach *reach, size_t end, unsigned size) {
     const uint8_t *host = reach->host;
     const uint32_t *offsets = reach->offsets->u32;
     if (reach->spread == SPREAD_RUNS)
@@ -39,7 +39,7 @@ SPECIALISED void load_octets(Lanes *values, const Reach *reach, size_t end, unsi
             load_octet(values, lane, host, offsets + lane, false, size);
 }
 
-SPECIALISED void load_wave(Lanes *values, const Reach *reach, unsigned size) {
+ALWAYS_INLINE void load_wave(Lanes *values, const Reach *reach, unsigned size) {
     const size_t period = reach->period ? reach->period : WAVE_LANES;
     load_octets(values, reach, period, size);
     for (size_t lane = period; lane < WAVE_LANES; lane += BLOCK_LANES)
@@ -68,7 +68,7 @@ void PER_PATH(load_lanes)(Lanes *values, const Reach *reach, unsigned size) {
         load_some(values, reach, size);
 }
 
-SPECIALISED void store_sized(const Lanes *values, const Reach *reach, unsigned size) {
+ALWAYS_INLINE void store_sized(const Lanes *values, const Reach *reach, unsigned size) {
     uint8_t *host = reach->host;
     const uint32_t *offsets = reach->offsets->u32;
     const LaneMask lanes = reach->lanes;

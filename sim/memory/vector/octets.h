@@ -19,7 +19,7 @@
 #define FOR_EACH_DWORD(dword, size) _Pragma("GCC unroll 4") for (unsigned dword = 0; 4 * dword < (size); dword++)
 #define FOR_EACH_MEMBER(member) _Pragma("GCC unroll 8") for (size_t member = 0; member < OCTET; member++)
 
-SPECIALISED uint32_t read_dword(const uint8_t *bytes, unsigned size) {
+ALWAYS_INLINE uint32_t read_dword(const uint8_t *bytes, unsigned size) {
     uint16_t half;
     uint32_t whole;
     if (size == 1)
@@ -29,24 +29,24 @@ SPECIALISED uint32_t read_dword(const uint8_t *bytes, unsigned size) {
     return memcpy(&whole, bytes, sizeof whole), whole;
 }
 
-SPECIALISED void load_lane(Lanes *values, size_t lane, const uint8_t *bytes, unsigned size) {
+ALWAYS_INLINE void load_lane(Lanes *values, size_t lane, const uint8_t *bytes, unsigned size) {
     FOR_EACH_DWORD (dword, size)
         values[dword].u32[lane] = read_dword(bytes + 4 * dword, size);
 }
 
-SPECIALISED void store_lane(const Lanes *values, size_t lane, uint8_t *bytes, unsigned size) {
+ALWAYS_INLINE void store_lane(const Lanes *values, size_t lane, uint8_t *bytes, unsigned size) {
     FOR_EACH_DWORD (dword, size)
         memcpy(bytes + 4 * dword, &values[dword].u32[lane], MIN(size, 4));
 }
 
 /* Below, an octet's members are at their `offsets` from `host`, or side by side there if it is a `run`. */
-SPECIALISED size_t place(const uint32_t *offsets, bool run, size_t member, unsigned size) {
+ALWAYS_INLINE size_t place(const uint32_t *offsets, bool run, size_t member, unsigned size) {
     return run ? member * size : offsets[member];
 }
 
 #ifdef __AVX2__
 /* Two 4 by 4 matrices side by side. */
-SPECIALISED void transpose(__m256i rows[4]) {
+ALWAYS_INLINE void transpose(__m256i rows[4]) {
     const __m256i low01 = _mm256_unpacklo_epi32(rows[0], rows[1]), high01 = _mm256_unpackhi_epi32(rows[0], rows[1]);
     const __m256i low23 = _mm256_unpacklo_epi32(rows[2], rows[3]), high23 = _mm256_unpackhi_epi32(rows[2], rows[3]);
     rows[0] = _mm256_unpacklo_epi64(low01, low23);
@@ -56,20 +56,20 @@ SPECIALISED void transpose(__m256i rows[4]) {
 }
 
 /* Two members of 8 bytes each, side by side. */
-SPECIALISED __m128i load_couple(const uint8_t *host, const uint32_t *offsets, bool run, size_t member) {
+ALWAYS_INLINE __m128i load_couple(const uint8_t *host, const uint32_t *offsets, bool run, size_t member) {
     if (run)
         return _mm_loadu_si128((const void *)(host + 8 * member));
     return (__m128i)_mm_loadh_pi((__m128)_mm_loadl_epi64((const void *)(host + offsets[member])),
                                  (const void *)(host + offsets[member + 1]));
 }
 
-SPECIALISED __m256i load_narrow_run(const void *bytes, unsigned size) {
+ALWAYS_INLINE __m256i load_narrow_run(const void *bytes, unsigned size) {
     return size == 1   ? _mm256_cvtepu8_epi32(_mm_loadl_epi64(bytes))
            : size == 2 ? _mm256_cvtepu16_epi32(_mm_loadu_si128(bytes))
                        : _mm256_loadu_si256(bytes);
 }
 
-SPECIALISED void store_narrow_run(uint8_t *bytes, Block values, unsigned size) {
+ALWAYS_INLINE void store_narrow_run(uint8_t *bytes, Block values, unsigned size) {
     const __m256i low = (__m256i)(values & UINT32_MAX >> (32 - 8 * size));
     const __m128i halves = _mm_packus_epi32(_mm256_castsi256_si128(low), _mm256_extracti128_si256(low, 1));
     if (size == 1)
@@ -81,8 +81,8 @@ SPECIALISED void store_narrow_run(uint8_t *bytes, Block values, unsigned size) {
 }
 #endif
 
-SPECIALISED void load_octet(Lanes *values, size_t lane, const uint8_t *host, const uint32_t *offsets, bool run,
-                            unsigned size) {
+ALWAYS_INLINE void load_octet(Lanes *values, size_t lane, const uint8_t *host, const uint32_t *offsets, bool run,
+                              unsigned size) {
 #ifdef __AVX2__
     if (size > 4 || run) {
         __m256i rows[4];
@@ -110,8 +110,8 @@ SPECIALISED void load_octet(Lanes *values, size_t lane, const uint8_t *host, con
         load_lane(values, lane + member, host + place(offsets, run, member, size), size);
 }
 
-SPECIALISED void store_octet(const Lanes *values, size_t lane, uint8_t *host, const uint32_t *offsets, bool run,
-                             unsigned size) {
+ALWAYS_INLINE void store_octet(const Lanes *values, size_t lane, uint8_t *host, const uint32_t *offsets, bool run,
+                               unsigned size) {
 #ifdef __AVX2__
     if (size <= 4 && run) {
         store_narrow_run(host, block_at(&values->u32[lane]), size);

@@ -11,7 +11,7 @@ void PER_PATH(move_scratch_dwords)(Wave *wave, const Payload *payload, Bounds bo
                                    LaneMask lanes);
 void PER_PATH(move_lds)(Wave *wave, const Payload *payload, uint32_t base, const Lanes *addresses, LaneMask lanes);
 
-/* Works out the pattern of `lanes` at base + their address, and keeps it in `slot`. NULL if some go past `limit`. */
+/* Works out the pattern of `lanes` at base + their address, and keeps it in `slot`. None if some go past `limit`. */
 Placement PER_PATH(place_new)(GroupMemory *memory, Pattern **slot, const Payload *payload, uint32_t base,
                               const Lanes *addresses, LaneMask lanes, uint32_t limit);
 

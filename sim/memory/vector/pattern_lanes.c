@@ -134,7 +134,7 @@ static Spread spread_of(const Pattern *pattern) {
     return step ? SPREAD_RUNS : SPREAD_SAME;
 }
 
-SPECIALISED bool has_period(const Lanes *offsets, int period) {
+ALWAYS_INLINE bool has_period(const Lanes *offsets, int period) {
     return offsets->u32[period] == offsets->u32[0] && lanes_continuing(offsets, period, 0) == ALL_LANES << period;
 }
 

@@ -16,7 +16,7 @@ enum {
 static const uint32_t picks[] = {PICKS_64(0), PICKS_64(64), PICKS_64(128), PICKS_64(192)};
 
 /* The block with the lanes of `set` first. */
-SPECIALISED Block block_pick(Block block, unsigned set) {
+ALWAYS_INLINE Block block_pick(Block block, unsigned set) {
     const Block order = (picks[set] + (Block){0}) >> 4 * lane_numbers;
 #ifdef __AVX2__
     return (Block)_mm256_permutevar8x32_epi32((__m256i)block, (__m256i)order);
@@ -26,7 +26,7 @@ SPECIALISED Block block_pick(Block block, unsigned set) {
 }
 
 /* Moves the values of `lanes` to the front. */
-SPECIALISED void close_ranks(Lanes *values, LaneMask lanes) {
+ALWAYS_INLINE void close_ranks(Lanes *values, LaneMask lanes) {
     uint32_t *next = values->u32;
     FOR_EACH_BLOCK (lane) {
         const unsigned set = lanes >> lane & first_lanes(BLOCK_LANES);
@@ -35,13 +35,13 @@ SPECIALISED void close_ranks(Lanes *values, LaneMask lanes) {
     }
 }
 
-SPECIALISED void find_sectors(Lanes *sectors, const Lanes *offsets, uint32_t skew) {
+ALWAYS_INLINE void find_sectors(Lanes *sectors, const Lanes *offsets, uint32_t skew) {
     FOR_EACH_BLOCK (lane)
         block_put(&sectors->u32[lane], (block_at(&offsets->u32[lane]) + skew) >> SECTOR_SHIFT);
 }
 
 /* Whether some lane's bytes lie in two sectors. */
-SPECIALISED bool straddles(const Lanes *offsets, uint32_t skew, unsigned size) {
+ALWAYS_INLINE bool straddles(const Lanes *offsets, uint32_t skew, unsigned size) {
     Block crossing = {0};
     FOR_EACH_BLOCK (lane) {
         const Block start = block_at(&offsets->u32[lane]) + skew;
@@ -51,7 +51,8 @@ SPECIALISED bool straddles(const Lanes *offsets, uint32_t skew, unsigned size) {
 }
 
 /* In rising order. A lane that takes no part repeats one that does. */
-SPECIALISED void add_near(Footprint *footprint, uint64_t address, const Lanes *offsets, unsigned size, uint32_t span) {
+ALWAYS_INLINE void add_near(Footprint *footprint, uint64_t address, const Lanes *offsets, unsigned size,
+                            uint32_t span) {
     const uint32_t skew = address % SECTOR_BYTES;
     union {
         uint32_t halves[NEAR_SECTORS / 32];
@@ -82,14 +83,14 @@ static void add_straddling(Footprint *footprint, uint64_t address, const Reach *
     footprint->sector_count = next - footprint->sectors;
 }
 
-SPECIALISED void widen(uint64_t *restrict sums, const Lanes *restrict values, uint64_t base) {
+ALWAYS_INLINE void widen(uint64_t *restrict sums, const Lanes *restrict values, uint64_t base) {
 #pragma GCC unroll 8
     FOR_EACH_LANE (lane)
         sums[lane] = base + values->u32[lane];
 }
 
 /* In lane order, less those that repeat the one before or, as in a matrix operand, that of an earlier row of lanes. */
-SPECIALISED void add_far(Footprint *footprint, uint64_t address, const Lanes *offsets, LaneMask lanes) {
+ALWAYS_INLINE void add_far(Footprint *footprint, uint64_t address, const Lanes *offsets, LaneMask lanes) {
     Lanes sectors;
     find_sectors(&sectors, offsets, address % SECTOR_BYTES);
     if (lanes == ALL_LANES)
