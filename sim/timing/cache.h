@@ -1,19 +1,17 @@
-/* Which lines a cache holds. It is fully associative: a line stays until as many others as fit have come in since it
- * was last used. A hash table of time stamps stands in for the tags, so a look-up is one comparison. */
+/* Which lines a cache holds. A line stays until as many others as fit have come in since it was last used, or until
+ * another takes its place in a hash table. An entry is a hash of the line's tag plus the time of its last use, so that
+ * one subtraction tells whether it is the line, and still young. */
 #pragma once
 
 #include <stdbool.h>
 #include <stdint.h>
 
-typedef struct CacheEntry {
-    uint32_t tag;
-    uint32_t stamp; /* the cache's clock at the last use, with bit 0 set if the line is dirty */
-} CacheEntry;
+enum { CACHE_CLOCK_BITS = 36, CACHE_SCATTER_SHIFT = 40 };
 
 typedef struct Cache {
-    CacheEntry *entries;
-    uint32_t clock;    /* 2 for each line that has come in */
-    uint32_t lifetime; /* in the same unit */
+    uint64_t *entries; /* bit 0 is set if the line is dirty */
+    uint64_t clock;    /* 2 for each line that has come in */
+    uint64_t lifetime; /* in the same unit */
     uint32_t index_bits, index_mask;
 } Cache;
 
@@ -21,15 +19,23 @@ void cache_init(Cache *cache, uint64_t lines);
 void cache_clear(Cache *cache);
 void cache_invalidate(Cache *cache);
 
-typedef enum CacheState { CACHE_ABSENT, CACHE_CLEAN, CACHE_DIRTY } CacheState;
+typedef struct CacheLookup {
+    bool absent, was_dirty;
+} CacheLookup;
 
-/* Brings the line in, and says how it was before. */
-static inline CacheState cache_use(Cache *cache, uint64_t line, bool write) {
-    const uint32_t tag = (uint32_t)(line >> cache->index_bits);
-    CacheEntry *entry = &cache->entries[((uint32_t)line + (tag * UINT32_C(0x9e3779b1) >> 8)) & cache->index_mask];
-    const bool present = (entry->tag == tag) & (cache->clock - (entry->stamp & ~1U) < cache->lifetime);
-    const bool dirty = present & entry->stamp;
-    cache->clock += 2 * !present;
-    *entry = (CacheEntry){tag, cache->clock | dirty | write};
-    return (CacheState)(present + dirty);
+/* Brings the line in, and says how it was before. Neighbouring lines have neighbouring entries. */
+static inline CacheLookup cache_access(Cache *cache, uint64_t line, bool keeps_dirt, bool write) {
+    const uint64_t hash = (line >> cache->index_bits) * UINT64_C(0x9e3779b97f4a7c15);
+    uint64_t *entry = &cache->entries[(line + (hash >> CACHE_SCATTER_SHIFT)) & cache->index_mask];
+    const uint64_t now = (hash & UINT64_MAX << CACHE_CLOCK_BITS) + cache->clock;
+    const bool absent = now + keeps_dirt - *entry >= cache->lifetime;
+    const bool was_dirty = keeps_dirt & !absent & *entry;
+    *entry = now + (was_dirty | write);
+    cache->clock += 2 * (uint64_t)absent;
+    return (CacheLookup){absent, was_dirty};
+}
+
+/* For a cache that is never written. */
+static inline bool cache_misses(Cache *cache, uint64_t line) {
+    return cache_access(cache, line, false, false).absent;
 }

@@ -23,7 +23,7 @@ typedef struct MemoryPaths {
     Cache l1, scalar, l2, last_level, tlb;
     unsigned l1_shift, l2_shift; /* from a sector to a line */
     uint32_t last_level_lines;
-    uint32_t l2_start; /* the L2's clock when the unit started */
+    uint64_t l2_start; /* the L2's clock when the unit started */
 
     /* In 256ths of a cycle: what a line costs a station, and what has been used of a station and not yet booked. */
     uint64_t l2_line_time, memory_line_time, owed[STATION_COUNT];

@@ -26,19 +26,17 @@ typedef struct Demand {
 /* The latency of the slowest of these lines, which L2 lacks. Counts those that come from memory. */
 static inline unsigned fetch_far(MemoryPaths *paths, const uint64_t *lines, unsigned count, Demand *demand) {
     const Machine *machine = paths->machine;
-    const bool has_last_level = last_level_in_use(paths);
-    unsigned slowest = 0;
-    for (uint64_t previous_page = UINT64_MAX; count--; lines++) {
-        const uint64_t page = *lines << paths->l2_shift >> (TLB_PAGE_SHIFT - SECTOR_SHIFT);
-        const bool near = has_last_level && cache_use(&paths->last_level, *lines, false) != CACHE_ABSENT;
-        const bool translated = page == previous_page || cache_use(&paths->tlb, page, false) != CACHE_ABSENT;
-        const unsigned latency = (near ? machine->last_level_latency : machine->memory_latency) +
-                                 (translated ? 0 : machine->tlb_miss_cycles);
-        slowest = MAX(slowest, latency);
-        demand->transfers += !near;
-        previous_page = page;
-    }
-    return slowest;
+    const unsigned page_shift = TLB_PAGE_SHIFT - SECTOR_SHIFT - paths->l2_shift;
+    unsigned from_memory = count, untranslated = cache_misses(&paths->tlb, lines[0] >> page_shift);
+    for (unsigned i = 1; i < count; i++)
+        if (lines[i] >> page_shift != lines[0] >> page_shift)
+            untranslated |= cache_misses(&paths->tlb, lines[i] >> page_shift);
+    if (last_level_in_use(paths))
+        for (unsigned i = 0; i < count; i++)
+            from_memory -= !cache_misses(&paths->last_level, lines[i]);
+    demand->transfers += from_memory;
+    return (from_memory ? machine->memory_latency : machine->last_level_latency) +
+           untranslated * machine->tlb_miss_cycles;
 }
 
 /* The loops here and below have no branch on a hit, so that the host can look up many lines at once. */
@@ -49,10 +47,10 @@ __attribute__((always_inline)) static inline Demand ask_l2(MemoryPaths *paths, u
     const unsigned shift = paths->l2_shift;
     for (unsigned i = 0; i < count; i++) {
         const uint64_t line = sectors[i] >> shift;
-        const CacheState state = cache_use(&l2, line, write);
+        const CacheLookup lookup = cache_access(&l2, line, true, write);
         sectors[demand.misses] = line;
-        demand.misses += state == CACHE_ABSENT;
-        demand.transfers += write & (state != CACHE_DIRTY);
+        demand.misses += lookup.absent;
+        demand.transfers += write & !lookup.was_dirty;
     }
     paths->l2.clock = l2.clock;
     if (!write && demand.misses)
@@ -79,7 +77,7 @@ __attribute__((always_inline)) static inline Demand ask_caches(MemoryPaths *path
                 continue;
             lines++;
             missing[count] = *sector;
-            count += cache_use(&cache, *sector >> shift, false) == CACHE_ABSENT;
+            count += cache_misses(&cache, *sector >> shift);
         }
         first_level->clock = cache.clock;
     }
