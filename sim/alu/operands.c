@@ -59,7 +59,7 @@ bool sources_cancel(const Inst *inst) {
     if (inst->flags & (INST_SDWA | INST_DPP) || !goes_by_difference(inst))
         return false;
     const Operand *a = inst_operand(inst, ROLE_SRC0), *b = inst_operand(inst, ROLE_SRC1);
-    return a->count && b->count && a->reg == b->reg;
+    return a->count && b->count && a->reg == b->reg && !((a->flags | b->flags) & (OPERAND_NEG | OPERAND_ABS));
 }
 
 /* M0 holds the byte address, and above it the type: u8, u16, dword, reserved, i8, i16. */

@@ -17,8 +17,8 @@ static const Lanes *arrange(const Lanes *from, unsigned modifiers, Lanes *restri
 }
 
 /* Factors below `smallest` count as zero. So do f32 denormals, whatever MODE says. */
-CONVERTER LaneMask dot_floats(SmallFloat format, float smallest, Lanes *out, const Lanes *a, const Lanes *b,
-                              const Lanes *c, LaneMask flags) {
+ALWAYS_INLINE LaneMask dot_floats(SmallFloat format, float smallest, Lanes *out, const Lanes *a, const Lanes *b,
+                                  const Lanes *c, LaneMask flags) {
     Lanes room, x[2], y[2], sums = *c;
     PER_PATH(unpack)(format, arrange(a, flags, &room), 2, x);
     PER_PATH(unpack)(format, arrange(b, flags >> DOT_SOURCE_BITS, &room), 2, y);
@@ -31,11 +31,11 @@ CONVERTER LaneMask dot_floats(SmallFloat format, float smallest, Lanes *out, con
     return 0;
 }
 
-ALU_INLINE int32_t item_of(uint32_t dword, unsigned item, unsigned bits, bool is_signed) {
+ALWAYS_INLINE int32_t item_of(uint32_t dword, unsigned item, unsigned bits, bool is_signed) {
     return is_signed ? sign_extend(dword >> item * bits, bits) : (int32_t)(dword >> item * bits & low_bits(bits));
 }
 
-ALU_INLINE int64_t exact_dot(uint32_t a, uint32_t b, uint32_t c, unsigned bits, bool is_signed) {
+ALWAYS_INLINE int64_t exact_dot(uint32_t a, uint32_t b, uint32_t c, unsigned bits, bool is_signed) {
     const unsigned items = 32 / bits;
     int64_t sum = is_signed ? (int64_t)(int32_t)c : (int64_t)c;
 #pragma GCC unroll 8
@@ -44,8 +44,8 @@ ALU_INLINE int64_t exact_dot(uint32_t a, uint32_t b, uint32_t c, unsigned bits, 
     return sum;
 }
 
-ALU_INLINE LaneMask dot_integers(unsigned bits, bool is_signed, Lanes *out, const Lanes *a, const Lanes *b,
-                                 const Lanes *c, LaneMask flags) {
+ALWAYS_INLINE LaneMask dot_integers(unsigned bits, bool is_signed, Lanes *out, const Lanes *a, const Lanes *b,
+                                    const Lanes *c, LaneMask flags) {
     const int64_t least = is_signed ? INT32_MIN : 0, most = least + UINT32_MAX;
     Lanes room[2], sums;
     a = arrange(a, flags, &room[0]);

@@ -23,7 +23,7 @@
 typedef int16_t Halves __attribute__((vector_size(32)));
 
 /* Widens the two f16 of eight lanes, and multiplies them by `factor`. */
-CONVERTER void widen_halves(Halves pairs, float factor, float *first, float *second) {
+ALWAYS_INLINE void widen_halves(Halves pairs, float factor, float *first, float *second) {
     const __m256i apart =
         _mm256_broadcastsi128_si256(_mm_setr_epi8(0, 1, 4, 5, 8, 9, 12, 13, 2, 3, 6, 7, 10, 11, 14, 15));
     const __m256i sorted = _mm256_permute4x64_epi64(_mm256_shuffle_epi8((__m256i)pairs, apart), 0xd8);
@@ -32,7 +32,7 @@ CONVERTER void widen_halves(Halves pairs, float factor, float *first, float *sec
 }
 
 /* The f16 with the same sign, exponent field and mantissa as the 8-bit float atop each half. */
-CONVERTER Halves bytes_as_halves(const FloatLayout *layout, Halves bytes) {
+ALWAYS_INLINE Halves bytes_as_halves(const FloatLayout *layout, Halves bytes) {
     const int narrower = float_layouts[FLOAT_F16].exponent_bits - layout->exponent_bits;
     const Halves magnitude = bytes & 0x7f00, halves = (bytes & INT16_MIN) | magnitude >> narrower;
     if (layout->specials == SPECIALS_IEEE)
@@ -41,7 +41,8 @@ CONVERTER Halves bytes_as_halves(const FloatLayout *layout, Halves bytes) {
 }
 
 /* Whole registers, through the host's f16 conversion. The top exponent of FNUZ bf8 has no place in an f16. */
-CONVERTER bool unpack_through_f16(SmallFloat format, const Lanes *restrict from, unsigned count, Lanes *restrict to) {
+ALWAYS_INLINE bool unpack_through_f16(SmallFloat format, const Lanes *restrict from, unsigned count,
+                                      Lanes *restrict to) {
     const FloatLayout *layout = &float_layouts[format];
     const unsigned items = 32 / layout->bits;
     if ((format != FLOAT_F16 && layout->bits != 8) || format == FLOAT_BF8_FNUZ || count % items)
@@ -76,7 +77,7 @@ static void look_up_fp4(const Lanes *restrict from, unsigned count, Lanes *restr
 }
 #endif
 
-CONVERTER void unpack_as(SmallFloat format, const Lanes *restrict from, unsigned count, Lanes *restrict to) {
+ALWAYS_INLINE void unpack_as(SmallFloat format, const Lanes *restrict from, unsigned count, Lanes *restrict to) {
 #ifdef __F16C__
     if (unpack_through_f16(format, from, count, to))
         return;
@@ -100,18 +101,19 @@ void PER_PATH(unpack)(SmallFloat format, const Lanes *restrict from, unsigned co
                       Lanes *restrict to){WITH_FORMAT(format, unpack_as, from, count, to)}
 
 /* To an 8-bit format, an infinity saturates too. */
-CONVERTER uint32_t encode(SmallFloat format, float value, Narrowing how) {
+ALWAYS_INLINE uint32_t encode(SmallFloat format, float value, Narrowing how) {
     const float limit = how.saturate && float_layouts[format].bits == 8 ? FLT_MAX : INFINITY;
     return small_float_encode(format, fabsf(value) > limit ? copysignf(limit, value) : value, how);
 }
 
-CONVERTER void encode_nearest(SmallFloat format, const Lanes *restrict from, bool saturates, Lanes *restrict codes) {
+ALWAYS_INLINE void encode_nearest(SmallFloat format, const Lanes *restrict from, bool saturates,
+                                  Lanes *restrict codes) {
     FOR_EACH_LANE (lane)
         codes->u32[lane] = encode(format, from->f32[lane], (Narrowing){ROUND_NEAREST_EVEN, saturates});
 }
 
-CONVERTER void encode_stochastically(SmallFloat format, const Lanes *restrict from, bool saturates,
-                                     Lanes *restrict random, Lanes *restrict codes) {
+ALWAYS_INLINE void encode_stochastically(SmallFloat format, const Lanes *restrict from, bool saturates,
+                                         Lanes *restrict random, Lanes *restrict codes) {
     FOR_EACH_LANE (lane) {
         codes->u32[lane] = encode(format, from->f32[lane], (Narrowing){ROUND_STOCHASTIC, saturates, random->u32[lane]});
         random->u32[lane] = prng_step(random->u32[lane]);

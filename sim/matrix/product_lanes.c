@@ -75,8 +75,9 @@ static void load_indices(const Wave *wave, const Product *product, Items *restri
 
 /* A tile's sums stay in the host's registers for all of k, which goes `run` consecutive items at a time.
  * Returns a sum that is NaN if any of them is. */
-CONVERTER HostFloats multiply_wide_tile(const Product *product, const Factors *factors, Tile tile, size_t first_k,
-                                        size_t end_k, const float *c, float *d, const size_t run, const bool sparse) {
+ALWAYS_INLINE HostFloats multiply_wide_tile(const Product *product, const Factors *factors, Tile tile, size_t first_k,
+                                            size_t end_k, const float *c, float *d, const size_t run,
+                                            const bool sparse) {
     enum { PARTS = WIDE_TILE / HOST_LANES, SUMS = TILE_HEIGHT * PARTS };
     HostFloats sums[SUMS], total = {0};
     c += tile.d;
@@ -102,8 +103,8 @@ CONVERTER HostFloats multiply_wide_tile(const Product *product, const Factors *f
     return total;
 }
 
-CONVERTER bool multiply_wide_tiles(const Product *product, const Factors *factors, size_t first_k, size_t end_k,
-                                   const float *c, float *d, const size_t run, const bool sparse) {
+ALWAYS_INLINE bool multiply_wide_tiles(const Product *product, const Factors *factors, size_t first_k, size_t end_k,
+                                       const float *c, float *d, const size_t run, const bool sparse) {
     HostFloats total = {0};
     for (const Tile *tile = product->tiles, *end = tile + product->tile_count; tile < end; tile++)
         total += multiply_wide_tile(product, factors, *tile, first_k, end_k, c, d, run, sparse);
@@ -237,8 +238,8 @@ static void load_doubles(const Wave *wave, const WideSource *source, bool negate
                 (uint64_t)(from[2 * item + 1].u32[lane] ^ (uint32_t)negated << 31) << 32 | from[2 * item].u32[lane];
 }
 
-CONVERTER void multiply_doubles(const Product *product, const Doubles *a, const Doubles *b, Doubles *restrict d,
-                                const size_t width) {
+ALWAYS_INLINE void multiply_doubles(const Product *product, const Doubles *a, const Doubles *b, Doubles *restrict d,
+                                    const size_t width) {
     const double *a_at[F64_DEPTH], *b_at[F64_DEPTH];
 #pragma GCC unroll 4
     for (size_t k = 0; k < F64_DEPTH; k++) {

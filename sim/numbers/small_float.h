@@ -10,9 +10,8 @@
 #include <string.h>
 
 #include "base/bits.h"
+#include "base/inline.h"
 #include "isa/opcodes/opcode.h"
-
-#define CONVERTER static inline __attribute__((always_inline))
 
 typedef enum SmallFloat {
     FLOAT_F16,
@@ -95,7 +94,7 @@ static inline SmallFloat small_float_of(DataType type, const Target *target) {
 }
 
 /* Exact. Bits of `code` above the format's are ignored. A NaN of an IEEE format keeps its payload and quiet bit. */
-CONVERTER float small_float_decode(SmallFloat format, uint32_t code) {
+ALWAYS_INLINE float small_float_decode(SmallFloat format, uint32_t code) {
     const FloatLayout *layout = &float_layouts[format];
     const unsigned magnitude_bits = layout->exponent_bits + layout->mantissa_bits;
     const uint32_t magnitude = code & ((1u << magnitude_bits) - 1);
@@ -116,7 +115,7 @@ CONVERTER float small_float_decode(SmallFloat format, uint32_t code) {
 }
 
 /* The code of a finite f32 magnitude, rounded up if its dropped fraction and `addend` carry. May pass `largest`. */
-CONVERTER uint32_t small_float_round(SmallFloat format, uint32_t magnitude, uint32_t addend, Rounding rounding) {
+ALWAYS_INLINE uint32_t small_float_round(SmallFloat format, uint32_t magnitude, uint32_t addend, Rounding rounding) {
     const FloatLayout *layout = &float_layouts[format];
     if (format == FLOAT_E8M0 && magnitude < 1u << F32_MANTISSA_BITS)
         magnitude = 2 * (uint32_t)MAX((int32_t)(magnitude - f32_to_bits(0x1p-127f)), 0);
@@ -134,7 +133,7 @@ CONVERTER uint32_t small_float_round(SmallFloat format, uint32_t magnitude, uint
 }
 
 /* Where the format has no infinity, an infinity becomes NaN; where it has no NaN either, both become the largest. */
-CONVERTER uint32_t small_float_encode(SmallFloat format, float value, Narrowing how) {
+ALWAYS_INLINE uint32_t small_float_encode(SmallFloat format, float value, Narrowing how) {
     const FloatLayout *layout = &float_layouts[format];
     const unsigned magnitude_bits = layout->exponent_bits + layout->mantissa_bits;
     const uint32_t negative = f32_to_bits(value) >> 31, magnitude = f32_to_bits(value) & INT32_MAX;

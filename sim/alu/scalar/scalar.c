@@ -42,11 +42,11 @@ typedef struct ScalarSemantic {
     ScalarShape shape;
 } ScalarSemantic;
 
-ALU_INLINE uint64_t bit(uint64_t position) {
+ALWAYS_INLINE uint64_t bit(uint64_t position) {
     return (uint64_t)1 << position;
 }
 
-ALU_INLINE uint64_t keep_low(uint64_t value, unsigned width) {
+ALWAYS_INLINE uint64_t keep_low(uint64_t value, unsigned width) {
     return width < 64 ? value & (bit(width) - 1) : value;
 }
 
@@ -90,23 +90,23 @@ static uint64_t double_each_bit(uint64_t mask) {
     return doubled;
 }
 
-ALU_INLINE uint64_t read_source(const uint32_t *registers, const ScalarOp *op, int source, unsigned width) {
+ALWAYS_INLINE uint64_t read_source(const uint32_t *registers, const ScalarOp *op, int source, unsigned width) {
     const Reg reg = op->source[source];
     return width == 0 ? 0 : (width == 32 ? registers[reg] : pair_at(registers, reg)) & (int64_t)op->keep[source];
 }
 
-ALU_INLINE Inputs read_inputs(const uint32_t *registers, const ScalarOp *op, ScalarShape shape) {
+ALWAYS_INLINE Inputs read_inputs(const uint32_t *registers, const ScalarOp *op, ScalarShape shape) {
     return (Inputs){read_source(registers, op, 0, shape.a_bits), read_source(registers, op, 1, shape.b_bits),
                     shape.traits & USES_SCC ? registers[REG_SCC] & 1 : 0};
 }
 
-ALU_INLINE Inputs read_values(const Wave *wave, const ScalarOp *op, ScalarShape shape) {
+ALWAYS_INLINE Inputs read_values(const Wave *wave, const ScalarOp *op, ScalarShape shape) {
     const Inputs held = read_inputs(wave->scalar, op, shape);
     return (Inputs){keep_low(held.a | op->constant[0], shape.a_bits), keep_low(held.b | op->constant[1], shape.b_bits),
                     held.scc};
 }
 
-ALU_INLINE void write_outputs(uint32_t *registers, const ScalarOp *op, ScalarShape shape, Inputs in, Outputs out) {
+ALWAYS_INLINE void write_outputs(uint32_t *registers, const ScalarOp *op, ScalarShape shape, Inputs in, Outputs out) {
     if (shape.result_bits == 32)
         registers[op->result] = out.value;
     if (shape.result_bits == 64)
@@ -172,7 +172,7 @@ static void run_with_derived_source(Wave *wave, const Op *op) {
     run_on(wave, scalar, in, unset);
 }
 
-ALU_INLINE void run_row(Wave *wave, const ScalarOp *op, Compute *compute, ScalarShape shape) {
+ALWAYS_INLINE void run_row(Wave *wave, const ScalarOp *op, Compute *compute, ScalarShape shape) {
     const Inputs unset = read_inputs(wave->scalar_unset, op, shape);
     if (G_UNLIKELY(unset.a | unset.b | unset.scc)) {
         run_with_marks(wave, op);

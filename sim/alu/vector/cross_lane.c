@@ -25,7 +25,7 @@ static const LaneMove *lane_move(const Op *op) {
     return (const LaneMove *)&op->alu;
 }
 
-ALU_INLINE Marked read_uniform(const Wave *wave, const Uniform *uniform) {
+ALWAYS_INLINE Marked read_uniform(const Wave *wave, const Uniform *uniform) {
     if (uniform->is_fixed)
         return (Marked){uniform->value, 0};
     if (G_UNLIKELY(is_derived(uniform->reg)))
@@ -33,12 +33,12 @@ ALU_INLINE Marked read_uniform(const Wave *wave, const Uniform *uniform) {
     return (Marked){wave->scalar[uniform->reg], wave->scalar_unset[uniform->reg]};
 }
 
-ALU_INLINE bool reach(Wave *wave, const Op *op, unsigned slot, uint16_t *index) {
+ALWAYS_INLINE bool reach(Wave *wave, const Op *op, unsigned slot, uint16_t *index) {
     return G_LIKELY(!(wave->scalar[REG_MODE] & MODE_GPR_INDEX)) ||
            index_register(wave, op->inst, lane_move(op)->vgpr_count, slot, 1, index);
 }
 
-ALU_INLINE void read_lane(Wave *wave, const Op *op, unsigned lane, bool lane_is_unset) {
+ALWAYS_INLINE void read_lane(Wave *wave, const Op *op, unsigned lane, bool lane_is_unset) {
     uint16_t index = lane_move(op)->vector;
     if (!reach(wave, op, 0, &index))
         index = 0;

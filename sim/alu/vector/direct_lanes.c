@@ -6,7 +6,7 @@
 #ifdef __SANITIZE_ADDRESS__
 #define PER_SHAPE static __attribute__((noinline))
 #else
-#define PER_SHAPE ALU_INLINE
+#define PER_SHAPE ALWAYS_INLINE
 #endif
 
 /* Dwords of the result and of each source, and whether lane flags come in, go out, or come from the plan. */
@@ -15,7 +15,7 @@ typedef struct DirectShape {
     bool flags_in, flags_out, fixed_flags;
 } DirectShape;
 
-ALU_INLINE int source_count(DirectShape shape) {
+ALWAYS_INLINE int source_count(DirectShape shape) {
     return 1 + (shape.sources[1] > 0) + (shape.sources[2] > 0);
 }
 
@@ -24,19 +24,19 @@ static void run_general(Wave *wave, const Op *op) {
     plan->run(wave, plan);
 }
 
-ALU_INLINE bool is_common_case(const Wave *wave, const VectorOp *op, LaneMask unset) {
+ALWAYS_INLINE bool is_common_case(const Wave *wave, const VectorOp *op, LaneMask unset) {
     const LaneMask active_unset = (unset | pair_at(wave->scalar_unset, REG_EXEC)) & wave_exec(wave);
     return !(active_unset | ((wave->scalar[REG_MODE] ^ PLAIN_MODE) & op->mode_bits));
 }
 
-ALU_INLINE const Lanes *fetch_marked(const Wave *wave, const VectorOp *op, int slot, unsigned dwords, Lanes *scratch,
-                                     LaneMask *unset) {
+ALWAYS_INLINE const Lanes *fetch_marked(const Wave *wave, const VectorOp *op, int slot, unsigned dwords, Lanes *scratch,
+                                        LaneMask *unset) {
     return fetch_source(wave, op->plan, &op->plan->sources[0][slot], op->kind[slot], op->source[slot], dwords, scratch,
                         unset);
 }
 
-ALU_INLINE LaneMask run_masked(Wave *wave, const VectorOp *op, const Lanes *a, const Lanes *b, const Lanes *c,
-                               LaneMask flags_in, unsigned dwords) {
+ALWAYS_INLINE LaneMask run_masked(Wave *wave, const VectorOp *op, const Lanes *a, const Lanes *b, const Lanes *c,
+                                  LaneMask flags_in, unsigned dwords) {
     Lanes partial[2];
     const LaneMask flags = op->kernel(partial, a, b, c, flags_in, wave->scalar[REG_MODE]), exec = wave_exec(wave);
     for (unsigned dword = 0; dword < dwords; dword++)
@@ -55,8 +55,8 @@ static __attribute__((noinline)) LaneMask run_wide_in_some_lanes(Wave *wave, con
     return run_masked(wave, op, a, b, c, flags_in, 2);
 }
 
-ALU_INLINE void run_on(Wave *wave, const Op *operation, DirectShape shape, const Lanes *in[MAX_SOURCES],
-                       LaneMask unset) {
+ALWAYS_INLINE void run_on(Wave *wave, const Op *operation, DirectShape shape, const Lanes *in[MAX_SOURCES],
+                          LaneMask unset) {
     const VectorOp *op = &operation->alu.vector;
     if (shape.flags_in)
         unset |= pair_at(wave->scalar_unset, op->flags_in);
@@ -157,7 +157,7 @@ PER_SHAPE void run_pair(Wave *wave, const Op *operation, int count) {
         PER_PATH(merge_result)(result, partial, MAX_PASSES, exec);
 }
 
-ALU_INLINE LaneMask run_pass_in_place(Wave *wave, const VectorOp *op, int count, int pass) {
+ALWAYS_INLINE LaneMask run_pass_in_place(Wave *wave, const VectorOp *op, int count, int pass) {
     const Lanes *in[MAX_SOURCES] = {wave->vector, wave->vector, wave->vector};
 #pragma GCC unroll 3
     for (int slot = 0; slot < count; slot++)

@@ -26,18 +26,18 @@ typedef union Wide {
 } Wide;
 
 #define NARROW_ELEMENT(Type, member)                                                                                   \
-    ALU_INLINE Element_##Type load_##Type(const Lanes *from, int lane) {                                               \
+    ALWAYS_INLINE Element_##Type load_##Type(const Lanes *from, int lane) {                                            \
         return from->member[lane];                                                                                     \
     }                                                                                                                  \
-    ALU_INLINE void store_##Type(Lanes *to, int lane, Element_##Type value) {                                          \
+    ALWAYS_INLINE void store_##Type(Lanes *to, int lane, Element_##Type value) {                                       \
         to->member[lane] = value;                                                                                      \
     }
 
 #define WIDE_ELEMENT(Type, member)                                                                                     \
-    ALU_INLINE Element_##Type load_##Type(const Lanes *from, int lane) {                                               \
+    ALWAYS_INLINE Element_##Type load_##Type(const Lanes *from, int lane) {                                            \
         return (Wide){(uint64_t)from[1].u32[lane] << 32 | from[0].u32[lane]}.member;                                   \
     }                                                                                                                  \
-    ALU_INLINE void store_##Type(Lanes *to, int lane, Element_##Type value) {                                          \
+    ALWAYS_INLINE void store_##Type(Lanes *to, int lane, Element_##Type value) {                                       \
         to[0].u32[lane] = (Wide){.member = value}.u64;                                                                 \
         to[1].u32[lane] = (Wide){.member = value}.u64 >> 32;                                                           \
     }
@@ -45,30 +45,30 @@ typedef union Wide {
 /* A source of which only part counts. */
 #define PARTIAL_ELEMENT(Type, type, value)                                                                             \
     typedef type Element_##Type;                                                                                       \
-    ALU_INLINE type load_##Type(G_GNUC_UNUSED const Lanes *from, G_GNUC_UNUSED int lane) {                             \
+    ALWAYS_INLINE type load_##Type(G_GNUC_UNUSED const Lanes *from, G_GNUC_UNUSED int lane) {                          \
         return value;                                                                                                  \
     }
 
-ALU_INLINE Pair load_PAIR(const Lanes *from, int lane) {
+ALWAYS_INLINE Pair load_PAIR(const Lanes *from, int lane) {
     return (Pair){from[0].u32[lane], from[1].u32[lane]};
 }
 
-ALU_INLINE void store_PAIR(Lanes *to, int lane, Pair value) {
+ALWAYS_INLINE void store_PAIR(Lanes *to, int lane, Pair value) {
     to[0].u32[lane] = value.low;
     to[1].u32[lane] = value.high;
 }
 
-ALU_INLINE Quad load_QUAD(const Lanes *from, int lane) {
+ALWAYS_INLINE Quad load_QUAD(const Lanes *from, int lane) {
     return (Quad){{from[0].u32[lane], from[1].u32[lane], from[2].u32[lane], from[3].u32[lane]}};
 }
 
-ALU_INLINE void store_QUAD(Lanes *to, int lane, Quad value) {
+ALWAYS_INLINE void store_QUAD(Lanes *to, int lane, Quad value) {
     for (int dword = 0; dword < 4; dword++)
         to[dword].u32[lane] = value.dwords[dword];
 }
 
 /* An f32 whose denormals count as zero, as a source and as a result. */
-ALU_INLINE float without_denormal(float value) {
+ALWAYS_INLINE float without_denormal(float value) {
     const uint32_t bits = (union {
                               float f32;
                               uint32_t u32;
@@ -82,11 +82,11 @@ ALU_INLINE float without_denormal(float value) {
         .f32;
 }
 
-ALU_INLINE float load_FLUSHED(const Lanes *from, int lane) {
+ALWAYS_INLINE float load_FLUSHED(const Lanes *from, int lane) {
     return without_denormal(from->f32[lane]);
 }
 
-ALU_INLINE void store_FLUSHED(Lanes *to, int lane, float value) {
+ALWAYS_INLINE void store_FLUSHED(Lanes *to, int lane, float value) {
     to->f32[lane] = without_denormal(value);
 }
 
@@ -112,7 +112,7 @@ typedef union Joined {
 #endif
 } Joined;
 
-ALU_INLINE Joined join(const Lanes *from, int first) {
+ALWAYS_INLINE Joined join(const Lanes *from, int first) {
     Joined joined;
 #ifdef __AVX2__
     /* GCC would repeat an ordinary load for each of its two uses. */
@@ -127,7 +127,7 @@ ALU_INLINE Joined join(const Lanes *from, int first) {
     return joined;
 }
 
-ALU_INLINE void split(Lanes *to, int first, Joined joined) {
+ALWAYS_INLINE void split(Lanes *to, int first, Joined joined) {
 #ifdef __AVX2__
     _mm256_store_ps(&to[0].f32[first], _mm256_shuffle_ps(joined.halves[0], joined.halves[1], 0x88));
     _mm256_store_ps(&to[1].f32[first], _mm256_shuffle_ps(joined.halves[0], joined.halves[1], 0xdd));
@@ -150,7 +150,7 @@ ALU_INLINE void split(Lanes *to, int first, Joined joined) {
     }
 
 /* The 64-bit product of each lane. Compilers do not find these instructions by themselves. */
-ALU_INLINE void multiply_lanes(Lanes *restrict products, const Lanes *a, const Lanes *b, bool is_signed) {
+ALWAYS_INLINE void multiply_lanes(Lanes *restrict products, const Lanes *a, const Lanes *b, bool is_signed) {
 #ifdef __AVX2__
     UNROLLED for (int lane = 0; lane < WAVE_LANES; lane += 8) {
         const __m256i even_a = *(const __m256i *)&a->u32[lane], odd_a = _mm256_shuffle_epi32(even_a, 0xf5);

@@ -46,8 +46,8 @@ static const Lanes *fetch_through_dpp(Execution *run, const Source *source, cons
 }
 
 /* Says whether any source has an unset lane, active or not. */
-ALU_INLINE bool fetch_inputs(Execution *run, const Wave *wave, const Plan *plan, const Source *sources,
-                             Outline outline) {
+ALWAYS_INLINE bool fetch_inputs(Execution *run, const Wave *wave, const Plan *plan, const Source *sources,
+                                Outline outline) {
     LaneMask any_unset = 0;
     for (unsigned slot = 0; slot < plan->source_count; slot++) {
         const Source *source = &sources[slot];
@@ -85,7 +85,7 @@ static __attribute__((noinline)) void mark_pass(Execution *run, unsigned pass) {
     (plan, &run->inputs, unset, &run->result[pass], plan->pass_count > 1 ? 1 : plan->result_dwords, &run->unset[pass]);
 }
 
-ALU_INLINE LaneMask call_kernel(const Plan *plan, const Inputs *in, Lanes *out) {
+ALWAYS_INLINE LaneMask call_kernel(const Plan *plan, const Inputs *in, Lanes *out) {
     static const int host_roundings[] = {FE_TONEAREST, FE_UPWARD, FE_DOWNWARD, FE_TOWARDZERO};
     const unsigned rounding =
         plan->semantic.traits & ROUNDS ? (in->mode & rounding_bits(plan->number)) >> mode_shift(plan->number) : 0;
@@ -98,7 +98,7 @@ ALU_INLINE LaneMask call_kernel(const Plan *plan, const Inputs *in, Lanes *out) 
 }
 
 /* Runs each pass, and gives where the results are: in their registers already, if nothing stands in the way. */
-ALU_INLINE Lanes *run_passes(Execution *run, const Wave *wave, const Plan *plan, Outline outline) {
+ALWAYS_INLINE Lanes *run_passes(Execution *run, const Wave *wave, const Plan *plan, Outline outline) {
     Lanes *results = run->result;
     for (unsigned pass = 0; pass < outline.pass_count; pass++) {
         const bool any_unset = fetch_inputs(run, wave, plan, plan->sources[pass], outline);
@@ -115,7 +115,7 @@ ALU_INLINE Lanes *run_passes(Execution *run, const Wave *wave, const Plan *plan,
 }
 
 /* A dword has one mark, so writing part of it leaves the mark only if the rest had one too. */
-ALU_INLINE Lanes *place_result(Execution *run, const Wave *wave, const Plan *plan, Outline outline) {
+ALWAYS_INLINE Lanes *place_result(Execution *run, const Wave *wave, const Plan *plan, Outline outline) {
     Lanes *old = &wave->vector[plan->result],
           *to = run->active == ALL_LANES && plan->result_dwords == 1 ? old : run->result;
     PER_PATH(place_results)(plan, to, run->result, old);
@@ -127,7 +127,7 @@ ALU_INLINE Lanes *place_result(Execution *run, const Wave *wave, const Plan *pla
 }
 
 /* `control_unset` has the lanes whose EXEC bit or flag is unset. */
-ALU_INLINE void write_marks_and_flags(const Execution *run, Wave *wave, const Plan *plan, LaneMask control_unset) {
+ALWAYS_INLINE void write_marks_and_flags(const Execution *run, Wave *wave, const Plan *plan, LaneMask control_unset) {
     const LaneMask active = run->active;
     for (unsigned dword = 0; dword < plan->result_dwords; dword++) {
         LaneMask *unset = &wave->vector_unset[plan->result + dword];
@@ -141,7 +141,7 @@ ALU_INLINE void write_marks_and_flags(const Execution *run, Wave *wave, const Pl
 }
 
 /* Gives their marks. */
-ALU_INLINE LaneMask read_flags(const Wave *wave, const Plan *plan, LaneMask *flags) {
+ALWAYS_INLINE LaneMask read_flags(const Wave *wave, const Plan *plan, LaneMask *flags) {
     const Reg reg = plan->flags_in;
     if (reg < REG_SCC) {
         *flags = pair_at(wave->scalar, reg);
@@ -151,7 +151,7 @@ ALU_INLINE LaneMask read_flags(const Wave *wave, const Plan *plan, LaneMask *fla
     return reg == NO_FLAGS ? 0 : source_unset(wave, SOURCE_SHAPED_SCALAR, reg, 0) & 1;
 }
 
-ALU_INLINE void run_plan(Wave *wave, const Plan *plan, Outline outline) {
+ALWAYS_INLINE void run_plan(Wave *wave, const Plan *plan, Outline outline) {
     Execution run; /* its lanes are left as they are: clearing them would cost more than the operation */
     run.wave = wave;
     run.plan = plan;

@@ -42,7 +42,7 @@ typedef uint32_t HostDwords __attribute__((vector_size(HOST_LANES * sizeof(uint3
                          G_GNUC_UNUSED const Lanes *in_c, G_GNUC_UNUSED LaneMask flags, G_GNUC_UNUSED uint32_t mode)
 
 /* Sets the top bit in the lanes of `mask`, and clears it in the rest. The other bits mean nothing. */
-ALU_INLINE void signs_from_mask(Lanes *to, LaneMask mask) {
+ALWAYS_INLINE void signs_from_mask(Lanes *to, LaneMask mask) {
 #if defined(__AVX512F__)
     UNROLLED for (int lane = 0; lane < WAVE_LANES; lane += 16) {
         _mm512_store_epi32(&to->u32[lane], _mm512_movm_epi32(mask >> lane));
@@ -60,7 +60,7 @@ ALU_INLINE void signs_from_mask(Lanes *to, LaneMask mask) {
 }
 
 /* Copies the lanes of `mask`, in each of `dwords` registers. */
-ALU_INLINE void merge_registers(Lanes *to, const Lanes *from, unsigned dwords, LaneMask mask) {
+ALWAYS_INLINE void merge_registers(Lanes *to, const Lanes *from, unsigned dwords, LaneMask mask) {
 #if defined(__AVX2__) && !defined(__AVX512F__)
     Lanes signs;
     signs_from_mask(&signs, mask);

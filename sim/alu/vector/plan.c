@@ -111,16 +111,15 @@ static Source plan_source(Planner *planner, Operand operand, unsigned slot, unsi
                                   : source_field(inst, &operand, element, slot, pass)};
     const bool is_shaped = source.field.right | source.field.flip | ~source.field.keep | source.field.swapped ||
                            operand.flags & (OPERAND_NEG | OPERAND_NEG_HI); /* both passes are of one kind */
+    const bool cancels = !planner->context->indexes_registers && sources_cancel(inst);
     uint64_t value;
     if (operand_fixed_value(inst, &operand, &value)) {
         add_constant(planner, &source, high_dword ? value >> 32 : value);
-    } else if (!planner->context->indexes_registers && sources_cancel(inst)) {
+    } else if (cancels || (high_dword && operand.reg >= REG_SCC && operand.reg < REG_V0)) {
         add_constant(planner, &source, 0);
     } else if (operand.reg >= REG_V0) {
         source.kind = is_shaped ? SOURCE_SHAPED_VECTOR : SOURCE_VECTOR;
         source.index = vector_index(operand.reg, planner->context->vgpr_count) + high_dword;
-    } else if (high_dword && operand.reg >= REG_SCC) {
-        add_constant(planner, &source, 0);
     } else {
         source.kind = is_shaped || operand.reg >= REG_SCC ? SOURCE_SHAPED_SCALAR : SOURCE_SCALAR;
         source.index = operand.reg + high_dword;

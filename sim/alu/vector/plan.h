@@ -78,7 +78,7 @@ static inline bool is_vector_source(const Source *source) {
     return source->kind == SOURCE_VECTOR || source->kind == SOURCE_SHAPED_VECTOR;
 }
 
-ALU_INLINE uint32_t field_of(Field field, uint32_t dword) {
+ALWAYS_INLINE uint32_t field_of(Field field, uint32_t dword) {
     const uint32_t arranged = choose_bits(field.swapped, dword << 16 | dword >> 16, dword);
     return ((uint32_t)((int32_t)(arranged << field.left) >> field.right) & field.keep) ^ field.flip;
 }

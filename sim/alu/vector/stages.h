@@ -11,14 +11,14 @@ typedef struct Inputs {
     uint32_t mode;
 } Inputs;
 
-ALU_INLINE void broadcast(Lanes *to, uint32_t value) {
+ALWAYS_INLINE void broadcast(Lanes *to, uint32_t value) {
     UNROLLED for (int lane = 0; lane < WAVE_LANES; lane += HOST_LANES) {
         *(HostDwords *)&to->u32[lane] = (HostDwords){0} + value;
     }
 }
 
 /* In either half of any lane. */
-ALU_INLINE bool has_f16_nan(const Lanes *lanes) {
+ALWAYS_INLINE bool has_f16_nan(const Lanes *lanes) {
     int16_t largest = 0;
     UNROLLED for (int i = 0; i < 2 * WAVE_LANES; i++) {
         const int16_t magnitude = ((const int16_t *)lanes)[i] & INT16_MAX;
@@ -49,7 +49,7 @@ void PER_PATH(place_results)(const Plan *plan, Lanes *to, const Lanes *results, 
 void PER_PATH(carry_marks)(const Plan *plan, const Inputs *inputs, LaneMask unset[MAX_SOURCES][MAX_DWORDS],
                            const Lanes *result, unsigned dwords, LaneMask *result_unset);
 
-ALU_INLINE LaneMask source_unset(const Wave *wave, SourceKind kind, unsigned index, unsigned dword) {
+ALWAYS_INLINE LaneMask source_unset(const Wave *wave, SourceKind kind, unsigned index, unsigned dword) {
     if (kind == SOURCE_VECTOR || kind == SOURCE_SHAPED_VECTOR)
         return wave->vector_unset[index + dword];
     if (kind == SOURCE_CONSTANT || (kind == SOURCE_SHAPED_SCALAR && index >= REG_SCC && dword))
@@ -59,8 +59,8 @@ ALU_INLINE LaneMask source_unset(const Wave *wave, SourceKind kind, unsigned ind
 }
 
 /* A vector register or a constant. Adds its marks to `unset`. */
-ALU_INLINE const Lanes *find_source(const Wave *wave, const Plan *plan, SourceKind kind, size_t index, unsigned dwords,
-                                    LaneMask *unset) {
+ALWAYS_INLINE const Lanes *find_source(const Wave *wave, const Plan *plan, SourceKind kind, size_t index,
+                                       unsigned dwords, LaneMask *unset) {
     if (kind == SOURCE_CONSTANT)
         return &plan->constants[index];
     for (unsigned dword = 0; dword < dwords; dword++)
@@ -69,8 +69,8 @@ ALU_INLINE const Lanes *find_source(const Wave *wave, const Plan *plan, SourceKi
 }
 
 /* Any source, before DPP and flushing. `kind`, `index` and `dwords` repeat what `source` says, from nearer at hand. */
-ALU_INLINE const Lanes *fetch_source(const Wave *wave, const Plan *plan, const Source *source, SourceKind kind,
-                                     size_t index, unsigned dwords, Lanes *scratch, LaneMask *unset) {
+ALWAYS_INLINE const Lanes *fetch_source(const Wave *wave, const Plan *plan, const Source *source, SourceKind kind,
+                                        size_t index, unsigned dwords, Lanes *scratch, LaneMask *unset) {
     if (kind <= SOURCE_CONSTANT)
         return find_source(wave, plan, kind, index, dwords, unset);
     if (kind == SOURCE_SCALAR)

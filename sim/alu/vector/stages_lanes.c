@@ -4,7 +4,7 @@
 
 #define SIGN_BIT 0x80000000u
 
-ALU_INLINE void pick_field(Lanes *to, const Lanes *from, Field field) {
+ALWAYS_INLINE void pick_field(Lanes *to, const Lanes *from, Field field) {
     FOR_ALL_LANES (lane)
         to->u32[lane] = field_of(field, from->u32[lane]);
 }
@@ -16,7 +16,7 @@ static __attribute__((noinline)) void widen_f16_exactly(Lanes *to, const Lanes *
 }
 
 /* The host's instruction makes signalling NaNs quiet, which only an operation that CHOOSES can tell. */
-ALU_INLINE void widen_f16(Lanes *to, const Lanes *from, const Field *field, G_GNUC_UNUSED unsigned traits) {
+ALWAYS_INLINE void widen_f16(Lanes *to, const Lanes *from, const Field *field, G_GNUC_UNUSED unsigned traits) {
 #ifdef __F16C__
     if (G_LIKELY(!field->left && field->right % 16 == 0 && !(traits & CHOOSES && has_f16_nan(from)))) {
         const __m256i *groups = (const __m256i *)from, right = _mm256_set1_epi32(field->right),
@@ -84,7 +84,7 @@ LaneMask PER_PATH(shape_scalar)(Lanes *to, const Wave *wave, const Source *sourc
 }
 
 /* To the low half of each lane. */
-ALU_INLINE void narrow_to_f16(Lanes *to, const Lanes *from, Narrowing how) {
+ALWAYS_INLINE void narrow_to_f16(Lanes *to, const Lanes *from, Narrowing how) {
 #ifdef __F16C__
     if (how.rounding == ROUND_NEAREST_EVEN && !how.saturate) {
 #pragma GCC unroll 8
@@ -100,7 +100,7 @@ ALU_INLINE void narrow_to_f16(Lanes *to, const Lanes *from, Narrowing how) {
         to->u32[lane] = small_float_encode(FLOAT_F16, copy.f32[lane], how);
 }
 
-ALU_INLINE void flush_below(Lanes *to, const Lanes *from, uint32_t sign, int32_t smallest_normal) {
+ALWAYS_INLINE void flush_below(Lanes *to, const Lanes *from, uint32_t sign, int32_t smallest_normal) {
     FOR_ALL_LANES (lane)
         to->u32[lane] = from->u32[lane] & ((int32_t)(from->u32[lane] & (sign - 1)) < smallest_normal ? sign : ~0u);
 }
@@ -157,7 +157,7 @@ void PER_PATH(finish_float)(const Plan *plan, Lanes *result, uint32_t mode) {
     }
 }
 
-ALU_INLINE void place(Lanes *to, const Lanes *result, const Lanes *old, Placing placing) {
+ALWAYS_INLINE void place(Lanes *to, const Lanes *result, const Lanes *old, Placing placing) {
     FOR_ALL_LANES (lane) {
         const uint32_t extended = (int32_t)(result->u32[lane] << placing.left) >> placing.right;
         to->u32[lane] = (extended << placing.shift & placing.written) | (old->u32[lane] & placing.kept);

@@ -53,7 +53,7 @@ OPPOSITE(never)
                                             ge_##T,     o_##T,      not_o_##T,  not_ge_##T, not_lg_##T, not_gt_##T,    \
                                             not_le_##T, not_eq_##T, not_lt_##T, not_never};
 
-ALU_INLINE bool pair_less(Pair a, Pair b, bool is_signed) {
+ALWAYS_INLINE bool pair_less(Pair a, Pair b, bool is_signed) {
     const bool high_less = is_signed ? (int32_t)a.high < (int32_t)b.high : a.high < b.high;
     return high_less | ((a.high == b.high) & (a.low < b.low));
 }
@@ -67,7 +67,7 @@ FLOAT_FAMILY(F64)
 
 /* The bit of v_cmp_class's mask: signalling NaN, quiet NaN, then from minus infinity up to plus infinity.
  * `top` is the float's leading 32 bits, with the last one set if any after it is. */
-ALU_INLINE uint32_t class_bit(uint32_t top, int exponent_bits) {
+ALWAYS_INLINE uint32_t class_bit(uint32_t top, int exponent_bits) {
     const int32_t size = top & INT32_MAX, smallest_normal = 1 << (31 - exponent_bits);
     const int32_t infinity = INT32_MAX & -smallest_normal;
     const uint32_t rank = (size > 0) + (size >= smallest_normal) + (size >= infinity);

@@ -3,20 +3,20 @@
 
 #include "sim/alu/vector/elements.h"
 
-ALU_INLINE uint32_t distance(uint32_t a, uint32_t b) {
+ALWAYS_INLINE uint32_t distance(uint32_t a, uint32_t b) {
     return MAX(a, b) - MIN(a, b);
 }
 
-ALU_INLINE uint32_t half_distance(uint32_t a, uint32_t b) {
+ALWAYS_INLINE uint32_t half_distance(uint32_t a, uint32_t b) {
     return distance(a & 0xffff, b & 0xffff) + distance(a >> 16, b >> 16);
 }
 
-ALU_INLINE uint32_t byte_distance(uint32_t a, uint32_t b) {
+ALWAYS_INLINE uint32_t byte_distance(uint32_t a, uint32_t b) {
     return half_distance(a & 0xff00ff, b & 0xff00ff) + half_distance(a >> 8 & 0xff00ff, b >> 8 & 0xff00ff);
 }
 
 /* Bytes of `b` that are zero do not count. */
-ALU_INLINE uint32_t masked_byte_distance(uint32_t a, uint32_t b) {
+ALWAYS_INLINE uint32_t masked_byte_distance(uint32_t a, uint32_t b) {
     const uint32_t nonzero = (((b & 0x7f7f7f7f) + 0x7f7f7f7f) | b) >> 7 & 0x01010101;
     return byte_distance(a & nonzero * 0xff, b);
 }
@@ -24,7 +24,7 @@ ALU_INLINE uint32_t masked_byte_distance(uint32_t a, uint32_t b) {
 enum { SKIPS_ZEROS = 1, SATURATES = 2 };
 
 /* Between `b` and the four bytes of `a` from `start` on. */
-ALU_INLINE uint32_t window_distance(uint64_t a, uint32_t b, int start, unsigned how) {
+ALWAYS_INLINE uint32_t window_distance(uint64_t a, uint32_t b, int start, unsigned how) {
     return how & SKIPS_ZEROS ? masked_byte_distance(a >> 8 * start, b) : byte_distance(a >> 8 * start, b);
 }
 

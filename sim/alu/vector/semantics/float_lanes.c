@@ -3,7 +3,7 @@
 
 /* The product of two f16 is exact. The sum is rounded to odd, so that narrowing it to the nearest f16 rounds just once.
  * The other roundings may be repeated without harm. */
-ALU_INLINE float fused_f16(float a, float b, float c, uint32_t mode) {
+ALWAYS_INLINE float fused_f16(float a, float b, float c, uint32_t mode) {
     const float product = multiply_f32(a, b), sum = add_f32(product, c), from_c = sum - product;
     const float error = (product - (sum - from_c)) + (c - from_c);
     const uint32_t inexact = fabsf(error) > (mode & rounding_bits(NUMBER_F16) ? INFINITY : 0) ? UINT32_MAX : 0;

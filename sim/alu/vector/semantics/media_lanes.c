@@ -2,20 +2,20 @@
 #include "sim/alu/vector/semantics/distances.h"
 #include "sim/numbers/small_float.h"
 
-ALU_INLINE uint32_t count_ones(uint32_t value) {
+ALWAYS_INLINE uint32_t count_ones(uint32_t value) {
     const uint32_t twos = value - (value >> 1 & 0x55555555), fours = (twos & 0x33333333) + (twos >> 2 & 0x33333333);
     const uint32_t eights = (fours + (fours >> 4)) & 0x0f0f0f0f, sixteens = eights + (eights >> 8);
     return (sixteens + (sixteens >> 16)) & 63;
 }
 
 /* -1 for zero. Read from a float's exponent, since AVX2 cannot count them. */
-ALU_INLINE int32_t leading_zeros(uint32_t value) {
+ALWAYS_INLINE int32_t leading_zeros(uint32_t value) {
     const int32_t unrounded = value & ~(value >> 1);
     const int32_t zeros = F32_BIAS + 31 - (f32_to_bits(unrounded) >> F32_MANTISSA_BITS);
     return unrounded < 0 ? 0 : value ? zeros : -1;
 }
 
-ALU_INLINE uint32_t lanes_below(int lane) {
+ALWAYS_INLINE uint32_t lanes_below(int lane) {
     return lane > 31 ? UINT32_MAX : low_bits(MAX(lane, 0) & 31);
 }
 
@@ -24,7 +24,7 @@ typedef struct Bytes {
 } Bytes;
 
 /* Each byte of a lane takes the byte of that lane's high:low that `indices` names. */
-ALU_INLINE void pick_bytes(Bytes *restrict to, const Lanes *high, const Lanes *low, const Bytes *indices) {
+ALWAYS_INLINE void pick_bytes(Bytes *restrict to, const Lanes *high, const Lanes *low, const Bytes *indices) {
 #ifdef __AVX2__
     const __m256i starts = _mm256_broadcastsi128_si256(_mm_setr_epi32(0, 0x04040404, 0x08080808, 0x0c0c0c0c));
     UNROLLED for (int lane = 0; lane < WAVE_LANES; lane += 8) {
@@ -59,11 +59,11 @@ LANE_KERNEL(kernel_permute_bytes) {
 }
 
 /* The low bit of each byte of `round_up` says which way a half goes. */
-ALU_INLINE uint32_t average_bytes(uint32_t a, uint32_t b, uint32_t round_up) {
+ALWAYS_INLINE uint32_t average_bytes(uint32_t a, uint32_t b, uint32_t round_up) {
     return (a & b) + ((a ^ b) >> 1 & 0x7f7f7f7f) + ((a ^ b) & round_up & 0x01010101);
 }
 
-ALU_INLINE float by_major_axis(float x, float y, float z, float if_x, float if_y, float if_z) {
+ALWAYS_INLINE float by_major_axis(float x, float y, float z, float if_x, float if_y, float if_z) {
     return fabsf(z) >= fabsf(x) && fabsf(z) >= fabsf(y) ? if_z : fabsf(y) >= fabsf(x) ? if_y : if_x;
 }
 

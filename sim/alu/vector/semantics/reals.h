@@ -28,6 +28,6 @@
 #include "sim/alu/vector/semantics/reals.inc"
 
 /* `exponent` is that of a normal number. */
-ALU_INLINE double power_of_two(int32_t exponent) {
+ALWAYS_INLINE double power_of_two(int32_t exponent) {
     return from_bits_f64((uint64_t)(exponent + DBL_MAX_EXP - 1) << (DBL_MANT_DIG - 1));
 }

@@ -1,10 +1,10 @@
 #include "sim/alu/vector/semantics/distances.h"
 
-ALU_INLINE int32_t to_i32(int64_t value) {
+ALWAYS_INLINE int32_t to_i32(int64_t value) {
     return CLAMP(value, INT32_MIN, INT32_MAX);
 }
 
-ALU_INLINE int64_t add_saturating_i64(int64_t a, int64_t b) {
+ALWAYS_INLINE int64_t add_saturating_i64(int64_t a, int64_t b) {
     int64_t sum;
     return !__builtin_add_overflow(a, b, &sum) ? sum : a < 0 ? INT64_MIN : INT64_MAX;
 }
