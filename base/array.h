@@ -4,6 +4,7 @@
 #include <glib.h>
 #include <stddef.h>
 #include <stdlib.h>
+#include <string.h>
 
 #define ARRAY(Type)                                                                                                    \
     struct {                                                                                                           \
@@ -20,6 +21,16 @@
 
 /* The address of a new, unset last item: `*ARRAY_PUSH(&list) = item;` */
 #define ARRAY_PUSH(array) (ARRAY_RESERVE(array, (array)->count + 1), &(array)->items[(array)->count++])
+
+/* Copies `number` items, which are not the array's own, to its end. */
+#define ARRAY_APPEND(array, source, number)                                                                            \
+    do {                                                                                                               \
+        const size_t appended = (number);                                                                              \
+        ARRAY_RESERVE(array, (array)->count + appended);                                                               \
+        if (appended)                                                                                                  \
+            memcpy((array)->items + (array)->count, source, appended * sizeof *(array)->items);                        \
+        (array)->count += appended;                                                                                    \
+    } while (0)
 
 #define ARRAY_FREE(array) (g_free((array)->items), (array)->items = NULL, (array)->count = (array)->capacity = 0)
 

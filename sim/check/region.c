@@ -12,9 +12,7 @@ void region_read(CodeRegion *region, const uint32_t *functions, size_t count) {
     function_read(program, &program->functions.items[functions[0]], insts);
     for (size_t i = 1; i < count; i++) {
         function_read(program, &program->functions.items[functions[i]], more);
-        ARRAY_RESERVE(insts, insts->count + more->count);
-        for (size_t j = 0; j < more->count; j++)
-            insts->items[insts->count++] = more->items[j];
+        ARRAY_APPEND(insts, more->items, more->count);
     }
     flow_build(&region->dataflow.flow, program, insts->items, insts->count);
 }

@@ -131,8 +131,7 @@ static void find_misaligned_kernels(const Move *move, PinList *more) {
 
 static bool add_pins(Proof *proof, PinList *more) {
     const bool has_any = more->count;
-    for (size_t i = 0; i < more->count; i++)
-        *ARRAY_PUSH(&proof->pins) = more->items[i];
+    ARRAY_APPEND(&proof->pins, more->items, more->count);
     pins_settle(&proof->pins);
     ARRAY_FREE(more);
     return has_any;

@@ -112,8 +112,7 @@ void report_unsupported(Report *report, const char *file, const char *const *tar
 
 #define MOVE_ITEMS(into, from)                                                                                         \
     do {                                                                                                               \
-        for (size_t i = 0; i < (from)->count; i++)                                                                     \
-            *ARRAY_PUSH(into) = (from)->items[i];                                                                      \
+        ARRAY_APPEND(into, (from)->items, (from)->count);                                                              \
         ARRAY_FREE(from);                                                                                              \
     } while (0)
 

@@ -137,8 +137,7 @@ static void read_functions(Route *route, const Finding *finding) {
         if (!passes_through(finding, &program->functions.items[i]))
             continue;
         function_read(program, &program->functions.items[i], &body);
-        for (size_t k = 0; k < body.count; k++)
-            *ARRAY_PUSH(&route->insts) = body.items[k];
+        ARRAY_APPEND(&route->insts, body.items, body.count);
     }
     ARRAY_FREE(&body);
     if (route->insts.count)

@@ -48,8 +48,7 @@ InstList program_insts(const Program *program) {
     InstList all = {0}, own = {0};
     for (size_t i = 0; i < program->functions.count; i++) {
         function_read(program, &program->functions.items[i], &own);
-        for (size_t k = 0; k < own.count; k++)
-            *ARRAY_PUSH(&all) = own.items[k];
+        ARRAY_APPEND(&all, own.items, own.count);
     }
     ARRAY_FREE(&own);
     return all;

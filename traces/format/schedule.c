@@ -8,14 +8,6 @@
 enum { MOST_NUMBER_BYTES = 10 };
 #define LAST_CYCLE (UINT64_C(1) << 62)
 
-void bytes_append(Bytes *to, const void *bytes, size_t size) {
-    if (size == 0)
-        return;
-    ARRAY_RESERVE(to, to->count + size);
-    memcpy(to->items + to->count, bytes, size);
-    to->count += size;
-}
-
 void number_append(Bytes *to, uint64_t number) {
     ARRAY_RESERVE(to, to->count + MOST_NUMBER_BYTES);
     to->count = number_put(to->items + to->count, number) - to->items;
@@ -35,7 +27,7 @@ void extra_append(Bytes *to, Extra extra) {
     number_append(to, extra.moment);
     number_append(to, extra.number);
     number_append(to, extra.size);
-    bytes_append(to, extra.bytes, extra.size);
+    ARRAY_APPEND(to, extra.bytes, extra.size);
 }
 
 static inline uint8_t byte_read(Cursor *cursor) {

@@ -80,7 +80,6 @@ static inline uint8_t *number_put(uint8_t *out, uint64_t number) {
     return out;
 }
 
-void bytes_append(Bytes *to, const void *bytes, size_t size);
 void number_append(Bytes *to, uint64_t number);
 void track_head_append(Bytes *to, const TrackHead *head);
 void extra_append(Bytes *to, Extra extra);

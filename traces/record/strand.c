@@ -41,7 +41,7 @@ void strand_begin(Strand *strand, BlockKey key, const Code *code) {
 
 static void part_append(Bytes *to, const void *bytes, size_t size) {
     number_append(to, size);
-    bytes_append(to, bytes, size);
+    ARRAY_APPEND(to, bytes, size);
 }
 
 void strand_flush(Strand *strand) {

@@ -25,10 +25,8 @@ static void fail_trial(const Violation *violation, void *context) {
 static void save_facts(Tracker *tracker, FactList *facts) {
     tracker_settle(tracker);
     facts->count = 0;
-    for (size_t i = 0; i < tracker->pending.count; i++)
-        *ARRAY_PUSH(facts) = tracker->pending.items[i];
-    for (size_t i = 0; i < tracker->recent.count; i++)
-        *ARRAY_PUSH(facts) = tracker->recent.items[i];
+    ARRAY_APPEND(facts, tracker->pending.items, tracker->pending.count);
+    ARRAY_APPEND(facts, tracker->recent.items, tracker->recent.count);
 }
 
 static bool is_same_fact(const Fact *a, const Fact *b) {

@@ -48,9 +48,7 @@ static bool read_attribute(const LaunchReader *reader, const cJSON *attribute, u
 }
 
 static void add_to_lds(Dispatch *dispatch, const void *bytes, size_t size) {
-    ARRAY_RESERVE(&dispatch->lds_init, dispatch->lds_init.count + size);
-    memcpy(dispatch->lds_init.items + dispatch->lds_init.count, bytes, size);
-    dispatch->lds_init.count += size;
+    ARRAY_APPEND(&dispatch->lds_init, bytes, size);
     dispatch->lds_bytes = MAX(dispatch->lds_bytes, dispatch->lds_init.count);
 }
 
