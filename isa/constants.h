@@ -19,6 +19,10 @@ extern const FloatConstant float_constants[FLOAT_CONSTANT_COUNT];
 /* An integer type of 16 bits gets the single-precision value. */
 uint64_t float_constant_bits(const FloatConstant *constant, DataType type);
 
+/* The constant that stands for a value, which is given both as an integer and as the bits of a `type`; or else
+ * CONSTANT_LITERAL. */
+Reg inline_constant_for(const Target *target, DataType type, int64_t integer, uint64_t bits);
+
 static inline bool type_is_64_bit(DataType type) {
     return type == TYPE_U64 || type == TYPE_I64 || type == TYPE_F64;
 }

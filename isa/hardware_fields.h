@@ -24,6 +24,9 @@ enum {
     MODE_VSKIP = 1 << 28,
 };
 
+/* The fields of M0 for GPR indexing. The mode has a bit for each source, then one for the result. */
+enum { INDEX_VALUE_BITS = 0xff, INDEX_MODE_SHIFT = 12, INDEX_MODE_BITS = 0xf << INDEX_MODE_SHIFT };
+
 typedef struct HardwareField {
     unsigned id, offset, width;
     uint32_t mask; /* in place */

@@ -23,6 +23,16 @@ uint64_t float_constant_bits(const FloatConstant *constant, DataType type) {
     return type_is_64_bit(type) ? constant->f64 : constant->f32;
 }
 
+Reg inline_constant_for(const Target *target, DataType type, int64_t integer, uint64_t bits) {
+    if (integer >= CONSTANT_64 - CONSTANT_MINUS_16 && integer <= CONSTANT_64 - CONSTANT_ZERO)
+        return integer < 0 ? CONSTANT_64 - integer : CONSTANT_ZERO + integer;
+    const unsigned known = FLOAT_CONSTANT_COUNT - !target_in(target, SINCE(GFX8));
+    for (unsigned i = 0; i < known; i++)
+        if (bits == float_constant_bits(&float_constants[i], type))
+            return CONSTANT_FIRST_FLOAT + i;
+    return CONSTANT_LITERAL;
+}
+
 uint64_t constant_bits(const Inst *inst, const Operand *operand) {
     const DataType type = operand->type;
     if (operand->reg == CONSTANT_LITERAL)

@@ -135,6 +135,10 @@ typedef ARRAY(Inst) InstList;
 #define FOR_EACH_OPERAND(operand, inst)                                                                                \
     for (const Operand *operand = (inst)->operands; operand < (inst)->operands + (inst)->operand_count; operand++)
 
+static inline bool operands_overlap(const Operand *a, const Operand *b) {
+    return a->reg < b->reg + b->count && b->reg < a->reg + a->count;
+}
+
 /* The operand that writes the register, or NULL. */
 static inline const Operand *inst_writing(const Inst *inst, Reg reg) {
     FOR_EACH_OPERAND (operand, inst)

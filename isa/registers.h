@@ -35,5 +35,7 @@ enum {
     REG_COUNT = 768,
 };
 
+enum { VECTOR_FILE_SIZE = REG_A0 - REG_V0 };
+
 /* The calling convention keeps the return address in s[30:31]. */
 enum { REG_RETURN_ADDRESS = REG_S0 + 30 };

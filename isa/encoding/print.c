@@ -49,13 +49,7 @@ static unsigned inline_equivalent(const Printer *printer, const Operand *operand
     const uint32_t literal = is_half ? (uint16_t)printer->inst->literal : printer->inst->literal;
     const uint64_t bits = type == TYPE_F64 ? (uint64_t)literal << 32 : literal;
     const int64_t integer = type_is_64_bit(type) ? (int64_t)bits : is_half ? (int16_t)bits : (int32_t)bits;
-    if (integer >= -16 && integer <= 64)
-        return integer < 0 ? CONSTANT_64 - integer : CONSTANT_ZERO + integer;
-    const unsigned known = FLOAT_CONSTANT_COUNT - !target_in(printer->target, SINCE(GFX8));
-    for (unsigned i = 0; i < known; i++)
-        if (bits == float_constant_bits(&float_constants[i], type))
-            return CONSTANT_FIRST_FLOAT + i;
-    return CONSTANT_LITERAL;
+    return inline_constant_for(printer->target, type, integer, bits);
 }
 
 static void print_inline_constant(Printer *printer, Operand operand) {

@@ -7,7 +7,10 @@ static const struct {
     const char *prefix;
     Reg first;
     unsigned count;
-} files[] = {{"v", REG_V0, 256}, {"s", REG_S0, SGPR_LIMIT}, {"a", REG_A0, 256}, {"ttmp", REG_TTMP0, 16}};
+} files[] = {{"v", REG_V0, VECTOR_FILE_SIZE},
+             {"s", REG_S0, SGPR_LIMIT},
+             {"a", REG_A0, VECTOR_FILE_SIZE},
+             {"ttmp", REG_TTMP0, 16}};
 
 /* A pair's halves end in _lo and _hi. A name that starts with src_ may be given without that. */
 static const struct {

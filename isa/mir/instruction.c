@@ -204,13 +204,8 @@ static unsigned type_bits(DataType type) {
 
 static Reg inline_constant(const Target *target, DataType type, int64_t value) {
     const unsigned unused_bits = 64 - type_bits(type);
-    const int64_t number = (int64_t)((uint64_t)value << unused_bits) >> unused_bits;
-    if (number >= CONSTANT_64 - CONSTANT_MINUS_16 && number <= CONSTANT_64 - CONSTANT_ZERO)
-        return number >= 0 ? CONSTANT_ZERO + number : CONSTANT_64 - number;
-    for (int i = 0; i < FLOAT_CONSTANT_COUNT - !target_in(target, SINCE(GFX8)); i++)
-        if (float_constant_bits(&float_constants[i], type) == (uint64_t)value << unused_bits >> unused_bits)
-            return CONSTANT_FIRST_FLOAT + i;
-    return CONSTANT_LITERAL;
+    const uint64_t top = (uint64_t)value << unused_bits;
+    return inline_constant_for(target, type, (int64_t)top >> unused_bits, top >> unused_bits);
 }
 
 static bool bind_constant(Build *build, const MirOperand *written, Operand *operand) {

@@ -3,9 +3,6 @@
 
 #include "sim/exec/op.h"
 
-/* The fields of M0 for GPR indexing. The mode has a bit for each source, then one for the result. */
-enum { INDEX_VALUE_BITS = 0xff, INDEX_MODE_SHIFT = 12, INDEX_MODE_BITS = 0xf << INDEX_MODE_SHIFT };
-
 /* Whether the operand is the same on every run, as a constant or an aperture is. If so, gives its value. */
 bool operand_fixed_value(const Inst *inst, const Operand *operand, uint64_t *value);
 

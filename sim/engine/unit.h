@@ -11,7 +11,7 @@
 
 #define NEVER UINT64_MAX
 
-enum { PAGE_TURNS = PAGE_CYCLES / TURN, UNIT_WAVES = SIMD_COUNT * MAX_SIMD_WAVES };
+enum { PAGE_TURNS = PAGE_CYCLES / TURN };
 
 typedef struct Simd {
     unsigned index;

@@ -7,7 +7,7 @@
 #include "sim/exec/guards.h"
 #include "sim/exec/observe.h"
 
-enum { BLOCK_SIZE = 1 << 16, ALIGNMENT = _Alignof(Lanes), VECTOR_FILE = REG_A0 - REG_V0 };
+enum { BLOCK_SIZE = 1 << 16, ALIGNMENT = _Alignof(Lanes) };
 
 static void *aligned_zeros(size_t size) {
     return g_aligned_alloc0(1, size, ALIGNMENT);
@@ -130,9 +130,9 @@ static void size_registers(Code *code) {
         code->agpr_count = kernel->agpr_count;
     }
     if (context->indexes_registers && (kernel || context->agpr_count))
-        context->agpr_count = MAX(context->agpr_count, kernel ? kernel->agpr_count : VECTOR_FILE);
+        context->agpr_count = MAX(context->agpr_count, kernel ? kernel->agpr_count : VECTOR_FILE_SIZE);
     if (any_register || context->indexes_registers)
-        context->vgpr_count = MAX(context->vgpr_count, VECTOR_FILE);
+        context->vgpr_count = MAX(context->vgpr_count, VECTOR_FILE_SIZE);
 }
 
 /* Whether GPR indexing is on only from an s_set_gpr_idx_on to the next s_set_gpr_idx_off, as compilers have it. */

@@ -49,8 +49,8 @@ static uint64_t source_value(Wave *wave, const Inst *inst, Role role) {
     return source->count > 1 ? wave_pair(wave, source->reg) : wave->scalar[source->reg];
 }
 
-static void run_end(Wave *wave, const Op *op) {
-    wave_end(wave, op->inst);
+static void run_end(Wave *wave, G_GNUC_UNUSED const Op *op) {
+    wave_end(wave);
 }
 
 static void jump_to_address(Wave *wave, const Op *op, uint64_t address) {

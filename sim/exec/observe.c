@@ -116,7 +116,7 @@ void observations_forget_exports(Observations *observations) {
 }
 
 void observe_failure(Wave *wave, const Inst *inst, const char *format, ...) {
-    wave_end(wave, inst);
+    wave_end(wave);
     if (seen_before(wave->observations, (Sighting){.producer = inst}))
         return;
     va_list arguments;

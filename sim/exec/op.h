@@ -39,6 +39,11 @@ typedef struct OpContext {
     Code *code;
 } OpContext;
 
+static inline bool context_has_register(const OpContext *context, Reg reg) {
+    return reg < SCALAR_REG_COUNT || (reg >= REG_V0 && reg < REG_V0 + context->vgpr_count) ||
+           (reg >= REG_A0 && reg < REG_A0 + context->agpr_count);
+}
+
 /* Zeroed memory, aligned as Lanes, that lasts as long as the operations. */
 void *op_allocate(const OpContext *context, size_t size);
 

@@ -7,7 +7,7 @@
 #include "sim/hazards/describe.h"
 #include "sim/stale/stale.h"
 
-enum { INDEX_VALUE_BITS = 0xff, INDEX_MODE_SHIFT = 12, ALL_INDEX_MODES = 15, INDEX_OUT_OF_RANGE = REG_COUNT };
+enum { ALL_INDEX_MODES = 15, INDEX_OUT_OF_RANGE = REG_COUNT };
 
 #define RUN_QUEUES (SURE_QUEUES | QUEUE(FLAT))
 

@@ -69,10 +69,10 @@ static inline LaneMask wave_exec(const Wave *wave) {
     return wave_pair(wave, REG_EXEC);
 }
 
-static inline void wave_end(Wave *wave, const Inst *last) {
+static inline void wave_end(Wave *wave) {
     if (wave->state == WAVE_ENDED)
         return;
-    wave_memory_end(wave, last);
+    wave_memory_end(wave);
     wave->state = WAVE_ENDED;
 }
 

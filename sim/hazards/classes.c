@@ -111,7 +111,7 @@ static bool stores_wide_data(const Inst *inst) {
 static bool overwrites_own_source(const Inst *inst) {
     const Operand *result = inst->operands;
     for (const Operand *source = result + 1; source < inst->operands + inst->operand_count; source++)
-        if (source->count && source->reg < result->reg + result->count && result->reg < source->reg + source->count)
+        if (source->count && operands_overlap(source, result))
             return true;
     return false;
 }

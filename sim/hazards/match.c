@@ -97,8 +97,7 @@ static inline bool may_be_linked(const Fact *fact, const Event *consumer) {
         if (!(first->kin->roles[fact->stage] >> source->role & 1))
             continue;
         FOR_EACH_OPERAND (use, consumer->profile->inst)
-            if (use->reg < source->reg + source->count && source->reg < use->reg + use->count &&
-                (source->flags | use->flags) & OPERAND_WRITE)
+            if (operands_overlap(use, source) && (source->flags | use->flags) & OPERAND_WRITE)
                 return true;
     }
     return false;

@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "sim/memory/ops/descriptor.h"
+
 enum {
     RSRC1_FLOAT_MODE_SHIFT = 12,
     RSRC1_DX10_CLAMP = 1 << 21,
@@ -14,7 +16,6 @@ enum {
     RSRC2_ITEM_IDS_SHIFT = 11,
 
     /* The last dword of a buffer descriptor. */
-    BUFFER_SELECT_XYZW = 07654,
     BUFFER_FORMAT_32_FLOAT = 4 << 15 | 7 << 12,
     BUFFER_PER_LANE_DWORDS = 1 << 19 | 3 << 21 | 1 << 23, /* elements of 4 bytes, an index stride of 64, add_tid */
 
@@ -47,7 +48,7 @@ typedef struct Runtime {
 void abi_raw_buffer(uint64_t address, uint64_t size, uint32_t descriptor[4]) {
     memcpy(descriptor, &address, sizeof address);
     descriptor[2] = MIN(size, UINT32_MAX);
-    descriptor[3] = BUFFER_SELECT_XYZW | BUFFER_FORMAT_32_FLOAT;
+    descriptor[3] = SELECT_XYZW | BUFFER_FORMAT_32_FLOAT;
 }
 
 void dispatch_preset(Dispatch *dispatch, Reg reg, PresetSource source, uint32_t value) {
@@ -111,7 +112,7 @@ static Reg preset_user_sgprs(Dispatch *dispatch, uint64_t runtime, const Region 
     const Target *target = &dispatch->program->target;
     /* With add_tid, gfx8 and later take the format's bits as part of the stride. */
     const uint64_t scratch_format =
-        BUFFER_SELECT_XYZW | BUFFER_PER_LANE_DWORDS | (target_in(target, SINCE(GFX8)) ? 0 : BUFFER_FORMAT_32_FLOAT);
+        SELECT_XYZW | BUFFER_PER_LANE_DWORDS | (target_in(target, SINCE(GFX8)) ? 0 : BUFFER_FORMAT_32_FLOAT);
     const unsigned group_count_dwords = dispatch->program->code_object_version <= 2;
     const struct {
         unsigned dwords;

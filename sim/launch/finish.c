@@ -36,8 +36,7 @@ static const uint8_t *wanted_block(const Buffer *buffer, uint64_t first) {
     return all + (expect->repeats ? 0 : element_bytes(buffer->type, first));
 }
 
-static void compare_slice(size_t slice, unsigned thread, void *context) {
-    (void)thread;
+static void compare_slice(size_t slice, G_GNUC_UNUSED unsigned thread, void *context) {
     const Comparison *comparison = context;
     const Buffer *buffer = comparison->buffer;
     const ElementType *type = buffer->type;

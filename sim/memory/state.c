@@ -85,8 +85,7 @@ void group_memory_pass_barrier(Workgroup *group) {
         history_pass_barrier(group->waves[i]);
 }
 
-void wave_memory_end(Wave *wave, const Inst *end) {
-    (void)end;
+void wave_memory_end(Wave *wave) {
     if (++wave->group->memory.storage->ended_waves == wave->group->wave_count)
         races_judge(wave->group);
 }

@@ -51,4 +51,4 @@ bool group_memory_preset(Workgroup *group, uint32_t address, const void *bytes, 
 /* The wave has issued s_barrier; all of the group's waves have, or have ended; the wave has issued s_endpgm. */
 void wave_memory_arrive(Wave *wave, const Inst *barrier);
 void group_memory_pass_barrier(Workgroup *group);
-void wave_memory_end(Wave *wave, const Inst *end);
+void wave_memory_end(Wave *wave);

@@ -44,9 +44,7 @@ typedef struct Stale {
 } Stale;
 
 static inline bool has_register(const Stale *stale, Reg reg) {
-    const OpContext *context = &stale->code->context;
-    return reg < SCALAR_REG_COUNT || (reg >= REG_V0 && reg < REG_V0 + context->vgpr_count) ||
-           (reg >= REG_A0 && reg < REG_A0 + context->agpr_count);
+    return context_has_register(&stale->code->context, reg);
 }
 
 static inline Past *past_of(const Stale *stale, Reg reg) {
@@ -63,10 +61,8 @@ static inline size_t index_of(const Stale *stale, const Inst *inst) {
 }
 
 static inline bool inst_writes(const Inst *inst, Reg reg) {
-    FOR_EACH_OPERAND (operand, inst)
-        if (operand->flags & OPERAND_WRITE && reg >= operand->reg && reg < operand->reg + operand->count)
-            return true;
-    return reg == REG_MODE && (inst->opcode == OP_S_SETVSKIP || inst_sets_mode(inst, UINT32_MAX));
+    return inst_writing(inst, reg) ||
+           (reg == REG_MODE && (inst->opcode == OP_S_SETVSKIP || inst_sets_mode(inst, UINT32_MAX)));
 }
 
 /* Gives the register these values for the next instruction. Afterwards it has its own again. */

@@ -3,7 +3,7 @@
 
 #include "sim/exec/code.h"
 
-enum { SIMD_COUNT = 4, MAX_SIMD_WAVES = 10 };
+enum { SIMD_COUNT = 4, MAX_SIMD_WAVES = 10, UNIT_WAVES = SIMD_COUNT * MAX_SIMD_WAVES };
 
 typedef enum Limiter { LIMIT_SLOTS, LIMIT_VGPRS, LIMIT_AGPRS, LIMIT_SGPRS, LIMIT_LDS, LIMIT_BARRIERS } Limiter;
 

@@ -194,7 +194,7 @@ static bool feeds(const Inst *writer, const Inst *reader, Reg least) {
     FOR_EACH_OPERAND (written, writer)
         FOR_EACH_OPERAND (read, reader)
             if (written->flags & OPERAND_WRITE && read->flags & OPERAND_READ && read->count && read->reg >= least &&
-                written->reg < read->reg + read->count && read->reg < written->reg + written->count)
+                operands_overlap(written, read))
                 return true;
     return false;
 }

@@ -12,7 +12,7 @@
 #include "traces/record/selection.h"
 #include "traces/record/strand.h"
 
-enum { UNIT_SLOTS = SIMD_COUNT * MAX_SIMD_WAVES, MEMORY_BLOCK_BYTES = 1 << 18 };
+enum { MEMORY_BLOCK_BYTES = 1 << 18 };
 
 struct Recorder {
     Observer observer;
@@ -26,7 +26,7 @@ struct Recorder {
     const Job *job;
     uint32_t job_number;
     Strand **strands;    /* for each unit that is running; only the first, unless the job is independent */
-    Resident *residents; /* UNIT_SLOTS for each unit */
+    Resident *residents; /* UNIT_WAVES for each unit */
 
     /* Where only some workgroups are recorded, they keep their findings apart, to know where they first had each. */
     Selection *selection;
@@ -40,7 +40,7 @@ static void begin_job(void *context, const Job *job) {
     recorder->job = job;
     recorder->machine = *job->machine;
     recorder->strands = g_new0(Strand *, job->unit_count);
-    recorder->residents = g_new0(Resident, (size_t)job->unit_count * UNIT_SLOTS);
+    recorder->residents = g_new0(Resident, (size_t)job->unit_count * UNIT_WAVES);
     recorder->observations = observations_create(&recorder->report);
     void *entry = (void *)job->code->dispatch->entry;
     if (g_hash_table_contains(recorder->listings, entry))
@@ -61,7 +61,7 @@ static Strand *strand_of(Recorder *recorder, unsigned unit) {
 
 static void start_wave(void *context, Wave *wave, unsigned unit, unsigned simd, uint64_t cycle) {
     Recorder *recorder = context;
-    Resident *resident = &recorder->residents[unit * UNIT_SLOTS + wave->slot];
+    Resident *resident = &recorder->residents[unit * UNIT_WAVES + wave->slot];
     resident->strand = NULL;
     if (wave->stale)
         stale_keep_log(wave);
@@ -82,7 +82,7 @@ G_GNUC_NO_INLINE static void issue_with_extras(const Recorder *recorder, Residen
 
 static void issue(void *context, const Issue *issue) {
     const Recorder *recorder = context;
-    Resident *resident = &recorder->residents[issue->unit * UNIT_SLOTS + issue->wave->slot];
+    Resident *resident = &recorder->residents[issue->unit * UNIT_WAVES + issue->wave->slot];
     if (G_UNLIKELY(recorder->has_extras || issue->step->flags & STEP_PROBES))
         issue_with_extras(recorder, resident, issue);
     else

@@ -139,9 +139,7 @@ uint32_t *scene_register(const Scene *scene, Wave *wave, Reg reg) {
     const OpContext *context = &scene->code->context;
     if (reg < SCALAR_REG_COUNT)
         return &wave->scalar[reg];
-    const bool exists =
-        reg >= REG_A0 ? reg < REG_A0 + context->agpr_count : reg >= REG_V0 && reg < REG_V0 + context->vgpr_count;
-    return exists ? wave->vector[vector_index(reg, context->vgpr_count)].u32 : NULL;
+    return context_has_register(context, reg) ? wave->vector[vector_index(reg, context->vgpr_count)].u32 : NULL;
 }
 
 const uint32_t *replay_register(Replay *replay, uint32_t wave, Reg reg) {

@@ -30,7 +30,6 @@ enum {
     USER_SGPR_PROPERTIES = 0x3ff, /* the bits of amd_kernel_code_t's properties that ask for user SGPRs */
     MACHINE_KIND_AMDGPU = 1,
     PRELOAD_COUNT_BITS = 7,
-    VECTOR_FILE_SIZE = 256,
 };
 
 static void count_registers(const Target *target, Kernel *kernel) {

@@ -86,13 +86,14 @@ static int compare_ids(const void *first, const void *second) {
     return ORDER(a, b);
 }
 
-static bool read_group_id(const Json *json, const cJSON *node, const uint32_t counts[3], uint64_t *linear) {
+static bool read_group_id(const Json *json, const cJSON *node, const Dispatch *dispatch, uint64_t *linear) {
+    const uint32_t *counts = dispatch->group_counts;
     if (!cJSON_IsArray(node))
         return json_integer(json, node, 0, (uint64_t)counts[0] * counts[1] * counts[2] - 1, linear);
     uint32_t id[3] = {0};
     if (!read_axes(json, node, 0, UINT32_MAX, id))
         return false;
-    *linear = ((uint64_t)id[2] * counts[1] + id[1]) * counts[0] + id[0];
+    *linear = dispatch_linear_id(dispatch, id);
     return (id[0] < counts[0] && id[1] < counts[1] && id[2] < counts[2]) ||
            json_fail(json, node, "workgroup [%u, %u, %u] is outside the grid of [%u, %u, %u] workgroups", id[0], id[1],
                      id[2], counts[0], counts[1], counts[2]);
@@ -107,10 +108,9 @@ static bool read_only(const Json *json, const cJSON *grid, const cJSON *only, Di
     if (!json_array(json, only, 1, MOST_GROUPS_RUN))
         return false;
     JSON_FOR_EACH (item, only)
-        if (!read_group_id(json, item, counts, ARRAY_PUSH(&dispatch->only)))
+        if (!read_group_id(json, item, dispatch, ARRAY_PUSH(&dispatch->only)))
             return false;
-    if (only)
-        ARRAY_SORT(&dispatch->only, compare_ids);
+    ARRAY_SORT(&dispatch->only, compare_ids);
     for (size_t i = 1; i < dispatch->only.count; i++)
         if (dispatch->only.items[i] == dispatch->only.items[i - 1])
             return json_fail(json, only, "workgroup %" PRIu64 " is listed twice", dispatch->only.items[i]);

@@ -1,7 +1,7 @@
 /* The `registers` of a launch file: starting values by name. */
 #include "sim/launch/file/reader.h"
 
-enum { MOST_REGISTERS = 256, DESCRIPTOR_DWORDS = 4 };
+enum { DESCRIPTOR_DWORDS = 4 };
 
 typedef struct RegisterRange {
     Reg first;
@@ -47,8 +47,8 @@ static bool read_name(const Json *json, const cJSON *node, const Target *target,
         RegisterRange all;
     } files[] = {
         {"s", {REG_S0, target_in(target, SINCE(GFX8)) ? 102 : 104}},
-        {"v", {REG_V0, MOST_REGISTERS}},
-        {"a", {REG_A0, target_in(target, SINCE(GFX908)) ? MOST_REGISTERS : 0}},
+        {"v", {REG_V0, VECTOR_FILE_SIZE}},
+        {"a", {REG_A0, target_in(target, SINCE(GFX908)) ? VECTOR_FILE_SIZE : 0}},
         {"ttmp", {REG_TTMP0, target_in(target, SINCE(GFX9)) ? 16 : 12}},
     };
     g_autofree char *name = g_ascii_strdown(node->string, -1);
@@ -112,7 +112,7 @@ static bool read_lanes(const LaunchReader *reader, const cJSON *list, RegisterRa
     dispatch->lane_values.count += range.count * WAVE_LANES;
     unsigned lane = 0;
     JSON_FOR_EACH (item, list) {
-        uint32_t dwords[MOST_REGISTERS] = {0};
+        uint32_t dwords[VECTOR_FILE_SIZE] = {0};
         if (!read_dwords(reader, item, range.count, dwords))
             return false;
         for (unsigned i = 0; i < range.count; i++)
@@ -126,7 +126,7 @@ static bool read_lanes(const LaunchReader *reader, const cJSON *list, RegisterRa
 
 /* One value for the whole range, or a list with one for each register. */
 static bool read_uniform(const LaunchReader *reader, const cJSON *node, RegisterRange range, Dispatch *dispatch) {
-    uint32_t dwords[MOST_REGISTERS] = {0}, *next = dwords;
+    uint32_t dwords[VECTOR_FILE_SIZE] = {0}, *next = dwords;
     const cJSON *list = cJSON_IsArray(node) ? node : NULL;
     if (list ? !json_array(&reader->json, list, range.count, range.count)
              : !read_dwords(reader, node, range.count, dwords))

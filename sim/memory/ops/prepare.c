@@ -2,8 +2,7 @@
 #include "sim/memory/pixel/pixel.h"
 
 /* Cache control. Memory has one value for each byte here, so all that these do is in the timing model. */
-static void run_without_data(Wave *wave, const Op *op) {
-    (void)op;
+static void run_without_data(Wave *wave, G_GNUC_UNUSED const Op *op) {
     footprint_clear(wave->memory.footprint);
 }
 
