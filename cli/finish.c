@@ -18,6 +18,16 @@ ExitStatus fail_with(const Diag *diag) {
     return EXIT_UNREADABLE;
 }
 
+ExitStatus fail_saying(Span at, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *cause = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    Diag diag;
+    diag_fail(&diag, at, "%s", cause);
+    return fail_with(&diag);
+}
+
 /* Shards belong together only if they divide the same work. That is dealt by size, so the files' sizes count too. */
 static Shard shard_of(const Options *options) {
     if (!options->sharded)

@@ -62,16 +62,12 @@ static ExitStatus run_arguments(char **arguments) {
         return run_command("help", arguments);
     if (arguments[0][0] != '-')
         return run_command(arguments[0], arguments + 1);
-    Diag diag;
-    diag_fail(&diag, (Span){0}, "a command must come before '%s'; see gcnsim --help", arguments[0]);
-    return fail_with(&diag);
+    return fail_saying((Span){0}, "a command must come before '%s'; see gcnsim --help", arguments[0]);
 }
 
 int main(int count, char **arguments) {
     const ExitStatus status = run_arguments(arguments + MIN(count, 1));
     if (fflush(stdout) == 0 && !ferror(stdout))
         return status;
-    Diag diag;
-    diag_fail(&diag, (Span){0}, "cannot write to standard output: %s", g_strerror(errno));
-    return fail_with(&diag);
+    return fail_saying((Span){0}, "cannot write to standard output: %s", g_strerror(errno));
 }

@@ -52,6 +52,9 @@ static inline bool shard_takes(const Options *options, uint64_t index) {
 /* Prints the error and returns EXIT_UNREADABLE. */
 ExitStatus fail_with(const Diag *diag);
 
+/* The same for an error that has yet to be described. */
+ExitStatus fail_saying(Span at, const char *format, ...) G_GNUC_PRINTF(2, 3);
+
 /* Settles the report, applies --only, --ignore and --baseline, prints it as --format says, and gives the status. */
 ExitStatus finish_with(Report *report, const Options *options);
 

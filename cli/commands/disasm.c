@@ -110,9 +110,7 @@ static void append_kernel(GString *out, const Kernel *kernel) {
 static void show_function(Listing *listing, const Function *function) {
     const Options *options = listing->options;
     if (function->unreadable) {
-        Diag diag;
-        diag_fail(&diag, (Span){listing->program->file}, "cannot read %s: %s", function->name, function->unreadable);
-        fail_with(&diag);
+        fail_saying((Span){listing->program->file}, "cannot read %s: %s", function->name, function->unreadable);
         listing->has_unreadable = true;
         return;
     }
@@ -165,10 +163,8 @@ static bool show_input(Listing *listing, const Input *input, Diag *diag) {
 
 ExitStatus command_disasm(const Options *options) {
     Diag diag;
-    if (options->plain && options->list) {
-        diag_fail(&diag, (Span){0}, "give --plain or --list, not both");
-        return fail_with(&diag);
-    }
+    if (options->plain && options->list)
+        return fail_saying((Span){0}, "give --plain or --list, not both");
     g_autoptr(Input) input = input_open(options->files[0], &options->read, &diag);
     if (!input)
         return fail_with(&diag);

@@ -5,10 +5,8 @@
 ExitStatus command_export(const Options *options) {
     Diag diag;
     const char *path = options->files[0];
-    if (!options->output) {
-        diag_fail(&diag, (Span){0}, "export needs -o FILE, the JSON file to write");
-        return fail_with(&diag);
-    }
+    if (!options->output)
+        return fail_saying((Span){0}, "export needs -o FILE, the JSON file to write");
     g_autoptr(Trace) trace = trace_open(path, &diag);
     const bool exported = trace && excerpt_require_wave(&options->excerpt, trace, path, &diag) &&
                           file_require_other(options->output, path, &diag) &&

@@ -39,10 +39,8 @@ ExitStatus command_fuzz(const Options *options) {
     g_auto(GStrv) files = files_within(options->files, (const char *[]){".mir", NULL}, &diag);
     if (!files || !judge_options_from(options, true, &fuzz.judge, &diag))
         return fail_with(&diag);
-    if (g_file_test(fuzz.folder, G_FILE_TEST_IS_REGULAR)) {
-        diag_fail(&diag, (Span){fuzz.folder}, "this is a file, but fuzz writes its tests into a folder");
-        return fail_with(&diag);
-    }
+    if (g_file_test(fuzz.folder, G_FILE_TEST_IS_REGULAR))
+        return fail_saying((Span){fuzz.folder}, "this is a file, but fuzz writes its tests into a folder");
     g_auto(Report) report = {0};
     g_autoptr(Fuzzer) fuzzer = fuzzer_create(files, &fuzz, &report);
     if (fuzzer) {
@@ -52,9 +50,9 @@ ExitStatus command_fuzz(const Options *options) {
         progress_end(&campaign.progress);
         fuzzer_finish(fuzzer, &report);
     } else if (!interrupt_requested() && !report_is_partial(&report)) {
-        diag_fail(&diag, (Span){0}, "the files have no instruction to start from%s%s", report.skipped.count ? ": " : "",
-                  report.skipped.count ? report.skipped.items[0].reason : "");
-        return fail_with(&diag);
+        return fail_saying((Span){0}, "the files have no instruction to start from%s%s",
+                           report.skipped.count ? ": " : "",
+                           report.skipped.count ? report.skipped.items[0].reason : "");
     }
     return finish_filtered(&report, options);
 }

@@ -92,11 +92,9 @@ ExitStatus command_replay(const Options *options) {
     g_autoptr(Replay) replay = trace ? replay_create(trace, &diag) : NULL;
     if (!replay)
         return fail_with(&diag);
-    if (trace->issue_count == 0 || !explore(replay, trace)) {
-        diag_fail(&diag, file,
-                  trace->issue_count ? "interrupted" : "the run stopped before a recorded wave issued anything");
-        return fail_with(&diag);
-    }
+    if (trace->issue_count == 0 || !explore(replay, trace))
+        return fail_saying(file, trace->issue_count ? "interrupted"
+                                                    : "the run stopped before a recorded wave issued anything");
     Session session = {
         trace, replay, {.colour = terminal_has_colour(stdout)}, .triggers = g_new(Trigger, MOST_TRIGGERS)};
     const ExitStatus status = debug(&session, options);

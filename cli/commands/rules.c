@@ -26,12 +26,9 @@ ExitStatus command_rules(const Options *options) {
     if ((target && !target_parse(options->read.mcpu, &chosen, (Span){0}, &diag)) ||
         (id && !(id = find_rule(id, target, &diag))))
         return fail_with(&diag);
-    if (options->format == REPORT_SARIF || (options->markdown && (id || target || options->format != REPORT_TEXT))) {
-        diag_fail(&diag, (Span){0},
-                  options->markdown ? "--markdown prints every rule, and takes nothing else"
-                                    : "rules are printed as text or json, not as sarif");
-        return fail_with(&diag);
-    }
+    if (options->format == REPORT_SARIF || (options->markdown && (id || target || options->format != REPORT_TEXT)))
+        return fail_saying((Span){0}, options->markdown ? "--markdown prints every rule, and takes nothing else"
+                                                        : "rules are printed as text or json, not as sarif");
     if (options->markdown)
         rules_markdown_print();
     else if (options->format == REPORT_JSON)
