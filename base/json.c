@@ -222,7 +222,7 @@ bool json_choice(const Json *json, const cJSON *node, const char *const *names, 
             *value = i;
             return true;
         }
-    return json_fail_unknown(json, node, node->string ? node->string : "name", name, names);
+    return json_fail_unknown(json, node, node->string ?: "name", name, names);
 }
 
 static bool read_magnitude(const Json *json, const cJSON *node, bool *negative, guint64 *magnitude) {

@@ -228,7 +228,7 @@ void function_read(const Program *program, const Function *function, InstList *l
 char *name_demangle(const char *name) {
     /* Without the prefix, a kernel called "f" would come out as the type "float". */
     char *demangled = g_str_has_prefix(name, "_Z") ? __cxa_demangle(name, NULL, NULL, NULL) : NULL;
-    return demangled ? demangled : g_strdup(name);
+    return demangled ?: g_strdup(name);
 }
 
 static bool name_matches(const char *name, const char *glob) {

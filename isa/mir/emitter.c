@@ -43,7 +43,7 @@ static uint64_t number_after(Slice text, const char *key) {
 static void read_slots(Emitter *emitter, MirKind kind, Slice list) {
     for (const char *item = list.start ? slice_find(list, "- ") : NULL; item;) {
         const char *next = slice_find((Slice){item + 1, list.end}, "- ");
-        const Slice text = {item, next ? next : list.end};
+        const Slice text = {item, next ?: list.end};
         const Slot read = {slot_key(kind, number_after(text, "id:")), emitter->frame_bytes, -1};
         Slot *slot = g_memdup2(&read, sizeof read);
         g_hash_table_add(emitter->slots, slot);

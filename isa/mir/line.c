@@ -64,7 +64,7 @@ static Slice take_word(Slice *text) {
 /* Moves past what `text` starts with, up to and with `closer`. */
 static Slice take_through(Slice *text, const char *closer) {
     const char *found = slice_find(*text, closer);
-    const Slice inside = {text->start, found ? found : text->end};
+    const Slice inside = {text->start, found ?: text->end};
     text->start = found ? found + strlen(closer) : text->end;
     return inside;
 }

@@ -30,7 +30,7 @@ static bool goes_to_block(const Inst *inst) {
 static void read_successors(Body *body, Slice list) {
     body->lists_successors = true;
     const char *comment = slice_find(list, ";");
-    list.end = comment ? comment : list.end;
+    list.end = comment ?: list.end;
     while ((list.start = slice_find(list, "%bb."))) {
         slice_take(&list, "%bb.");
         slice_take_number(&list, ARRAY_PUSH(&body->successors));

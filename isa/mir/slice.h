@@ -69,7 +69,7 @@ static inline Slice slice_trim(Slice slice) {
 /* Moves past the first line, and gives it without its line feed. */
 static inline Slice slice_take_line(Slice *slice) {
     const char *feed = memchr(slice->start, '\n', slice_length(*slice));
-    const Slice line = {slice->start, feed ? feed : slice->end};
+    const Slice line = {slice->start, feed ?: slice->end};
     slice->start = feed ? feed + 1 : slice->end;
     return line;
 }

@@ -81,14 +81,14 @@ static void offer(Input *input, const char *name, BundleEntry entry) {
 
 /* Text can be read for any target, so --mcpu overrules the one that it names. */
 static bool choose_text_target(Input *input, const char *named, Span at, Diag *diag) {
-    const char *name = input->options->mcpu ? input->options->mcpu : named;
+    const char *name = input->options->mcpu ?: named;
     Target target, own;
     Diag unused;
     if (!name)
         return fail_without_target(input, diag);
     if (target_is_unsupported(name)) {
         const char *processor = strcasestr(name, "gfx");
-        add_once(input->unsupported, processor ? processor : name);
+        add_once(input->unsupported, processor ?: name);
         return true;
     }
     if (!target_parse(name, &target, at, diag))

@@ -60,7 +60,7 @@ static unsigned number_after(const char *text, const char *prefix) {
 /* Asking the tool costs as much as using it, so its path is asked first. */
 static unsigned find_version(const Copy *copy) {
     const unsigned suffix = number_after(strrchr(copy->real_path, '/'), "-");
-    const unsigned named = suffix ? suffix : number_after(copy->real_path, "/llvm-");
+    const unsigned named = suffix ?: number_after(copy->real_path, "/llvm-");
     g_auto(ToolRun) run = {0};
     Diag unused;
     if (named || !tool_run((const char *[]){copy->path, "--version", NULL}, "", VERSION_SECONDS, &run, &unused))
@@ -104,7 +104,7 @@ static void add_search_path(Copies *copies, const char *search_path, const char 
 
 char **llvm_tool_list(const char *tool, const char *folder) {
     Copies copies = {0};
-    const char *root = folder ? folder : g_getenv("ROCM_PATH"), *search_path = g_getenv("PATH");
+    const char *root = folder ?: g_getenv("ROCM_PATH"), *search_path = g_getenv("PATH");
     if (root && *root)
         add_installation(&copies, root, tool);
     if (!folder && search_path)
@@ -173,7 +173,7 @@ static ToolEnd await_end(GPid child, bool in_time) {
 
 bool tool_run(const char *const *argv, const char *input, unsigned timeout_seconds, ToolRun *run, Diag *diag) {
     *run = (ToolRun){0};
-    g_auto(MemoryFile) source = memory_file(input ? input : "");
+    g_auto(MemoryFile) source = memory_file(input ?: "");
     g_auto(MemoryFile) sink = memory_file("");
     if (source < 0 || sink < 0)
         return diag_fail(diag, (Span){argv[0]}, "cannot run: %s", g_strerror(errno));

@@ -13,7 +13,7 @@ static const Op *loop_around(const Code *code, const Op *op) {
 static void report_spin(const Code *code, Wave *wave, const char *reason) {
     const Op *loop = loop_around(code, wave->next);
     const Inst *head = loop && loop->flow.target != loop ? loop->flow.target->inst : NULL;
-    Finding *finding = observe_finding(wave, KIND_HANG, "endless", head, (loop ? loop : wave->next)->inst);
+    Finding *finding = observe_finding(wave, KIND_HANG, "endless", head, (loop ?: wave->next)->inst);
     if (!finding)
         return;
     finding->message = g_strdup_printf("the wave is still %s %s", loop ? "in this loop" : "here", reason);

@@ -211,7 +211,7 @@ static Ending run_dispatches(const Launch *launch, const Machine *machine, const
 
 bool run_launch(Launch *launch, const RunOptions *options, Report *report, Diag *diag) {
     Machine machine;
-    if (!machine_load(options->machine ? options->machine : launch->machine, &launch->program->target, &machine, diag))
+    if (!machine_load(options->machine ?: launch->machine, &launch->program->target, &machine, diag))
         return false;
     const unsigned threads = allows_threads(options->observer) && launch->origin.text ? options->threads : 1;
     const Ending ending = run_dispatches(launch, &machine, options, threads, report, diag);

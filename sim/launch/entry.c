@@ -118,7 +118,7 @@ Program *entry_find_program(const Input *input, const char *glob, Span at, Diag 
     }
     g_autofree char *unsupported = g_strjoinv(", ", (char **)input_unsupported(input));
     if (!chosen && input_count(input))
-        diag_fail(diag, at, "no kernel matches \"%s\"; `gcnsim disasm --list` shows them all", glob ? glob : "*");
+        diag_fail(diag, at, "no kernel matches \"%s\"; `gcnsim disasm --list` shows them all", glob ?: "*");
     else if (!chosen)
         diag_fail(diag, at, "no code for a supported target%s%s", *unsupported ? ", only for " : "", unsupported);
     return g_steal_pointer(&chosen);

@@ -18,7 +18,7 @@ uint64_t dispatch_linear_id(const Dispatch *dispatch, const uint32_t id[3]) {
 
 uint64_t dispatch_group_count(const Dispatch *dispatch) {
     const uint32_t *counts = dispatch->group_counts;
-    return dispatch->only.count ? dispatch->only.count : (uint64_t)counts[0] * counts[1] * counts[2];
+    return dispatch->only.count ?: (uint64_t)counts[0] * counts[1] * counts[2];
 }
 
 uint64_t dispatch_group_id(const Dispatch *dispatch, uint64_t index) {

@@ -65,7 +65,7 @@ GBytes *npy_read(GBytes *file, const ElementType **type, char **error) {
 
 GBytes *npy_write(const ElementType *type, const uint8_t *bytes, size_t size) {
     GString *file = g_string_new_len(MAGIC "\1\0\0\0", LENGTH_AT + 2);
-    const char *dtype = type->numpy ? type->numpy : type->bits == 16 ? "u2" : "u1";
+    const char *dtype = type->numpy ?: type->bits == 16 ? "u2" : "u1";
     g_string_append_printf(file, "{'descr': '<%s', 'fortran_order': False, 'shape': (%zu,), }", dtype,
                            size / item_bytes(type));
     g_string_append_printf(file, "%*s\n", (int)(HEADER_ALIGNMENT - 1 - file->len % HEADER_ALIGNMENT), "");

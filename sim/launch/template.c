@@ -39,11 +39,11 @@ static cJSON *object_with(const char *key, cJSON *value) {
 
 static const ElementType *declared_type(const KernelArgument *parameter, const char *opencl_name) {
     const ElementType *type = element_type_from_opencl(opencl_name);
-    return type ? type : element_type_from_value_type(parameter->value_type);
+    return type ?: element_type_from_value_type(parameter->value_type);
 }
 
 static cJSON *add_buffer(cJSON *buffers, const char *name, const KernelArgument *parameter) {
-    const char *pointer = parameter->type_name ? parameter->type_name : "";
+    const char *pointer = parameter->type_name ?: "";
     g_autofree char *pointee = g_strndup(pointer, strcspn(pointer, "*0123456789"));
     const ElementType *type = declared_type(parameter, pointee);
     cJSON *buffer = cJSON_AddObjectToObject(buffers, name);

@@ -160,7 +160,7 @@ bool claims_conflict(Claims *all) {
             uint8_t *uses = all[i].uses[slot];
             if (joined && uses && uses_clash(joined, uses, sectors_in(space->slots[slot])))
                 return true;
-            joined = joined ? joined : uses;
+            joined = joined ?: uses;
         }
     }
     return false;

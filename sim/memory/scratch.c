@@ -103,7 +103,7 @@ void scratch_move(Wave *wave, const Payload *payload, uint32_t base, const Lanes
         return;
     }
     Lanes sums;
-    lanes_add(&sums, offsets ? offsets : &zero_lanes, base);
+    lanes_add(&sums, offsets ?: &zero_lanes, base);
     const LaneMask inside = payload_lanes_within(payload, &sums, size) & lanes, outside = lanes & ~inside;
     if (inside)
         move_inside(wave, payload, &sums, inside);

@@ -45,7 +45,7 @@ unsigned place_column(const Place *place) {
 }
 
 const char *place_mnemonic(const Place *place, int *length) {
-    const char *word = place->text ? place->text : "";
+    const char *word = place->text ?: "";
     const char *assignment = strstr(word, " = "); /* MIR puts the results first */
     if (assignment)
         word = assignment + strlen(" = ");

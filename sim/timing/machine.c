@@ -80,7 +80,7 @@ static bool read_figure(const Json *json, size_t index, bool required, Machine *
         const cJSON *here = json_get(json_get(json->root, bases[i]), name);
         if (here && node)
             return json_fail(json, here, "this figure is also on line %d", node->valueint);
-        node = here ? here : node;
+        node = here ?: node;
     }
     if (!node && required)
         return json_fail(json, json->root, "\"%s\" is missing: give it, or a \"base\" machine to take it from", name);

@@ -16,6 +16,6 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     uint64_t base;
     g_autofree char *rewritten = listing_recognize(text) ? listing_to_assembly(text, &target, &base) : NULL;
     g_auto(Source) source;
-    source_prepare(&source, "fuzz.s", rewritten ? rewritten : text, rewritten != NULL, &(ReadOptions){0});
+    source_prepare(&source, "fuzz.s", rewritten ?: text, rewritten != NULL, &(ReadOptions){0});
     return 0;
 }

@@ -3,7 +3,7 @@
 
 static void assert_same_names(const cJSON *listed, const char *const *known) {
     JSON_FOR_EACH (item, listed) {
-        const char *name = item->string ? item->string : item->valuestring;
+        const char *name = item->string ?: item->valuestring;
         ck_assert_msg(g_strv_contains(known, name), "the reader does not know %s", name);
     }
     ck_assert_uint_eq(cJSON_GetArraySize(listed), g_strv_length((char **)known));

@@ -1,8 +1,8 @@
 #include "tests/support/suite.h"
 
 #include <ftw.h>
-#include <stdbool.h>
 #include <glib.h>
+#include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <unistd.h>
@@ -30,7 +30,7 @@ static const char *path_in(const char *folder, const char *name) {
 
 const char *source_path(const char *relative) {
     const char *root = g_getenv("GCNSIM_SOURCE");
-    return path_in(root ? root : ".", relative);
+    return path_in(root ?: ".", relative);
 }
 
 const char *scratch_path(const char *name) {

@@ -104,7 +104,7 @@ void follower_take(Follower *follower, const TraceIssue *issue) {
     const TraceOp *op = trace_op(follower->trace, issue);
     const Target *target = &follower->trace->program->target;
     return_until(follower, issue->cycle);
-    set_level(follower, TRACK_LANES, follower->end ? follower->end : issue_stall_start(issue, 0), issue->lanes);
+    set_level(follower, TRACK_LANES, follower->end ?: issue_stall_start(issue, 0), issue->lanes);
     follower->end = issue->cycle + op->cycles;
 
     const bool is_end = inst_info(op->inst)->flags & OPF_END;

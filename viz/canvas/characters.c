@@ -71,9 +71,9 @@ static void append_line(GString *text, const Cell *cells, int count, bool colour
     for (const Cell *cell = cells; cell < cells + count; cell++) {
         if (coloured && cell->sgr != sgr) {
             sgr = cell->sgr;
-            g_string_append_printf(text, "\033[0;%sm", sgr ? sgr : "0");
+            g_string_append_printf(text, "\033[0;%sm", sgr ?: "0");
         }
-        g_string_append_unichar(text, cell->character ? cell->character : ' ');
+        g_string_append_unichar(text, cell->character ?: ' ');
     }
     g_string_append(text, sgr ? "\033[0m\n" : "\n");
 }

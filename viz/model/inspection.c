@@ -75,7 +75,7 @@ static void append_bits(GString *text, DataType type, uint64_t bits) {
 
 /* Only the lanes that are on have a part in the instruction; with none on, all are shown. */
 static void append_vector(GString *text, Value value, LaneMask exec) {
-    const LaneMask lanes = exec ? exec : ALL_LANES;
+    const LaneMask lanes = exec ?: ALL_LANES;
     const int first = __builtin_ctzll(lanes);
     bool is_uniform = true;
     FOR_EACH_ACTIVE_LANE (lane, lanes)

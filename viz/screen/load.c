@@ -7,7 +7,7 @@
 /* Beside the program in a build tree, and in the library folder once installed. */
 static char *module_path(void) {
     g_autofree char *program = g_file_read_link("/proc/self/exe", NULL);
-    g_autofree char *folder = g_path_get_dirname(program ? program : ".");
+    g_autofree char *folder = g_path_get_dirname(program ?: ".");
     g_autofree char *beside = g_build_filename(folder, SCREEN_MODULE, NULL);
     if (g_file_test(beside, G_FILE_TEST_EXISTS))
         return g_steal_pointer(&beside);

@@ -90,7 +90,7 @@ Program *assembly_read(const char *path, const char *text, const Target *target,
     if (!is_listing && needs_preprocessor(path, text) && !(rewritten = preprocess(path, text, target, options, diag)))
         return NULL;
     g_auto(AssemblySource) source;
-    source_prepare(&source, path, rewritten ? rewritten : text, rewritten != NULL, options);
+    source_prepare(&source, path, rewritten ?: text, rewritten != NULL, options);
     Target settled = *target;
     g_autoptr(GBytes) object = assemble(path, &source, &settled, options, diag);
     g_autoptr(Program) program = object ? code_object_read(path, object, &settled, base, diag) : NULL;

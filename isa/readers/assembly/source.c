@@ -112,7 +112,7 @@ static void note_source_file(Preparer *preparer, const char *operands) {
     g_autofree char *first = next_quoted(&cursor);
     g_autofree char *second = next_quoted(&cursor);
     g_autofree char *joined = second && !g_path_is_absolute(second) ? g_build_filename(first, second, NULL) : NULL;
-    const char *name = joined ? joined : second ? second : first;
+    const char *name = joined ?: second ?: first;
     g_hash_table_insert(preparer->source_files, GUINT_TO_POINTER(number), (char *)g_intern_string(name));
 }
 

@@ -151,7 +151,7 @@ static FunctionKind choose_kind(Cutter *cutter, const Boundary *boundary, uint64
 }
 
 static char *choose_name(const Cutter *cutter, const Section *section, const Boundary *boundary) {
-    const char *name = boundary->name ? boundary->name : program_label_at(cutter->program, boundary->address);
+    const char *name = boundary->name ?: program_label_at(cutter->program, boundary->address);
     if (name && boundary->kernel && g_str_has_suffix(name, descriptor_suffix))
         return g_strndup(name, strlen(name) - strlen(descriptor_suffix));
     if (name)

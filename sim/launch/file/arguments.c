@@ -49,7 +49,7 @@ static bool read_pointer(const LaunchReader *reader, const cJSON *name, const cJ
         if (strcmp(buffer->name, name->valuestring) != 0)
             continue;
         /* A struct is measured before every buffer has its region. */
-        const Region *region = buffer->region ? buffer->region : &(const Region){.size = INT64_MAX};
+        const Region *region = buffer->region ?: &(const Region){.size = INT64_MAX};
         uint64_t skipped = 0;
         if (!json_integer(&reader->json, offset, -(int64_t)region->size, region->size, &skipped))
             return false;
@@ -126,7 +126,7 @@ static const char *misfit(const KernelArgument *parameter, const Argument *argum
 }
 
 static bool check_fit(const Json *json, const cJSON *node, const KernelArgument *parameter, const Argument *argument) {
-    const char *wanted = misfit(parameter, argument), *name = parameter->name ? parameter->name : "";
+    const char *wanted = misfit(parameter, argument), *name = parameter->name ?: "";
     const char *given = argument->type                      ? argument->type->name
                         : argument->kind == ARGUMENT_BUFFER ? "a buffer"
                         : argument->kind == ARGUMENT_LDS    ? "LDS"
@@ -223,7 +223,7 @@ static bool check_count(const Json *json, const cJSON *owner, const cJSON *args,
         by_hand |= json_get(item, "at") != NULL;
     const unsigned given = cJSON_GetArraySize(args);
     return by_hand || given == wanted ||
-           json_fail(json, args ? args : owner, "%s takes %u argument%s, but \"args\" gives %u", entry->name, wanted,
+           json_fail(json, args ?: owner, "%s takes %u argument%s, but \"args\" gives %u", entry->name, wanted,
                      wanted == 1 ? "" : "s", given);
 }
 
@@ -242,8 +242,7 @@ GByteArray *read_kernel_arguments(const LaunchReader *reader, const cJSON *owner
             g_ptr_array_add(parameters, &kernel->arguments.items[i]);
     g_autoptr(GByteArray) bytes = g_byte_array_new();
     grow_with_zeros(bytes, kernel->kernarg_bytes);
-    Block block = {bytes, .limit = kernel->kernarg_bytes ? kernel->kernarg_bytes : MOST_ARGUMENT_BYTES,
-                   .lds_bytes = &dispatch->lds_bytes};
+    Block block = {bytes, .limit = kernel->kernarg_bytes ?: MOST_ARGUMENT_BYTES, .lds_bytes = &dispatch->lds_bytes};
     const bool ok = cJSON_IsObject(args) ? place_by_name(reader, args, parameters, &block)
                                          : json_array(json, args, 0, MOST_ARGUMENT_BYTES) &&
                                                check_count(json, owner, args, dispatch->entry, parameters->len) &&

@@ -20,13 +20,13 @@ static uint32_t most_lds_bytes(const Target *target) {
 /* An item of `launches` takes what it leaves out from the top of the file. */
 static const cJSON *setting(const LaunchReader *reader, const cJSON *item, const char *key) {
     const cJSON *own = json_get(item, key);
-    return own ? own : json_get(reader->json.root, key);
+    return own ?: json_get(reader->json.root, key);
 }
 
 bool read_kernel_name(const LaunchReader *reader, const cJSON *item, const char **glob, Span *at) {
     const cJSON *kernel = setting(reader, item, "kernel");
     *glob = reader->default_kernel;
-    *at = json_span(&reader->json, kernel ? kernel : item);
+    *at = json_span(&reader->json, kernel ?: item);
     return json_string(&reader->json, kernel, glob);
 }
 
@@ -56,7 +56,7 @@ static bool read_workgroup(const Json *json, const cJSON *item, const cJSON *nod
     const unsigned most =
         kernel && kernel->max_workgroup ? MIN(kernel->max_workgroup, MOST_GROUP_ITEMS) : MOST_GROUP_ITEMS;
     if (items < 1 || items > most)
-        return json_fail(json, node ? node : item, "a workgroup of %.0f work-items; %s takes 1 to %u", items,
+        return json_fail(json, node ?: item, "a workgroup of %.0f work-items; %s takes 1 to %u", items,
                          dispatch->entry->name, most);
     if (required && memcmp(size, required, sizeof dispatch->workgroup) != 0)
         return json_fail(json, node, "%s requires [%u, %u, %u]", dispatch->entry->name, required[0], required[1],

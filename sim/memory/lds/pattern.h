@@ -51,7 +51,7 @@ static inline uint32_t pattern_kind(const Payload *payload, uint32_t first_addre
 
 /* A pattern with one user, to be filled in. */
 static inline Pattern *pattern_take(PatternCache *cache) {
-    Pattern *pattern = cache->free ? cache->free : g_aligned_alloc0(1, sizeof *pattern, _Alignof(Pattern));
+    Pattern *pattern = cache->free ?: g_aligned_alloc0(1, sizeof *pattern, _Alignof(Pattern));
     cache->free = pattern->next_free;
     pattern->users = 1;
     return pattern;

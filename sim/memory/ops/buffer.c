@@ -59,7 +59,7 @@ static uint32_t swizzled(const Descriptor *buffer, uint32_t index, uint32_t offs
 /* Each lane's place in the buffer, `extra` bytes into what it moves. */
 static void find_places(const BufferAccess *access, uint32_t extra, Lanes *places) {
     const Descriptor *buffer = &access->buffer;
-    lanes_add(places, access->offsets ? access->offsets : &zero_lanes, access->immediate + extra);
+    lanes_add(places, access->offsets ?: &zero_lanes, access->immediate + extra);
     if (buffer->swizzles)
         FOR_EACH_LANE (lane)
             places->u32[lane] = swizzled(buffer, lane_index(access, lane), places->u32[lane]);

@@ -36,7 +36,7 @@ void run_export(Wave *wave, const Op *op) {
 
 /* A gather gives one channel four times. Returns the number of components. */
 static unsigned fill_with_texel(const Wave *wave, const Inst *inst, Staging *components) {
-    const unsigned dmask = inst->image.dmask ? inst->image.dmask : 1;
+    const unsigned dmask = inst->image.dmask ?: 1;
     const bool gathers = inst_info(inst)->traits & GATHERS;
     unsigned count = 0;
     for (unsigned channel = 0; channel < 4; channel++) {

@@ -40,7 +40,7 @@ ALWAYS_INLINE void load_octets(Lanes *values, const Reach *reach, size_t end, un
 }
 
 ALWAYS_INLINE void load_wave(Lanes *values, const Reach *reach, unsigned size) {
-    const size_t period = reach->period ? reach->period : WAVE_LANES;
+    const size_t period = reach->period ?: WAVE_LANES;
     load_octets(values, reach, period, size);
     for (size_t lane = period; lane < WAVE_LANES; lane += BLOCK_LANES)
         FOR_EACH_DWORD (dword, size)

@@ -78,7 +78,7 @@ static unsigned covered_dwords(const Pattern *pattern) {
 
 /* Lanes with one address are served as one, except by an atomic. */
 static void count_bank_cycles(GroupMemory *memory, Pattern *pattern, unsigned skew, bool is_atomic) {
-    const unsigned banks = MIN(memory->lds_banks ? memory->lds_banks : USUAL_BANKS, MOST_BANKS);
+    const unsigned banks = MIN(memory->lds_banks ?: USUAL_BANKS, MOST_BANKS);
     const unsigned shift = pattern->size > 8 ? 4 : pattern->size > 4 ? 3 : 2;
     Service service;
     service.columns = MAX(4 * banks >> shift, 1);
