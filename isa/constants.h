@@ -16,9 +16,6 @@ typedef struct FloatConstant {
 /* The last one is new in gfx8. */
 extern const FloatConstant float_constants[FLOAT_CONSTANT_COUNT];
 
-/* An integer type of 16 bits gets the single-precision value. */
-uint64_t float_constant_bits(const FloatConstant *constant, DataType type);
-
 /* The constant that stands for a value, which is given both as an integer and as the bits of a `type`; or else
  * CONSTANT_LITERAL. */
 Reg inline_constant_for(const Target *target, DataType type, int64_t integer, uint64_t bits);

@@ -15,7 +15,8 @@ const FloatConstant float_constants[FLOAT_CONSTANT_COUNT] = {
     {"0.15915494", 0x3118, 0x3e22, 0x3e22f983, 0x3fc45f306dc9c882}, /* 1 / 2 pi */
 };
 
-uint64_t float_constant_bits(const FloatConstant *constant, DataType type) {
+/* An integer type of 16 bits gets the single-precision value. */
+static uint64_t float_constant_bits(const FloatConstant *constant, DataType type) {
     if (type == TYPE_F16 || type == TYPE_V2F16)
         return constant->f16;
     if (type == TYPE_BF16 || type == TYPE_V2BF16)

@@ -8,8 +8,7 @@
 static const Point TEXT_SIZE = {120, 72}, PICTURE_SIZE = {1600, 960};
 
 static Point size_of(const Presentation *presentation, Point otherwise) {
-    return (Point){presentation->width ? presentation->width : otherwise.x,
-                   presentation->height ? presentation->height : otherwise.y};
+    return (Point){presentation->width ?: otherwise.x, presentation->height ?: otherwise.y};
 }
 
 /* Starts the view on a canvas, and returns the height that the canvas should end up with. */

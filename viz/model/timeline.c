@@ -16,7 +16,7 @@ const char *activity_name(unsigned activity) {
 static int compare_rows(const void *first, const void *second, void *context) {
     const TraceWave *waves = context;
     const TraceWave *a = &waves[((const WaveRow *)first)->wave], *b = &waves[((const WaveRow *)second)->wave];
-    return ORDER(a->unit, b->unit) ?: ORDER(a->simd, b->simd) ?: ORDER(a->start, b->start) ?: ORDER(a, b);
+    return ORDER(a->unit, b->unit) ?: ORDER(a->simd, b->simd) ?: ORDER(a->start, b->start);
 }
 
 static void choose_rows(Timeline *timeline, const Excerpt *excerpt) {
@@ -30,7 +30,7 @@ static void choose_rows(Timeline *timeline, const Excerpt *excerpt) {
         *ARRAY_PUSH(&timeline->rows) = (WaveRow){number, {ACTIVITY_COUNT, wave->start, wave->start}};
         timeline->end = MAX(timeline->end, wave->end);
     }
-    qsort_r(timeline->rows.items, timeline->rows.count, sizeof(WaveRow), compare_rows, trace->waves.items);
+    ARRAY_SORT_STABLY(&timeline->rows, compare_rows, trace->waves.items);
     for (uint32_t row = 0; row < timeline->rows.count; row++)
         timeline->row_of[timeline->rows.items[row].wave] = row;
 }

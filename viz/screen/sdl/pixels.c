@@ -18,7 +18,7 @@ static uint32_t dimmed(uint32_t colour) {
 }
 
 static void fill(Canvas *canvas, Rect area, const Style *style) {
-    const SDL_Surface *surface = ((Pixels *)canvas)->surface;
+    const SDL_Surface *surface = ((PixelCanvas *)canvas)->surface;
     const uint32_t ground = style->texture == TEXTURE_HATCHED ? dimmed(style->colour) : style->colour;
     area = rect_overlap(area, canvas->clip);
     for (int y = area.y; y < rect_bottom(area); y++) {
@@ -29,7 +29,7 @@ static void fill(Canvas *canvas, Rect area, const Style *style) {
 }
 
 static void glyph(Canvas *canvas, Point corner, gunichar character, const Style *style) {
-    const Pixels *pixels = (Pixels *)canvas;
+    const PixelCanvas *pixels = (PixelCanvas *)canvas;
     SDL_Surface *shape = g_hash_table_lookup(pixels->glyphs, GUINT_TO_POINTER(character));
     if (!shape) {
         shape = TTF_RenderGlyph32_Blended(pixels->font, character, (SDL_Color){255, 255, 255, 255});
@@ -88,8 +88,8 @@ Canvas *pixels_create(Diag *diag) {
     int advance = 0;
     TTF_SetFontHinting(font, TTF_HINTING_LIGHT);
     TTF_GlyphMetrics32(font, 'M', NULL, NULL, NULL, NULL, &advance);
-    Pixels *pixels = g_new(Pixels, 1);
-    *pixels = (Pixels){
+    PixelCanvas *pixels = g_new(PixelCanvas, 1);
+    *pixels = (PixelCanvas){
         .canvas = {.column = MAX(advance, 1),
                    .row = TTF_FontHeight(font) + ROW_LEADING,
                    .fill = fill,
@@ -102,7 +102,7 @@ Canvas *pixels_create(Diag *diag) {
 }
 
 void pixels_destroy(Canvas *canvas) {
-    Pixels *pixels = (Pixels *)canvas;
+    PixelCanvas *pixels = (PixelCanvas *)canvas;
     g_hash_table_destroy(pixels->glyphs);
     SDL_FreeSurface(pixels->surface);
     TTF_CloseFont(pixels->font);
@@ -112,7 +112,7 @@ void pixels_destroy(Canvas *canvas) {
 }
 
 bool pixels_resize(Canvas *canvas, int width, int height, Diag *diag) {
-    Pixels *pixels = (Pixels *)canvas;
+    PixelCanvas *pixels = (PixelCanvas *)canvas;
     SDL_FreeSurface(pixels->surface);
     pixels->surface = SDL_CreateRGBSurfaceWithFormat(0, width, height, 32, SDL_PIXELFORMAT_RGB888);
     canvas->width = width;
@@ -128,7 +128,7 @@ static size_t append_bytes(SDL_RWops *stream, const void *data, size_t size, siz
 bool pixels_save_png(Canvas *canvas, const char *path, Diag *diag) {
     g_autoptr(GByteArray) png = g_byte_array_new();
     SDL_RWops stream = {.write = append_bytes, .hidden.unknown.data1 = png};
-    if (IMG_SavePNG_RW(((Pixels *)canvas)->surface, &stream, false) != 0)
+    if (IMG_SavePNG_RW(((PixelCanvas *)canvas)->surface, &stream, false) != 0)
         return sdl_fail(diag, "make a PNG");
     return file_write(path, png->data, png->len, diag);
 }

@@ -6,13 +6,13 @@
 
 #include "viz/screen/screen.h"
 
-typedef struct Pixels {
+typedef struct PixelCanvas {
     Canvas canvas;
     SDL_Surface *surface;
     TTF_Font *font;
     GHashTable *glyphs; /* a white SDL_Surface for each character drawn so far */
     SDL_Window *window; /* or NULL */
-} Pixels;
+} PixelCanvas;
 
 /* As in Screen. */
 Canvas *pixels_create(Diag *diag);

@@ -19,12 +19,12 @@ static bool start_video(void) {
 
 static bool follow_window_size(Canvas *canvas, Diag *diag) {
     int width, height;
-    SDL_GetWindowSize(((Pixels *)canvas)->window, &width, &height);
+    SDL_GetWindowSize(((PixelCanvas *)canvas)->window, &width, &height);
     return (width == canvas->width && height == canvas->height) || pixels_resize(canvas, width, height, diag);
 }
 
 static bool open_window(Canvas *canvas, int width, int height, Diag *diag) {
-    Pixels *pixels = (Pixels *)canvas;
+    PixelCanvas *pixels = (PixelCanvas *)canvas;
     SDL_SetHint(SDL_HINT_VIDEO_ALLOW_SCREENSAVER, "1");
     SDL_SetHint(SDL_HINT_VIDEO_X11_NET_WM_BYPASS_COMPOSITOR, "0");
     SDL_SetHint(SDL_HINT_MOUSE_FOCUS_CLICKTHROUGH, "1");
@@ -38,7 +38,7 @@ static bool open_window(Canvas *canvas, int width, int height, Diag *diag) {
 }
 
 static bool present(Canvas *canvas, const char *title, Diag *diag) {
-    const Pixels *pixels = (Pixels *)canvas;
+    const PixelCanvas *pixels = (PixelCanvas *)canvas;
     SDL_Surface *shown = SDL_GetWindowSurface(pixels->window);
     if (!shown || SDL_BlitSurface(pixels->surface, NULL, shown, NULL) != 0 ||
         SDL_UpdateWindowSurface(pixels->window) != 0)
