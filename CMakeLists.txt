@@ -19,6 +19,9 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 add_compile_options(-Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wno-missing-field-initializers
                     -ffp-contract=off -fno-math-errno -fno-strict-aliasing)
 add_compile_definitions(_GNU_SOURCE GLIB_VERSION_MIN_REQUIRED=GLIB_VERSION_2_72)
+if(CMAKE_C_COMPILER_ID MATCHES "Clang") # hot code joins conditions with & and |, so that it has no branch
+  add_compile_options(-Wno-bitwise-instead-of-logical -Wno-bitwise-conditional-parentheses)
+endif()
 if(GCNSIM_WERROR)
   add_compile_options(-Werror)
 endif()

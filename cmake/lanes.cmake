@@ -7,9 +7,6 @@ list(FILTER core_sources EXCLUDE REGEX "_lanes\\.c$")
 set(avx2_flags -mavx2 -mfma -mf16c -mbmi -mbmi2 -mlzcnt -mpopcnt)
 set(avx512_flags ${avx2_flags} -mavx512f -mavx512bw -mavx512cd -mavx512dq -mavx512vl -mprefer-vector-width=512)
 
-# Lane code joins conditions with & and |, so that it has no branch.
-set(branch_free_flags -Wno-bitwise-instead-of-logical -Wno-bitwise-conditional-parentheses)
-
 # These passes of GCC turn a lane's choices into branches, its copies into calls, and its sums into spills.
 set(arithmetic_sources ${lanes_sources})
 list(FILTER arithmetic_sources INCLUDE REGEX "/sim/(alu|matrix)/")
@@ -32,8 +29,7 @@ foreach(path ${paths})
   target_link_libraries(lanes_${path} PRIVATE gcnsim_settings)
   target_compile_definitions(lanes_${path} PRIVATE LANES_PATH=${path})
   target_compile_options(lanes_${path} PRIVATE -ftree-vectorize -fno-trapping-math -fno-jump-tables
-                         $<$<C_COMPILER_ID:GNU>:-fvect-cost-model=dynamic>
-                         "$<$<C_COMPILER_ID:Clang>:${branch_free_flags}>")
+                         $<$<C_COMPILER_ID:GNU>:-fvect-cost-model=dynamic>)
   target_compile_options(lanes_${path} PRIVATE ${${path}_flags})
   list(APPEND lanes_objects $<TARGET_OBJECTS:lanes_${path}>)
 endforeach()

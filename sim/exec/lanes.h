@@ -31,10 +31,11 @@ VectorPath vector_path_best(void);
 #define PER_PATH_JOIN(name, path) name##_##path
 #define PER_PATH_EXPAND(name, path) PER_PATH_JOIN(name, path)
 #define PER_PATH(name) PER_PATH_EXPAND(name, LANES_PATH)
-#define EVERY_PATH(name) name##_baseline, name##_avx2, name##_avx512
 #ifdef BASELINE_ONLY
+#define EVERY_PATH(name) name##_baseline, name##_baseline, name##_baseline
 #define FOR_PATH(path, name) ((void)(path), name##_baseline)
 #else
+#define EVERY_PATH(name) name##_baseline, name##_avx2, name##_avx512
 #define FOR_PATH(path, name)                                                                                           \
     ((path) == PATH_AVX512 ? name##_avx512 : (path) == PATH_AVX2 ? name##_avx2 : name##_baseline)
 #endif

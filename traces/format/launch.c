@@ -72,7 +72,7 @@ GVariant *listing_store(const Job *job) {
                             raises[COUNTER_EXP],
                             raises[COUNTER_LGKM]};
     }
-    return g_variant_new_fixed_array(G_VARIANT_TYPE(LISTING_TYPE + 1), ops, insts->count, sizeof *ops);
+    return g_variant_new_fixed_array(G_VARIANT_TYPE(&LISTING_TYPE[1]), ops, insts->count, sizeof *ops);
 }
 
 /* Finds a listing's instructions in their order, reading each function once. */
