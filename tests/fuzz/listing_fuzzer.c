@@ -15,7 +15,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     const Target target = target_by_choice(size);
     uint64_t base;
     g_autofree char *rewritten = listing_recognize(text) ? listing_to_assembly(text, &target, &base) : NULL;
-    g_auto(Source) source;
+    g_auto(AssemblySource) source;
     source_prepare(&source, "fuzz.s", rewritten ?: text, rewritten != NULL, &(ReadOptions){0});
     return 0;
 }
