@@ -31,8 +31,21 @@ BRANCH(run_cbranch_scc0, uint32_t, REG_SCC, true)
 BRANCH(run_cbranch_scc1, uint32_t, REG_SCC, false)
 BRANCH(run_cbranch_vccz, uint64_t, REG_VCC, true)
 BRANCH(run_cbranch_vccnz, uint64_t, REG_VCC, false)
-BRANCH(run_cbranch_execz, uint64_t, REG_EXEC, true)
-BRANCH(run_cbranch_execnz, uint64_t, REG_EXEC, false)
+
+/* Each lane goes its own way by its bit of EXEC, so one unset bit is a fault whichever way the wave goes. */
+static void run_cbranch_exec(Wave *wave, const Op *op, bool when_zero) {
+    if (G_UNLIKELY(wave_exec_unset(wave)))
+        observe_unset_exec(wave, op->inst, "a branch");
+    branch_on(wave, op, wave_exec(wave), 0, when_zero);
+}
+
+static void run_cbranch_execz(Wave *wave, const Op *op) {
+    run_cbranch_exec(wave, op, true);
+}
+
+static void run_cbranch_execnz(Wave *wave, const Op *op) {
+    run_cbranch_exec(wave, op, false);
+}
 
 static uint64_t address_after(const Op *op) {
     return IMAGE_ADDRESS + op->inst->address + op->inst->size;

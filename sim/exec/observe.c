@@ -140,3 +140,8 @@ void observe_unset(Wave *wave, const Inst *inst, LaneMask lanes, const char *use
     finding->message = g_strdup_printf("a value that nobody wrote reaches %s", use);
     finding->advice = g_strdup("write the register, LDS or scratch that the value comes from before reading it");
 }
+
+void observe_unset_exec(Wave *wave, const Inst *inst, const char *use) {
+    observe_unset(wave, inst, wave_exec_unset(wave), use);
+    wave->scalar_unset[REG_EXEC] = wave->scalar_unset[REG_EXEC + 1] = 0;
+}

@@ -34,3 +34,7 @@ void observe_failure(Wave *wave, const Inst *inst, const char *format, ...) G_GN
 
 /* An unset value in these lanes (0 for a scalar) has reached `use`: "an address", "a branch", "buffer y". */
 void observe_unset(Wave *wave, const Inst *inst, LaneMask lanes, const char *use);
+
+/* The same for the unset bits of EXEC. They then count as set, or all that those lanes go on to do would be reported.
+ */
+void observe_unset_exec(Wave *wave, const Inst *inst, const char *use);

@@ -69,6 +69,10 @@ static inline LaneMask wave_exec(const Wave *wave) {
     return wave_pair(wave, REG_EXEC);
 }
 
+static inline LaneMask wave_exec_unset(const Wave *wave) {
+    return *(const uint64_t *)&wave->scalar_unset[REG_EXEC];
+}
+
 static inline void wave_end(Wave *wave) {
     if (wave->state == WAVE_ENDED)
         return;

@@ -214,6 +214,12 @@ void report_unset_address(Wave *wave, const Inst *inst, LaneMask lanes) {
     observe_unset(wave, inst, lanes, "an address");
 }
 
+void report_unset_lanes(Wave *wave, const Inst *inst) {
+    const OpInfo *info = inst_info(inst);
+    if (info->unit == UNIT_VMEM && inst->format != FORMAT_SCRATCH && info->flags & (OPF_STORE | OPF_ATOMIC))
+        observe_unset_exec(wave, inst, "EXEC, which picks the lanes that store");
+}
+
 const char *inst_name(const Wave *wave, const Inst *inst) {
     return opcode_name(&wave->group->dispatch->program->target, inst->opcode);
 }

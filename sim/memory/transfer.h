@@ -95,6 +95,9 @@ static inline bool scalars_unset(const Wave *wave, Slot slot) {
 
 void report_unset_address(Wave *wave, const Inst *inst, LaneMask lanes);
 
+/* Reports a store or atomic to memory whose lanes an unset value picks. A short `if` has no branch to report. */
+void report_unset_lanes(Wave *wave, const Inst *inst);
+
 /* Clears the footprint, and reports the lanes whose address is `unset`. Returns EXEC. */
 static inline LaneMask transfer_begin_with(Wave *wave, const Transfer *transfer, LaneMask unset) {
     const LaneMask exec = wave_exec(wave);
@@ -110,6 +113,8 @@ ALWAYS_INLINE LaneMask transfer_begin(Wave *wave, const Transfer *transfer) {
     const LaneMask *marks = &wave->vector_unset[transfer->address.index];
     if (transfer->address.count) /* one or two */
         unset |= marks[0] | marks[transfer->address.count - 1];
+    if (G_UNLIKELY(wave_exec_unset(wave)))
+        report_unset_lanes(wave, transfer->inst);
     return transfer_begin_with(wave, transfer, unset);
 }
 

@@ -71,6 +71,9 @@ static const Rule rows[] = {
      EVERYWHERE(1), MANUAL | LLVM, "ds_write_b32 v0, v1\ns_barrier",
      "A barrier drains no counter. Double-buffered kernels leave other bytes in flight on purpose. `run` reports a true "
      "case as an lds-race.", WHILE_IN(QUEUE(LDS)), BY_ADDRESS},
+    {"lds-barrier", {"a FLAT store is in flight", IS(FLAT), .also = IS(STORE)},
+     {"s_barrier, after which another wave touches those bytes", IS(BARRIER)},
+     FROM_GFX9(1), MANUAL | LLVM, "flat_store_dword v[0:1], v2\ns_barrier", WHILE_IN(QUEUE(FLAT)), BY_ADDRESS},
     {"lds-barrier", LOAD_TO_LDS, {"s_barrier, after which another wave touches those bytes", IS(BARRIER)},
      EVERYWHERE(1), MANUAL | LLVM, TO_LDS "s_barrier", WHILE_IN(VMEM_QUEUES), BY_ADDRESS},
     {"wbl2-store", {"buffer_wbl2 is in flight", IS(WBL2)}, {"a store or atomic publishes the data", IS(STORE), .also = IS(VMEM)},

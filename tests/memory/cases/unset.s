@@ -11,6 +11,28 @@
     buffer_load_dword v5, v1, s[4:7], s9 offen      ; expect: uninitialized
     s_store_dword s9, s[0:1], 1024          ; expect: uninitialized
 
+;;; one unset lane of EXEC is enough for a branch, and is reported once
+; kernel:
+    s_mov_b64 exec, -5
+    v_mov_b32 v2, 0
+    s_mov_b64 exec, -1
+    v_cmp_eq_u32 vcc, 0, v2
+    s_and_saveexec_b64 s[8:9], vcc
+    s_cbranch_execz joined                  ; expect: uninitialized lanes=4
+    global_store_dword v1, v0, s[0:1]
+joined:
+    s_or_b64 exec, exec, s[8:9]
+    global_store_dword v1, v0, s[0:1]
+
+;;; with no branch, it is a fault at a store, even one that the lane sits out
+; kernel:
+    s_mov_b64 exec, -5
+    v_mov_b32 v2, 1
+    s_mov_b64 exec, -1
+    v_cmpx_eq_u32 vcc, 1, v2
+    v_mov_b32 v3, 0
+    global_store_dword v1, v0, s[0:1]       ; expect: uninitialized lanes=4
+
 ;;; a bare program has no unset values
     ds_read_b32 v2, v9
     s_waitcnt lgkmcnt(0)
