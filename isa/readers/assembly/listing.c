@@ -188,9 +188,10 @@ static bool is_direct_branch(const char *text) {
 /* False if the row is no branch, or the assembler can be left to find its target. */
 static bool write_branch(const Listing *listing, const Row *row) {
     g_autofree char *text = g_strchomp(g_strndup(row->text, strcspn(row->text, ";")));
-    const char *operand = strrchr(text, ' ');
-    if (!operand++ || !is_direct_branch(text) || row->address == NO_ADDRESS)
+    const char *space = strrchr(text, ' ');
+    if (!space || !is_direct_branch(text) || row->address == NO_ADDRESS)
         return false;
+    const char *operand = space + 1;
     char *end;
     int16_t offset = strtol(operand, &end, 0);
     if (*end && (g_hash_table_contains(listing->symbols, operand) || !row->word_count))
