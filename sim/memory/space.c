@@ -8,6 +8,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "base/bits.h"
+
 #define GIB (UINT64_C(1) << 30)
 #define LARGEST_REGION (8 * GIB)
 
@@ -32,7 +34,7 @@ static bool is_mapped(uint64_t size) {
 
 /* Whole huge pages: the system then aligns the mapping to them. */
 static size_t mapped_size(uint64_t size) {
-    return (LONGEST_HEADER + size + REGION_SLACK + HUGE_PAGE - 1) / HUGE_PAGE * HUGE_PAGE;
+    return ROUND_UP(LONGEST_HEADER + size + REGION_SLACK, HUGE_PAGE);
 }
 
 static uint8_t *allocate_zeros(uint64_t size) {

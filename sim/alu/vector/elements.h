@@ -11,9 +11,9 @@ typedef int64_t Element_I64;
 typedef double Element_F64;
 
 /* 64 bits as they lie in the registers. Integer arithmetic on the halves is quicker than joining them. */
-typedef struct Pair {
+typedef struct DwordPair {
     uint32_t low, high;
-} Pair, Element_PAIR;
+} DwordPair, Element_PAIR;
 
 typedef struct Quad {
     uint32_t dwords[4];
@@ -49,11 +49,11 @@ typedef union Wide {
         return value;                                                                                                  \
     }
 
-ALWAYS_INLINE Pair load_PAIR(const Lanes *from, int lane) {
-    return (Pair){from[0].u32[lane], from[1].u32[lane]};
+ALWAYS_INLINE DwordPair load_PAIR(const Lanes *from, int lane) {
+    return (DwordPair){from[0].u32[lane], from[1].u32[lane]};
 }
 
-ALWAYS_INLINE void store_PAIR(Lanes *to, int lane, Pair value) {
+ALWAYS_INLINE void store_PAIR(Lanes *to, int lane, DwordPair value) {
     to[0].u32[lane] = value.low;
     to[1].u32[lane] = value.high;
 }

@@ -53,7 +53,7 @@ OPPOSITE(never)
                                             ge_##T,     o_##T,      not_o_##T,  not_ge_##T, not_lg_##T, not_gt_##T,    \
                                             not_le_##T, not_eq_##T, not_lt_##T, not_never};
 
-ALWAYS_INLINE bool pair_less(Pair a, Pair b, bool is_signed) {
+ALWAYS_INLINE bool pair_less(DwordPair a, DwordPair b, bool is_signed) {
     const bool high_less = is_signed ? (int32_t)a.high < (int32_t)b.high : a.high < b.high;
     return high_less | ((a.high == b.high) & (a.low < b.low));
 }

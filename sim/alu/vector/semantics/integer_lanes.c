@@ -19,21 +19,21 @@ ALWAYS_INLINE uint32_t funnel_right(uint32_t high, uint32_t low, uint32_t count)
     return low >> count | high << 1 << (count ^ 31);
 }
 
-ALWAYS_INLINE Pair pair_shift_left(Pair value, uint32_t count) {
+ALWAYS_INLINE DwordPair pair_shift_left(DwordPair value, uint32_t count) {
     const uint32_t within = count & 31, crosses = -(count >> 5);
     const uint32_t low = value.low << within, high = value.high << within | value.low >> 1 >> (within ^ 31);
-    return (Pair){low & ~crosses, choose_bits(crosses, low, high)};
+    return (DwordPair){low & ~crosses, choose_bits(crosses, low, high)};
 }
 
-ALWAYS_INLINE Pair pair_shift_right(Pair value, uint32_t count, bool is_signed) {
+ALWAYS_INLINE DwordPair pair_shift_right(DwordPair value, uint32_t count, bool is_signed) {
     const uint32_t within = count & 31, crosses = -(count >> 5), fill = is_signed ? -(value.high >> 31) : 0;
     const uint32_t high = is_signed ? (uint32_t)((int32_t)value.high >> within) : value.high >> within;
-    return (Pair){choose_bits(crosses, high, funnel_right(value.high, value.low, within)),
-                  choose_bits(crosses, fill, high)};
+    return (DwordPair){choose_bits(crosses, high, funnel_right(value.high, value.low, within)),
+                       choose_bits(crosses, fill, high)};
 }
 
-ALWAYS_INLINE Pair pair_add(Pair a, Pair b) {
-    return (Pair){a.low + b.low, a.high + b.high - (a.low + b.low < a.low ? -1 : 0)};
+ALWAYS_INLINE DwordPair pair_add(DwordPair a, DwordPair b) {
+    return (DwordPair){a.low + b.low, a.high + b.high - (a.low + b.low < a.low ? -1 : 0)};
 }
 
 #define TABLE "sim/alu/vector/semantics/integer.def"
