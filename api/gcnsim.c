@@ -1,5 +1,6 @@
 /* The library's calls that load, check and run. */
 #include "api/public_report.h"
+#include "base/intern.h"
 #include "sim/check/check.h"
 #include "sim/engine/needless_cost.h"
 #include "sim/engine/profiler.h"
@@ -22,16 +23,12 @@ struct GcnsimCode {
 static Settings settings_of(const GcnsimOptions *given) {
     const GcnsimOptions options = given ? *given : (GcnsimOptions){0};
     return (Settings){
-        .read = {.mcpu = g_intern_string(options.mcpu),
-                 .llvm = g_intern_string(options.llvm),
+        .read = {.mcpu = intern(options.mcpu),
+                 .llvm = intern(options.llvm),
                  .include_folders = g_strdupv((char **)options.include_folders),
                  .symbols = g_strdupv((char **)options.symbols)},
-        .check = {.function = g_intern_string(options.function),
-                  .needless = options.needless,
-                  .threads = options.threads},
-        .run = {.machine = g_intern_string(options.machine),
-                .threads = options.threads,
-                .max_cycles = options.max_cycles},
+        .check = {.function = intern(options.function), .needless = options.needless, .threads = options.threads},
+        .run = {.machine = intern(options.machine), .threads = options.threads, .max_cycles = options.max_cycles},
     };
 }
 

@@ -3,6 +3,7 @@
 #include <stdio.h>
 
 #include "base/files.h"
+#include "base/intern.h"
 #include "base/interrupt.h"
 #include "cli/formats/formats.h"
 #include "cli/options.h"
@@ -41,7 +42,7 @@ static Shard shard_of(const Options *options) {
                            options->function ?: "", options->filter.kinds, options->needless,
                            options->filter.baseline != NULL, options->seed, options->count);
     g_autofree char *checksum = g_compute_checksum_for_string(G_CHECKSUM_SHA1, work->str, -1);
-    return (Shard){options->shard + 1, options->shard_count, g_intern_string(checksum), options->function};
+    return (Shard){options->shard + 1, options->shard_count, intern(checksum), options->function};
 }
 
 /* Says on standard error why the report does not cover the whole input. False if it does. */

@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "base/intern.h"
+
 #define PROCESSOR(name_, mach, family_, isa_, ...)                                                                     \
     {                                                                                                                  \
         .name = name_, .elf_mach = mach, .family = family_, .runs_on = ONLY(family_), .isa = ISA_##isa_,               \
@@ -148,7 +150,7 @@ bool target_from_elf(uint32_t flags, unsigned abi_version, Target *target, const
             return true;
         }
     g_autofree char *unknown = g_strdup_printf("AMD GPU 0x%02x", mach);
-    *name = g_intern_string(unknown);
+    *name = intern(unknown);
     for (size_t i = 0; i < G_N_ELEMENTS(unsupported); i++)
         if (unsupported[i].elf_mach == mach)
             *name = unsupported[i].name;
@@ -160,7 +162,7 @@ const char *target_name(const Target *target) {
     const Processor *processor = target->processor;
     g_autofree char *name = g_strconcat(processor->name, processor->has_sramecc ? sramecc[target->sramecc] : "",
                                         processor->has_xnack ? xnack[target->xnack] : "", NULL);
-    return g_intern_string(name);
+    return intern(name);
 }
 
 static bool settings_agree(Setting a, Setting b) {

@@ -1,6 +1,7 @@
 /* Reads a JSON report back. Unknown keys pass, since later versions may add some. */
 #include <string.h>
 
+#include "base/intern.h"
 #include "base/json.h"
 #include "cli/formats/json_layout.h"
 
@@ -51,7 +52,7 @@ static bool read_list(const Json *json, const cJSON *node, const JsonField *item
 static bool read_string(const Json *json, const cJSON *node, FieldType type, const char **at) {
     const char *text = NULL;
     const bool ok = json_string(json, node, &text);
-    *at = type == FIELD_NAME ? g_intern_string(text) : g_strdup(text);
+    *at = type == FIELD_NAME ? intern(text) : g_strdup(text);
     return ok;
 }
 

@@ -1,5 +1,6 @@
 #include <string.h>
 
+#include "base/intern.h"
 #include "base/nearest.h"
 #include "cli/usage/usage.h"
 
@@ -132,7 +133,7 @@ bool options_parse(const Command *command, char **arguments, Options *options, D
     bool ok = spelt && gather(&rows, &spelt, given, options, diag);
     for (size_t i = 0; i < rows.count; i++) {
         for (char **value = given[i]; ok && value && *value; value++)
-            ok = rows.items[i]->take(rows.items[i], g_intern_string(*value), options, diag);
+            ok = rows.items[i]->take(rows.items[i], intern(*value), options, diag);
         g_strfreev(given[i]);
     }
     options->files = options->files ?: g_new0(char *, 1);

@@ -1,5 +1,6 @@
 #include "isa/mir/run_lines.h"
 
+#include "base/intern.h"
 #include "isa/mir/mir.h"
 #include "isa/mir/slice.h"
 
@@ -20,15 +21,15 @@ static const struct {
 
 static const char *joined(const char *list, const char *separator, const char *item) {
     g_autofree char *text = g_strconcat(list, *list ? separator : "", item, NULL);
-    return g_intern_string(text);
+    return intern(text);
 }
 
 static void read_option(const char *option, RunLine *line) {
     Slice value = slice_of(option);
     if (slice_take(&value, "mcpu="))
-        line->cpu = g_intern_string(value.start);
+        line->cpu = intern(value.start);
     else if (slice_take(&value, "mtriple=") || (!*line->triple && slice_take(&value, "march=")))
-        line->triple = g_intern_string(value.start);
+        line->triple = intern(value.start);
     else if (slice_take(&value, "mattr="))
         line->features = joined(line->features, ",", value.start);
     else if ((slice_take(&value, "run-pass=") || slice_take(&value, "passes=")))
@@ -83,7 +84,7 @@ static const char *first_match(const char *pattern, const char *text) {
     g_autoptr(GRegex) regex = g_regex_new(pattern, G_REGEX_RAW, 0, NULL);
     g_autoptr(GMatchInfo) match = NULL;
     g_autofree char *found = g_regex_match(regex, text, 0, &match) ? g_match_info_fetch(match, 1) : NULL;
-    return g_intern_string(found);
+    return intern(found);
 }
 
 static const char *commented_cpu(const char *text) {
@@ -168,7 +169,7 @@ const char *run_line_target(const RunLine *line) {
 RunLine run_line_for(RunLine line, const char *target) {
     g_autofree char *lower = g_ascii_strdown(target, -1);
     g_auto(GStrv) parts = g_strsplit(lower, ":", -1);
-    line.cpu = g_intern_string(*parts ? *parts : "");
+    line.cpu = intern(*parts ? *parts : "");
     for (size_t i = 1; *parts && parts[i]; i++) {
         g_autofree char *feature = g_strdup_printf("%c%.*s", g_str_has_suffix(parts[i], "-") ? '-' : '+',
                                                    (int)strcspn(parts[i], "+-"), parts[i]);

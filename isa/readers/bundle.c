@@ -7,6 +7,7 @@
 #include <zlib.h>
 #include <zstd.h>
 
+#include "base/intern.h"
 #include "isa/readers/elf/code_object.h"
 #include "isa/readers/elf/object.h"
 
@@ -110,7 +111,7 @@ static bool has_magic(GBytes *file, uint64_t offset, const char *magic) {
 static const char *target_of(const char *id) {
     const char *processor = strstr(id, "-gfx");
     g_autofree char *name = g_utf8_make_valid(processor ? processor + 1 : id, -1);
-    return g_intern_string(name);
+    return intern(name);
 }
 
 /* Lists the entries, none of which may pass `limit`, and says where the last one ends. */

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/files.h"
+#include "base/intern.h"
 #include "isa/mir/mir.h"
 #include "isa/readers/assembly/assembly.h"
 #include "isa/readers/bundle.h"
@@ -42,7 +43,7 @@ struct Input {
 };
 
 static void add_once(GPtrArray *names, const char *name) {
-    const char *interned = g_intern_string(name);
+    const char *interned = intern(name);
     if (!g_ptr_array_find(names, interned, NULL))
         g_ptr_array_add(names, (char *)interned);
 }

@@ -2,10 +2,11 @@
 
 #include <string.h>
 
+#include "base/intern.h"
 #include "sim/crosscheck/passes.h"
 
 void crosscheck_pass_over(Report *report, const char *file, const char *mcpu, char *reason) {
-    *ARRAY_PUSH(&report->skipped) = (Skipped){g_intern_string(file), NULL, mcpu, reason, .unsupported_target = true};
+    *ARRAY_PUSH(&report->skipped) = (Skipped){intern(file), NULL, mcpu, reason, .unsupported_target = true};
 }
 
 static RunLine with_settled_passes(RunLine line, bool is_ir) {

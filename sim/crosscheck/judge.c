@@ -1,5 +1,6 @@
 #include "sim/crosscheck/judge.h"
 
+#include "base/intern.h"
 #include "base/interrupt.h"
 #include "isa/mir/mir.h"
 #include "sim/check/check.h"
@@ -39,8 +40,8 @@ static void add_result(Report *report, const LlcSubject *subject, const char *fu
         g_autofree char *plain = reason;
         reason = g_strdup_printf("%s (with %s)", plain, subject->line.options);
     }
-    const CrossResult result = {g_intern_string(subject->file), g_intern_string(function),
-                                run_line_target(&subject->line), verdict, reason};
+    const CrossResult result = {intern(subject->file), intern(function), run_line_target(&subject->line), verdict,
+                                reason};
     *ARRAY_PUSH(&report->results) = result;
     if (verdict == VERDICT_SKIPPED)
         *ARRAY_PUSH(&report->skipped) = (Skipped){result.file, result.function, result.mcpu, g_strdup(reason)};

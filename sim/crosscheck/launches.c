@@ -1,4 +1,5 @@
 /* gcnsim's static recognizer against its own engine. */
+#include "base/intern.h"
 #include "base/order.h"
 #include "sim/check/check.h"
 #include "sim/crosscheck/crosscheck.h"
@@ -24,11 +25,11 @@ static GHashTable *runnable_functions(const Launch *launch) {
     bool calls = false;
     for (const Dispatch *dispatch = launch->dispatches.items;
          dispatch < launch->dispatches.items + launch->dispatches.count; dispatch++)
-        if (g_hash_table_add(names, (void *)g_intern_string(dispatch->entry->name)))
+        if (g_hash_table_add(names, (void *)intern(dispatch->entry->name)))
             calls |= leaves(program, dispatch->entry);
     for (size_t i = 0; calls && i < program->functions.count; i++)
         if (!program->functions.items[i].kernel)
-            g_hash_table_add(names, (void *)g_intern_string(program->functions.items[i].name));
+            g_hash_table_add(names, (void *)intern(program->functions.items[i].name));
     return names;
 }
 
@@ -65,7 +66,7 @@ static bool is_among(const Finding *finding, const FindingList *others) {
 
 static void add_result(Report *report, const char *file, const Finding *finding, Verdict verdict, const char *status) {
     g_autofree char *summary = finding_summary(finding);
-    *ARRAY_PUSH(&report->results) = (CrossResult){g_intern_string(file), finding->function, finding->mcpu, verdict,
+    *ARRAY_PUSH(&report->results) = (CrossResult){intern(file), finding->function, finding->mcpu, verdict,
                                                   g_strdup_printf("%s: %s", status, summary)};
 }
 
@@ -87,12 +88,11 @@ static void note_clean_kernels(const char *file, const Launch *launch, Report *r
     for (size_t i = 0; i < report->results.count; i++)
         g_hash_table_add(named, (void *)report->results.items[i].function);
     for (size_t i = 0; i < launch->dispatches.count; i++) {
-        const char *name = g_intern_string(launch->dispatches.items[i].entry->name);
+        const char *name = intern(launch->dispatches.items[i].entry->name);
         const bool whole = !report_is_partial(report);
         if (g_hash_table_add(named, (void *)name))
             *ARRAY_PUSH(&report->results) = (CrossResult){
-                g_intern_string(file), name, target_name(&launch->program->target),
-                whole ? VERDICT_AGREE : VERDICT_SKIPPED,
+                intern(file), name, target_name(&launch->program->target), whole ? VERDICT_AGREE : VERDICT_SKIPPED,
                 g_strdup(whole ? "neither check nor run finds anything" : "not all of it was checked and run")};
     }
 }

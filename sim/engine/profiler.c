@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "base/intern.h"
 #include "base/order.h"
 
 typedef struct Blame {
@@ -135,7 +136,7 @@ static void add_rows(Profiler *profiler) {
 }
 
 static void describe_job(RunProfile *profile, const Job *job, uint64_t end_cycle) {
-    profile->function = g_intern_string(job->code->dispatch->entry->name);
+    profile->function = intern(job->code->dispatch->entry->name);
     profile->machine = job->machine->name;
     profile->limiter = limiter_name(job->occupancy.limiter);
     profile->compute_units = job->unit_count;

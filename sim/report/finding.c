@@ -1,6 +1,7 @@
 #include <inttypes.h>
 #include <string.h>
 
+#include "base/intern.h"
 #include "sim/report/report.h"
 
 const char *const kind_names[] = {
@@ -59,9 +60,9 @@ Finding finding_between(const Program *program, FindingKind kind, const char *ru
     return (Finding){
         .kind = kind,
         .severity = kind == KIND_NEEDLESS ? SEVERITY_NOTE : SEVERITY_ERROR,
-        .rule = g_intern_string(rule),
-        .file = g_intern_string(program->file),
-        .function = function ? g_intern_string(function->name) : NULL,
+        .rule = intern(rule),
+        .file = intern(program->file),
+        .function = function ? intern(function->name) : NULL,
         .mcpu = target_name(&program->target),
         .producer = producer ? place_of(program, producer) : (Place){0},
         .consumer = place_of(program, consumer),

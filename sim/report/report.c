@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "base/intern.h"
 #include "sim/report/profile.h"
 
 #define BLANKS " \t\r"
@@ -87,8 +88,8 @@ void report_skip(Report *report, const Program *program, const Function *functio
     va_list arguments;
     va_start(arguments, format);
     *ARRAY_PUSH(&report->skipped) = (Skipped){
-        .file = g_intern_string(program->file),
-        .function = function ? g_intern_string(function->name) : NULL,
+        .file = intern(program->file),
+        .function = function ? intern(function->name) : NULL,
         .mcpu = target_name(&program->target),
         .reason = g_strdup_vprintf(format, arguments),
     };
@@ -96,15 +97,14 @@ void report_skip(Report *report, const Program *program, const Function *functio
 }
 
 void report_unreadable(Report *report, const char *file, const Diag *diag) {
-    *ARRAY_PUSH(&report->skipped) =
-        (Skipped){.file = g_intern_string(file), .reason = g_strdup(diag->text), .unreadable = true};
+    *ARRAY_PUSH(&report->skipped) = (Skipped){.file = intern(file), .reason = g_strdup(diag->text), .unreadable = true};
 }
 
 void report_unsupported(Report *report, const char *file, const char *const *targets) {
     for (; *targets; targets++)
         *ARRAY_PUSH(&report->skipped) = (Skipped){
-            .file = g_intern_string(file),
-            .mcpu = g_intern_string(*targets),
+            .file = intern(file),
+            .mcpu = intern(*targets),
             .reason = g_strdup_printf("%s is not a supported target", *targets),
             .unsupported_target = true,
         };

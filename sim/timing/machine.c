@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "base/intern.h"
 #include "base/json.h"
 
 static const struct {
@@ -99,7 +100,7 @@ static bool read_machine(const Json *json, Machine *machine) {
     if (!json_object(json, json->root, keys) || !json_string(json, json_get(json->root, "name"), &name) ||
         (base && !read_base(json, base, machine)))
         return false;
-    machine->name = g_intern_string(name);
+    machine->name = intern(name);
     for (size_t i = 0; i < G_N_ELEMENTS(bases); i++)
         if (!json_object(json, json_get(json->root, bases[i]), figure_names))
             return false;

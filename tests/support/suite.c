@@ -7,6 +7,8 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+#include "base/intern.h"
+
 enum { TIMEOUT_SECONDS = 300 };
 
 static SRunner *runner;
@@ -25,7 +27,7 @@ void suite_register(const char *name, void (*add_tests)(TCase *)) {
 
 static const char *path_in(const char *folder, const char *name) {
     g_autofree char *path = g_build_filename(folder, name, NULL);
-    return g_intern_string(path);
+    return intern(path);
 }
 
 const char *source_path(const char *relative) {

@@ -1,3 +1,4 @@
+#include "base/intern.h"
 #include "traces/format/codes.h"
 #include "traces/format/description.h"
 
@@ -26,7 +27,7 @@ void finding_load(GVariant *stored, size_t index, const Program *program, Findin
     const char *rule, *message, *fix, *advice, *producer_note, *consumer_note;
     gboolean produced, has_distance, has_address, has_other_wave;
     Occurrence *first = &finding->first;
-    *finding = (Finding){.file = g_intern_string(program->file), .mcpu = target_name(&program->target)};
+    *finding = (Finding){.file = intern(program->file), .mcpu = target_name(&program->target)};
     g_autoptr(GVariant) item = g_variant_get_child_value(stored, index);
     g_variant_get(item, "(yyy^&ay^&ay^&ay^&ay(bt^&ay)(bt^&ay)(bii)(tt(uuu)ut)(bt)(bu))", &kind, &severity, &doubt,
                   &rule, &message, &fix, &advice, &produced, &finding->producer.address, &producer_note, NULL,
@@ -36,7 +37,7 @@ void finding_load(GVariant *stored, size_t index, const Program *program, Findin
     finding->kind = value_of_code(&finding_kind_codes, kind);
     finding->severity = value_of_code(&severity_codes, severity);
     finding->doubt = value_of_code(&doubt_codes, doubt);
-    finding->rule = g_intern_string(rule);
+    finding->rule = intern(rule);
     finding->message = text_load(message) ?: g_strdup(rule);
     finding->fix = text_load(fix);
     finding->advice = text_load(advice);

@@ -1,6 +1,7 @@
 /* A program as its readers left it, so that a trace needs neither its files nor an assembler. */
 #include <string.h>
 
+#include "base/intern.h"
 #include "isa/mir/mir.h"
 #include "traces/format/codes.h"
 #include "traces/format/description.h"
@@ -105,7 +106,7 @@ static void lines_load(GVariantIter *list, LineTable *table) {
     gboolean inline_assembly, expanded;
     for (LineRow row;
          g_variant_iter_next(list, "(tubb^&ay)", &row.address, &row.line, &inline_assembly, &expanded, &file);) {
-        row.file = *file ? g_intern_string(file) : NULL;
+        row.file = *file ? intern(file) : NULL;
         row.flags = (inline_assembly ? LINE_INLINE_ASSEMBLY : 0) | (expanded ? LINE_EXPANDED : 0);
         *ARRAY_PUSH(table) = row;
     }

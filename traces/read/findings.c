@@ -1,6 +1,7 @@
 /* Finds the issues that a finding is about. */
 #include <string.h>
 
+#include "base/intern.h"
 #include "base/order.h"
 #include "sim/exec/group.h"
 #include "traces/read/store.h"
@@ -87,7 +88,7 @@ static bool place_finding(const Trace *trace, TraceFinding *placed, bool has_pro
     describe(trace, job, consumer, &finding->consumer);
     describe(trace, job, producer, &finding->producer);
     const Function *function = program_function_at(trace->program, finding->consumer.address);
-    finding->function = function ? g_intern_string(function->name) : NULL;
+    finding->function = function ? intern(function->name) : NULL;
 
     placed->consumer = find_by_cycle(trace, job, first, first->wave, consumer);
     placed->position = placed->consumer.wave == TRACE_NONE ? 0 : trace_issue(trace, placed->consumer).position;

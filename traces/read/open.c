@@ -1,4 +1,5 @@
 #include "base/files.h"
+#include "base/intern.h"
 #include "sim/memory/space_layout.h"
 #include "traces/read/store.h"
 
@@ -24,7 +25,7 @@ static bool read_summary(Trace *trace) {
     const char *machine;
     gboolean stale, steered, partial;
     g_variant_get(stored, "(^&ayubbb)", &machine, &trace->clock_mhz, &stale, &steered, &partial);
-    trace->machine = g_intern_string(machine);
+    trace->machine = intern(machine);
     trace->stale = stale;
     trace->steered = steered;
     trace->partial = partial;

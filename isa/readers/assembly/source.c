@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/files.h"
+#include "base/intern.h"
 #include "isa/readers/assembly/letter_case.h"
 #include "isa/readers/elf/code_object.h"
 
@@ -113,7 +114,7 @@ static void note_source_file(Preparer *preparer, const char *operands) {
     g_autofree char *second = next_quoted(&cursor);
     g_autofree char *joined = second && !g_path_is_absolute(second) ? g_build_filename(first, second, NULL) : NULL;
     const char *name = joined ?: second ?: first;
-    g_hash_table_insert(preparer->source_files, GUINT_TO_POINTER(number), (char *)g_intern_string(name));
+    g_hash_table_insert(preparer->source_files, GUINT_TO_POINTER(number), (char *)intern(name));
 }
 
 static void note_location(Preparer *preparer, const char *operands) {
@@ -142,8 +143,7 @@ static bool follow_line_marker(Preparer *preparer, const char *line) {
         /* The preprocessor has caught up with the #include line by the time it enters the file. */
         if (preparer->written.file == preparer->path)
             preparer->line = preparer->written.line;
-        preparer->written =
-            (Span){strcmp(file, STANDARD_INPUT) == 0 ? preparer->path : g_intern_string(file), next - 1};
+        preparer->written = (Span){strcmp(file, STANDARD_INPUT) == 0 ? preparer->path : intern(file), next - 1};
     }
     return file != NULL;
 }
@@ -161,7 +161,7 @@ static const char *find_include(const Preparer *preparer, const char *name) {
     for (size_t i = 0; i < folders->len; i++) {
         g_autofree char *path = g_build_filename(folders->pdata[i], name, NULL);
         if (g_file_test(path, G_FILE_TEST_IS_REGULAR))
-            return g_intern_string(path);
+            return intern(path);
     }
     return NULL;
 }
@@ -273,7 +273,7 @@ void source_prepare(AssemblySource *source, const char *path, const char *text, 
     g_autoptr(GHashTable) own_names = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     for (char **symbol = options->symbols; symbol && *symbol; symbol++)
         note_own_names(*symbol, own_names);
-    Preparer preparer = {source, g_intern_string(path), options, preprocessed, macros, own_names, source_files};
+    Preparer preparer = {source, intern(path), options, preprocessed, macros, own_names, source_files};
     preparer.written.file = preparer.path;
     add_text(&preparer, text);
 }

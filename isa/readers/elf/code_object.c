@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "base/intern.h"
 #include "base/order.h"
 #include "isa/readers/elf/object.h"
 
@@ -29,7 +30,7 @@ static const char *target_from_note(const Object *object) {
         memcpy(&isa, notes.items[0].bytes, sizeof isa);
     ARRAY_FREE(&notes);
     g_autofree char *name = g_strdup_printf("gfx%u%u%x", isa.major, isa.minor, isa.stepping);
-    return isa.major ? g_intern_string(name) : "";
+    return isa.major ? intern(name) : "";
 }
 
 const char *code_object_target(const char *path, GBytes *bytes, Diag *diag) {
@@ -43,7 +44,7 @@ const char *code_object_target(const char *path, GBytes *bytes, Diag *diag) {
     const bool is_hsa = object.header.e_ident[EI_OSABI] == OS_ABI_HSA;
     if (target_from_elf(object.header.e_flags, is_hsa ? object.header.e_ident[EI_ABIVERSION] : 1, &target, &name))
         return target_name(&target);
-    return g_intern_string(name);
+    return intern(name);
 }
 
 static int compare_labels(const void *left, const void *right) {

@@ -2,6 +2,7 @@
 
 #include <elfutils/libdw.h>
 
+#include "base/intern.h"
 #include "isa/readers/elf/object.h"
 
 static void add_source_rows(Dwarf_Lines *lines, size_t count, LineTable *table) {
@@ -17,7 +18,7 @@ static void add_source_rows(Dwarf_Lines *lines, size_t count, LineTable *table) 
         if (name != file) {
             g_autofree char *valid = name ? g_utf8_make_valid(name, -1) : NULL;
             file = name;
-            interned = g_intern_string(valid);
+            interned = intern(valid);
         }
         *ARRAY_PUSH(table) = (LineRow){address, is_end || !file ? 0 : number, interned};
     }

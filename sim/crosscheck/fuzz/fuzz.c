@@ -4,6 +4,7 @@
 
 #include "base/bits.h"
 #include "base/files.h"
+#include "base/intern.h"
 #include "base/interrupt.h"
 #include "base/parallel.h"
 #include "sim/crosscheck/crosscheck.h"
@@ -75,7 +76,7 @@ static const char *group_of(const Miss *miss) {
     g_autofree char *shape = sample_shape(&miss->sample);
     g_autofree char *name = g_strconcat(miss->symptom.rule, ".", shape, miss->symptom.contested ? ".contested" : "",
                                         miss->symptom.is_fixed ? ".fixed" : "", NULL);
-    return g_intern_string(name);
+    return intern(name);
 }
 
 static void record(Fuzzer *fuzzer, const Pool *pool, const Miss *miss) {
@@ -175,7 +176,7 @@ static void report_group(size_t index, unsigned thread, void *context) {
     Diag diag;
     if (!write_test(options->folder, path, text, &diag))
         report_unreadable(report, options->folder, &diag);
-    reproducer.file = g_intern_string(path);
+    reproducer.file = intern(path);
     *ARRAY_PUSH(&report->reproducers) = reproducer;
     crosscheck_subject(&(LlcSubject){path, text, .line = group->pool->line}, &options->judge, report);
     report->functions = report->instructions = 0; /* which count the programs made, not the tests kept */

@@ -1,5 +1,6 @@
 /* The top of a launch file: its program, its machine and its list of dispatches. */
 #include "base/files.h"
+#include "base/intern.h"
 #include "sim/launch/entry.h"
 #include "sim/launch/file/reader.h"
 
@@ -106,8 +107,8 @@ static Launch *load_launch_file(const char *path, GBytes *bytes, const ReadOptio
         g_clear_pointer(&reader.launch, launch_free);
     json_clear(&reader.json);
     if (reader.launch) {
-        reader.launch->origin.path = g_intern_string(path);
-        reader.launch->origin.function = g_intern_string(function);
+        reader.launch->origin.path = intern(path);
+        reader.launch->origin.function = intern(function);
         reader.launch->origin.text = g_bytes_ref(bytes);
     }
     return reader.launch;
