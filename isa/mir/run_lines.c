@@ -40,7 +40,7 @@ static void read_option(const char *option, RunLine *line) {
 }
 
 RunLine run_line_empty(void) {
-    const char *none = g_intern_static_string("");
+    const char *none = intern("");
     return (RunLine){none, none, none, none, none};
 }
 

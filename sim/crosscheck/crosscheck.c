@@ -11,9 +11,9 @@ void crosscheck_pass_over(Report *report, const char *file, const char *mcpu, ch
 
 static RunLine with_settled_passes(RunLine line, bool is_ir) {
     if (is_ir)
-        line.passes = g_intern_static_string("");
+        line.passes = intern("");
     else if (!*line.passes && !strstr(line.options, "start-"))
-        line.passes = g_intern_static_string(HAZARD_PASS);
+        line.passes = intern(HAZARD_PASS);
     return line;
 }
 

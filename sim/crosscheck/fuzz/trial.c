@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "base/intern.h"
 #include "base/interrupt.h"
 #include "isa/mir/mir.h"
 #include "sim/check/check.h"
@@ -48,7 +49,7 @@ static void read_failure(const LlcFailure *failure, Trial *trial) {
     if (failure->kind == LLC_REFUSED)
         return;
     trial->instructions = trial->sample.count;
-    add_symptom(trial, (Symptom){g_intern_static_string(failure->kind == LLC_HUNG ? HANG_RULE : CRASH_RULE)});
+    add_symptom(trial, (Symptom){intern(failure->kind == LLC_HUNG ? HANG_RULE : CRASH_RULE)});
 }
 
 /* Forgets their outcomes, and gives their samples as one file. */
