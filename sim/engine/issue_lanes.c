@@ -1,11 +1,10 @@
 /* The issue loop of one wave. It goes from one issue to the next, so idle cycles cost nothing. */
 #include "base/bits.h"
+#include "base/inline.h"
 #include "sim/engine/stalls.h"
 #include "sim/engine/unit.h"
 #include "sim/exec/hardware_registers.h"
 #include "sim/timing/passages.h"
-
-#define INLINE static inline __attribute__((always_inline))
 
 enum {
     QUEUE_CYCLES = 64, /* the work that may wait for LDS or the VMEM path before a wave must stop issuing to it */
@@ -27,12 +26,12 @@ typedef struct Visit {
     unsigned instructions;
 } Visit;
 
-INLINE const Step *step_of_next(const Job *job, const Wave *wave) {
+ALWAYS_INLINE const Step *step_of_next(const Job *job, const Wave *wave) {
     return &job->steps[wave->next - job->code->ops];
 }
 
 /* Whether an instruction of this kind can have to do with the counter. It spares the common kinds the others. */
-INLINE bool concerns(StepKind kind, const Step *step, Counter counter) {
+ALWAYS_INLINE bool concerns(StepKind kind, const Step *step, Counter counter) {
     if (kind == STEP_SMEM || kind == STEP_LDS)
         return counter == COUNTER_LGKM;
     return kind != STEP_MATRIX && (kind == STEP_VMEM && counter == COUNTER_VM ? true : step->counters >> counter & 1);
@@ -43,7 +42,7 @@ INLINE bool concerns(StepKind kind, const Step *step, Counter counter) {
                                  counter++) if (concerns(kind, step, counter))
 
 /* When the counters have fallen as far as the instruction needs. */
-INLINE Turn when_ready(Seat *seat, const Step *step, StepKind kind) {
+ALWAYS_INLINE Turn when_ready(Seat *seat, const Step *step, StepKind kind) {
     Turn ready = 0;
     FOR_EACH_COUNTER (counter, kind, step) {
         const Return *awaited = in_flight_awaited(&seat->counters[counter], step->limits.count[counter]);
@@ -54,29 +53,29 @@ INLINE Turn when_ready(Seat *seat, const Step *step, StepKind kind) {
 }
 
 /* False, with the wave put off until then, if the turn is not in this window. */
-INLINE bool in_window(Visit *visit, Turn turn) {
+ALWAYS_INLINE bool in_window(Visit *visit, Turn turn) {
     if (G_LIKELY(turn < visit->horizon))
         return true;
     visit->seat->due = cycle_of(visit->simd, turn);
     return false;
 }
 
-INLINE void linger(Visit *visit, Turn until, Cause cause) {
+ALWAYS_INLINE void linger(Visit *visit, Turn until, Cause cause) {
     visit->earliest = visit->seat->resumes = until;
     visit->seat->linger_cause = cause;
 }
 
-INLINE void finish(Visit *visit, const Step *step, Turn end) {
+ALWAYS_INLINE void finish(Visit *visit, const Step *step, Turn end) {
     visit->seat->finished = end;
     linger(visit, end + step->delay / TURN, step->delay_cause);
 }
 
-INLINE void tell(Visit *visit, unsigned cycles) {
+ALWAYS_INLINE void tell(Visit *visit, unsigned cycles) {
     stalls_remember(visit->seat, visit->issue, cycles);
     OBSERVERS_TELL(visit->unit->options->observer, issue, visit->issue);
 }
 
-INLINE void execute_private(Wave *wave, unsigned length) {
+ALWAYS_INLINE void execute_private(Wave *wave, unsigned length) {
     const Op *op = wave->next, *end = op + length;
     wave->next = end;
     do
@@ -85,7 +84,7 @@ INLINE void execute_private(Wave *wave, unsigned length) {
 }
 
 /* Takes the same turns as booking the streak whole would, but knows which instruction gets which. */
-INLINE Turn issue_streak_in_pieces(Visit *visit, const Step *streak, Turn ready, Turn start) {
+ALWAYS_INLINE Turn issue_streak_in_pieces(Visit *visit, const Step *streak, Turn ready, Turn start) {
     Calendar *pipe = &visit->simd->pipes[streak->pipe];
     Wave *wave = visit->wave;
     for (const Step *step = streak, *after = streak + streak->length;;) {
@@ -113,7 +112,7 @@ INLINE Turn issue_streak_in_pieces(Visit *visit, const Step *streak, Turn ready,
     }
 }
 
-INLINE bool issue_streak(Visit *visit, const Step *step) {
+ALWAYS_INLINE bool issue_streak(Visit *visit, const Step *step) {
     Seat *seat = visit->seat;
     Calendar *pipe = &visit->simd->pipes[step->pipe];
     const Op *first = visit->wave->next;
@@ -171,7 +170,7 @@ static void wake_others(const Berth *berth, const Seat *waker, uint64_t cycle) {
 }
 
 /* Puts the operation on the wave's counters, behind the earlier ones that it may not overtake. */
-INLINE void put_in_flight(Visit *visit, const Step *step, StepKind kind, Passage *passage) {
+ALWAYS_INLINE void put_in_flight(Visit *visit, const Step *step, StepKind kind, Passage *passage) {
     Seat *seat = visit->seat;
     const Job *job = visit->unit->job;
     Turn returns = MAX(first_turn(visit->simd, passage->returns), seat->finished);
@@ -191,7 +190,7 @@ INLINE void put_in_flight(Visit *visit, const Step *step, StepKind kind, Passage
     }
 }
 
-INLINE void pass_on(Visit *visit, const Step *step, StepKind kind, uint64_t cycle, Passage *passage) {
+ALWAYS_INLINE void pass_on(Visit *visit, const Step *step, StepKind kind, uint64_t cycle, Passage *passage) {
     MemoryPaths *paths = &visit->unit->paths;
     const Footprint *footprint = &visit->unit->footprint;
     if (kind == STEP_LDS)
@@ -212,7 +211,7 @@ INLINE void pass_on(Visit *visit, const Step *step, StepKind kind, uint64_t cycl
 
 /* Each of these three finds the first turn from `*start` on that is free for the instruction, and books it if that is
  * in the window. One that is held up between its turns counts as issuing when the last of them would have it. */
-INLINE bool book_internal(Visit *visit, const Step *step, Turn *start) {
+ALWAYS_INLINE bool book_internal(Visit *visit, const Step *step, Turn *start) {
     uint8_t *counts = visit->simd->internal_count;
     for (; in_window(visit, *start); ++*start)
         if (G_LIKELY(counts[*start % PAGE_TURNS] < visit->unit->job->machine->internal_per_turn) || !step->cycles) {
@@ -222,7 +221,7 @@ INLINE bool book_internal(Visit *visit, const Step *step, Turn *start) {
     return false;
 }
 
-INLINE bool book_pipe(Visit *visit, const Step *step, Turn *start) {
+ALWAYS_INLINE bool book_pipe(Visit *visit, const Step *step, Turn *start) {
     Calendar *pipe = &visit->simd->pipes[step->pipe];
     *start = calendar_first_free(pipe, *start);
     if (!in_window(visit, *start))
@@ -234,7 +233,7 @@ INLINE bool book_pipe(Visit *visit, const Step *step, Turn *start) {
     return true;
 }
 
-INLINE bool book_matrix(Visit *visit, const Step *step, Turn *start) {
+ALWAYS_INLINE bool book_matrix(Visit *visit, const Step *step, Turn *start) {
     Calendar *matrix = &visit->simd->pipes[PIPE_MATRIX], *valu = &visit->simd->pipes[PIPE_VALU];
     for (Turn tried = NEVER; tried != *start; *start = calendar_first_free(valu, tried))
         tried = calendar_first_free(matrix, *start);
@@ -246,7 +245,7 @@ INLINE bool book_matrix(Visit *visit, const Step *step, Turn *start) {
 }
 
 /* `kind` is the step's, and a constant wherever speed matters. */
-INLINE bool issue_single(Visit *visit, const Step *step, StepKind kind) {
+ALWAYS_INLINE bool issue_single(Visit *visit, const Step *step, StepKind kind) {
     ComputeUnit *unit = visit->unit;
     Seat *seat = visit->seat;
     Wave *wave = visit->wave;
@@ -291,7 +290,7 @@ INLINE bool issue_single(Visit *visit, const Step *step, StepKind kind) {
     return true;
 }
 
-INLINE bool issue(Visit *visit) {
+ALWAYS_INLINE bool issue(Visit *visit) {
     const Step *step = visit->step;
     if (step->kind == STEP_ALU)
         return issue_streak(visit, step);
@@ -305,7 +304,7 @@ INLINE bool issue(Visit *visit) {
     }
 }
 
-INLINE void visit_wave(ComputeUnit *unit, Berth *berth, Seat *seat, uint64_t horizon, Issue *event) {
+ALWAYS_INLINE void visit_wave(ComputeUnit *unit, Berth *berth, Seat *seat, uint64_t horizon, Issue *event) {
     Visit visit = {unit,
                    berth,
                    seat,

@@ -1,6 +1,7 @@
 /* The way of one memory operation through a compute unit's paths. Its return is known when it issues. */
 #pragma once
 
+#include "base/inline.h"
 #include "sim/timing/memory_paths.h"
 
 /* A published latency is a load and its wait together, and is rounded here to the nearest turn. */
@@ -40,8 +41,7 @@ static inline unsigned fetch_far(MemoryPaths *paths, const uint64_t *lines, unsi
 }
 
 /* The loops here and below have no branch on a hit, so that the host can look up many lines at once. */
-__attribute__((always_inline)) static inline Demand ask_l2(MemoryPaths *paths, uint64_t *sectors, unsigned count,
-                                                           bool write) {
+ALWAYS_INLINE Demand ask_l2(MemoryPaths *paths, uint64_t *sectors, unsigned count, bool write) {
     Demand demand = {.requests = count};
     Cache l2 = paths->l2; /* a copy stays in registers */
     const unsigned shift = paths->l2_shift;
@@ -59,8 +59,8 @@ __attribute__((always_inline)) static inline Demand ask_l2(MemoryPaths *paths, u
 }
 
 /* Takes the footprint through a first-level cache, whose lines are 1 << `shift` sectors, and on to L2. */
-__attribute__((always_inline)) static inline Demand ask_caches(MemoryPaths *paths, Cache *first_level, unsigned shift,
-                                                               const Step *step, const Footprint *footprint) {
+ALWAYS_INLINE Demand ask_caches(MemoryPaths *paths, Cache *first_level, unsigned shift, const Step *step,
+                                const Footprint *footprint) {
     uint64_t missing[MAX_SECTORS], previous = UINT64_MAX;
     const uint64_t *sector = footprint->sectors, *end = sector + footprint->sector_count;
     unsigned lines = 0, count = 0;

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/bits.h"
+#include "base/inline.h"
 #include "traces/format/blocks.h"
 #include "traces/format/codes.h"
 #include "traces/format/schedule.h"
@@ -73,7 +74,7 @@ static inline void strand_put_head(Resident *resident, const Issue *issue, unsig
     memcpy(out + sizeof head, &op, sizeof op);
 }
 
-__attribute__((always_inline)) static inline void strand_add_quickly(Resident *resident, const Issue *issue) {
+ALWAYS_INLINE void strand_add_quickly(Resident *resident, const Issue *issue) {
     const Strand *strand = resident->strand;
     const Bytes *track = resident->track;
     const Stall *stalls = issue->stalls;
