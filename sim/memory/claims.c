@@ -1,6 +1,6 @@
 #include "sim/memory/claims.h"
 
-#include <stdatomic.h>
+#include <string.h>
 
 #include "base/bits.h"
 #include "sim/memory/space_layout.h"
@@ -8,18 +8,16 @@
 enum { ATOMIC_KIND_SHIFT = 4, STRIP_SECTORS = 256 };
 
 /* What a thread did to a sector. Threads may share one if they all did the same, and that is not USE_EXCLUSIVE.
+ * With USE_OWN_BYTES it stored to some bytes and read no others, and the threads must have different bytes.
  * Above these come the atomics that commute, by kind and type. */
-typedef enum Use { USE_NONE, USE_EXCLUSIVE, USE_READ, USE_FRESH_BYTES } Use;
-
-typedef struct Shared {
-    const Space *space;
-    unsigned count;
-    _Atomic uint64_t *written[SLOT_COUNT]; /* a bit for each byte, in the sectors that stores have filled in part */
-} Shared;
+typedef enum Use { USE_NONE, USE_EXCLUSIVE, USE_READ, USE_OWN_BYTES } Use;
 
 struct Claims {
-    Shared *shared;
-    uint8_t *uses[SLOT_COUNT]; /* for each sector; NULL until the thread touches the region */
+    const Space *space;
+    unsigned count; /* of threads */
+    /* For each sector; NULL until the thread touches the region. `stored` has a bit for each byte of USE_OWN_BYTES. */
+    uint8_t *uses[SLOT_COUNT];
+    uint64_t *stored[SLOT_COUNT];
 };
 
 static size_t sectors_in(const Region *region) {
@@ -27,28 +25,20 @@ static size_t sectors_in(const Region *region) {
 }
 
 Claims *claims_create(const Space *space, unsigned count) {
-    Shared *shared = g_new0(Shared, 1);
-    shared->space = space;
-    shared->count = count;
-    for (unsigned slot = 0; slot < space->next_slot; slot++)
-        if (space->slots[slot])
-            shared->written[slot] = g_malloc0_n(sectors_in(space->slots[slot]), sizeof(uint64_t));
     Claims *all = g_new0(Claims, count);
-    for (unsigned i = 0; i < count; i++)
-        all[i].shared = shared;
+    for (unsigned i = 0; i < count; i++) {
+        all[i].space = space;
+        all[i].count = count;
+    }
     return all;
 }
 
 void claims_destroy(Claims *all) {
-    if (!all)
-        return;
-    Shared *shared = all->shared;
-    for (unsigned slot = 0; slot < shared->space->next_slot; slot++) {
-        g_free((void *)shared->written[slot]);
-        for (unsigned i = 0; i < shared->count; i++)
+    for (unsigned i = 0; all && i < all->count; i++)
+        for (unsigned slot = 0; slot < all->space->next_slot; slot++) {
             g_free(all[i].uses[slot]);
-    }
-    g_free(shared);
+            g_free(all[i].stored[slot]);
+        }
     g_free(all);
 }
 
@@ -60,31 +50,44 @@ Claims *claims_of_thread(Claims *all, unsigned thread) {
 typedef struct Book {
     uint64_t first, count; /* sectors */
     uint8_t *uses;
-    _Atomic uint64_t *written;
+    uint64_t *stored;
 } Book;
 
 static inline Book book_of(Claims *claims, uint64_t sector) {
-    const Region *region = space_region_near(claims->shared->space, sector << SECTOR_SHIFT);
+    const Region *region = space_region_near(claims->space, sector << SECTOR_SHIFT);
     const uint64_t slot = sector >> (SLOT_SHIFT - SECTOR_SHIFT);
     if (!region)
         return (Book){0};
-    if (G_UNLIKELY(!claims->uses[slot]))
+    if (G_UNLIKELY(!claims->uses[slot])) {
         claims->uses[slot] = g_malloc0(sectors_in(region));
-    return (Book){region->address >> SECTOR_SHIFT, sectors_in(region), claims->uses[slot],
-                  claims->shared->written[slot]};
+        claims->stored[slot] = g_new0(uint64_t, sectors_in(region));
+    }
+    return (Book){region->address >> SECTOR_SHIFT, sectors_in(region), claims->uses[slot], claims->stored[slot]};
 }
 
-/* `book` is that of the sector before, which usually serves again. `bytes` is a mask, and matters only to
- * USE_FRESH_BYTES. */
-ALWAYS_INLINE void claim_sector(Claims *claims, Book *book, uint64_t sector, uint8_t use, uint64_t bytes) {
+/* `book` is that of the sector before, which usually serves again. NULL outside every region. */
+ALWAYS_INLINE uint8_t *use_of(Claims *claims, Book *book, uint64_t sector) {
     if (sector - book->first >= book->count)
         *book = book_of(claims, sector);
-    const uint64_t index = sector - book->first;
-    if (index >= book->count)
+    return sector - book->first < book->count ? &book->uses[sector - book->first] : NULL;
+}
+
+static inline void add_use(uint8_t *known, uint8_t use) {
+    *known = *known == USE_NONE || *known == use ? use : USE_EXCLUSIVE;
+}
+
+ALWAYS_INLINE void claim_sector(Claims *claims, Book *book, uint64_t sector, uint8_t use, uint64_t bytes) {
+    uint8_t *known = use_of(claims, book, sector);
+    if (!known)
         return;
-    if (use == USE_FRESH_BYTES && (bytes == UINT64_MAX || atomic_fetch_or(&book->written[index], bytes) & bytes))
+    uint64_t *stored = &book->stored[sector - book->first];
+    if (use == USE_READ && *known == USE_OWN_BYTES && !(bytes & ~*stored))
+        return;
+    if (use == USE_OWN_BYTES && bytes == UINT64_MAX)
         use = USE_EXCLUSIVE;
-    book->uses[index] = book->uses[index] == USE_NONE || book->uses[index] == use ? use : USE_EXCLUSIVE;
+    add_use(known, use);
+    if (use == USE_OWN_BYTES && *known == use)
+        *stored |= bytes;
 }
 
 ALWAYS_INLINE void claim_bytes(Claims *claims, uint8_t use, uint64_t address, unsigned size) {
@@ -100,7 +103,7 @@ void claim_stretch(Claims *claims, Motion motion, uint64_t address, unsigned siz
     if (motion == MOTION_LOAD)
         claim_bytes(claims, USE_READ, address, size);
     else
-        claim_bytes(claims, motion == MOTION_STORE ? USE_FRESH_BYTES : USE_EXCLUSIVE, address, size);
+        claim_bytes(claims, motion == MOTION_STORE ? USE_OWN_BYTES : USE_EXCLUSIVE, address, size);
 }
 
 bool atomic_commutes(const Inst *inst) {
@@ -111,23 +114,24 @@ bool atomic_commutes(const Inst *inst) {
     return kinds >> access.atomic & types >> access.type & 1 && !inst_operand(inst, ROLE_DST);
 }
 
-static void claim_stores(Claims *claims, unsigned size, uint64_t base, const Lanes *offsets, LaneMask lanes) {
+static void claim_each_lane(Claims *claims, const Payload *payload, uint64_t base, const Lanes *offsets,
+                            LaneMask lanes) {
     uint64_t start = 0, end = 0;
     FOR_EACH_ACTIVE_LANE (lane, lanes) {
         const uint64_t offset = offsets->u32[lane];
         if (offset < start || offset > end) {
-            claim_stretch(claims, MOTION_STORE, base + start, end - start);
+            claim_stretch(claims, payload->motion, base + start, end - start);
             start = end = offset;
         }
-        end = MAX(end, offset + size);
+        end = MAX(end, offset + payload->size);
     }
-    claim_stretch(claims, MOTION_STORE, base + start, end - start);
+    claim_stretch(claims, payload->motion, base + start, end - start);
 }
 
 void claim_lanes(Claims *claims, const Payload *payload, const Footprint *footprint, uint64_t base,
                  const Lanes *offsets, LaneMask lanes) {
     if (payload->motion == MOTION_STORE) {
-        claim_stores(claims, payload->size, base, offsets, lanes);
+        claim_each_lane(claims, payload, base, offsets, lanes);
         return;
     }
     const Access access = payload->transfer->access;
@@ -136,8 +140,16 @@ void claim_lanes(Claims *claims, const Payload *payload, const Footprint *footpr
         use =
             atomic_commutes(payload->transfer->inst) ? access.atomic << ATOMIC_KIND_SHIFT | access.type : USE_EXCLUSIVE;
     Book book = {0};
-    for (unsigned i = 0, count = footprint->sector_count; i < count; i++)
-        claim_sector(claims, &book, footprint->sectors[i], use, 0);
+    bool reads_own_bytes = false;
+    for (unsigned i = 0, count = footprint->sector_count; i < count; i++) {
+        uint8_t *known = use_of(claims, &book, footprint->sectors[i]);
+        if (known && *known == USE_OWN_BYTES && use == USE_READ)
+            reads_own_bytes = true;
+        else if (known)
+            add_use(known, use);
+    }
+    if (reads_own_bytes)
+        claim_each_lane(claims, payload, base, offsets, lanes);
 }
 
 /* Adds `uses` to `joined`. Both are a whole number of strips, which lets the compiler use vectors. */
@@ -152,15 +164,29 @@ static bool uses_clash(uint8_t *restrict joined, const uint8_t *restrict uses, s
     return clash;
 }
 
+/* Adds the thread's own bytes to those of `joined`. */
+static bool bytes_clash(Claims *joined, const Claims *claims, unsigned slot, size_t count) {
+    const uint8_t *uses = claims->uses[slot];
+    for (const uint8_t *use = uses; (use = memchr(use, USE_OWN_BYTES, uses + count - use)); use++) {
+        uint64_t *so_far = &joined->stored[slot][use - uses];
+        if (*so_far & claims->stored[slot][use - uses])
+            return true;
+        *so_far |= claims->stored[slot][use - uses];
+    }
+    return false;
+}
+
 bool claims_conflict(Claims *all) {
-    const Space *space = all->shared->space;
-    for (unsigned slot = 0; slot < space->next_slot; slot++) {
-        uint8_t *joined = NULL;
-        for (unsigned i = 0; i < all->shared->count; i++) {
-            uint8_t *uses = all[i].uses[slot];
-            if (joined && uses && uses_clash(joined, uses, sectors_in(space->slots[slot])))
+    for (unsigned slot = 0; slot < all->space->next_slot; slot++) {
+        Claims *joined = NULL;
+        for (Claims *claims = all; claims < all + all->count; claims++) {
+            if (!claims->uses[slot])
+                continue;
+            const size_t count = sectors_in(all->space->slots[slot]);
+            if (joined &&
+                (uses_clash(joined->uses[slot], claims->uses[slot], count) || bytes_clash(joined, claims, slot, count)))
                 return true;
-            joined = joined ?: uses;
+            joined = joined ?: claims;
         }
     }
     return false;

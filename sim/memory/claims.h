@@ -18,7 +18,7 @@ void claim_lanes(Claims *claims, const Payload *payload, const Footprint *footpr
 void claim_stretch(Claims *claims, Motion motion, uint64_t address, unsigned size);
 
 /* Whether another order of the threads could have given other values. It may say so of threads that only came close:
- * it tells bytes apart among stores, but otherwise only sectors. */
+ * it tells bytes apart among stores and the loads that read them back, but otherwise only sectors. */
 bool claims_conflict(Claims *all);
 
 /* Whether atomics that are all like this one give the same result in any order. */

@@ -145,7 +145,7 @@ def command_rows(inputs: Inputs) -> Iterator[Row]:
             ("run --trace", ["run", launch, "--trace", out, *one], None),
             ("check FILE.hsaco", ["check", binary, *one], objdump),
             ("check --needless", ["check", binary, "--needless", *one], objdump),
-            ("check FILE.s", ["check", stripped, *one], assembler),
+            ("check FILE.s", ["check", inputs.compiled(size, "s", "-S"), *one], assembler),
             ("check FILE.mir", ["check", mir, *one], recognizer),
             ("disasm", ["disasm", binary], objdump),
             ("crosscheck", ["crosscheck", mir, "--llc", LLVM / "llc", *one], recognizer),

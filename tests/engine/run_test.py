@@ -171,6 +171,8 @@ class Workgroups(RunTest):
             "bytes that are shared": "v_lshrrev_b32 v2, 1, v1\nglobal_store_byte v2, v1, s[2:3]",
             "plain updates": "global_load_dword v3, v2, s[2:3]\ns_waitcnt 0\nv_mad_u32_u24 v3, v3, 3, v1\n"
                              "global_store_dword v2, v3, s[2:3]",
+            "a neighbour's byte": "global_store_byte v1, v1, s[2:3]\nglobal_load_ubyte v3, v1, s[2:3] offset:1\n"
+                                  "s_waitcnt 0\nglobal_store_byte v1, v3, s[2:3]",
             "atomics of one kind": "global_atomic_add v2, v1, s[2:3]",
             "atomics of two kinds": "global_atomic_add v2, v1, s[2:3]\nglobal_atomic_xor v2, v2, s[2:3]",
         }.items():
