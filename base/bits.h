@@ -11,7 +11,11 @@ ALWAYS_INLINE uint32_t low_bits(uint32_t width) {
     return ~(UINT32_MAX << width);
 }
 
-/* `width` is from 1 to 32. */
+/* In these two, `width` is from 1 to 32. */
+ALWAYS_INLINE uint32_t field_mask(uint32_t width) {
+    return UINT32_MAX >> (32 - width);
+}
+
 ALWAYS_INLINE int32_t sign_extend(uint32_t value, uint32_t width) {
     return (int32_t)(value << (-width & 31)) >> (-width & 31);
 }

@@ -5,8 +5,6 @@
 #include <string.h>
 #include <sys/mman.h>
 
-enum { HUGE_PAGE_BYTES = 2 << 20 };
-
 void prefer_huge_pages(void *block, size_t size) {
     const size_t lead = -(uintptr_t)block % HUGE_PAGE_BYTES;
     if (size >= lead + HUGE_PAGE_BYTES)

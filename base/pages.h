@@ -3,6 +3,8 @@
 
 #include <stddef.h>
 
+enum { HUGE_PAGE_BYTES = 2 << 20 };
+
 /* Asks for huge pages for a block that is about to be filled. Does nothing to a small one. */
 void prefer_huge_pages(void *block, size_t size);
 

@@ -9,6 +9,7 @@
 #include <unistd.h>
 
 #include "base/bits.h"
+#include "base/pages.h"
 
 #define GIB (UINT64_C(1) << 30)
 #define LARGEST_REGION (8 * GIB)
@@ -16,7 +17,6 @@
 enum {
     FIRST_SLOT = 64,        /* above the scratch and the image */
     SLOT_STAGGER = 0x11000, /* keeps equal indices of different buffers out of the same cache set */
-    HUGE_PAGE = 2 << 20,
     REGION_ALIGNMENT = 64,
     LONGEST_HEADER = 4096 - REGION_ALIGNMENT, /* of a mapped file: less than any host's page */
     PAGE_BYTES = 256,                         /* small, since a bare program's lanes may scatter */
@@ -29,12 +29,12 @@ typedef struct Page {
 } Page;
 
 static bool is_mapped(uint64_t size) {
-    return size >= HUGE_PAGE / 2;
+    return size >= HUGE_PAGE_BYTES / 2;
 }
 
 /* Whole huge pages: the system then aligns the mapping to them. */
 static size_t mapped_size(uint64_t size) {
-    return ROUND_UP(LONGEST_HEADER + size + REGION_SLACK, HUGE_PAGE);
+    return ROUND_UP(LONGEST_HEADER + size + REGION_SLACK, HUGE_PAGE_BYTES);
 }
 
 static uint8_t *allocate_zeros(uint64_t size) {
@@ -43,7 +43,7 @@ static uint8_t *allocate_zeros(uint64_t size) {
     void *bytes = mmap(NULL, mapped_size(size), PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
     if (bytes == MAP_FAILED)
         return NULL;
-    madvise(bytes, size / HUGE_PAGE * HUGE_PAGE, MADV_HUGEPAGE); /* only a hint */
+    prefer_huge_pages(bytes, size);
     return bytes;
 }
 

@@ -1,5 +1,6 @@
 /* Works out a vector operation's plan from its operands and modifiers. */
 #include "sim/alu/vector/plan.h"
+#include "base/bits.h"
 
 #include "isa/constants.h"
 
@@ -27,10 +28,6 @@ typedef struct Planner {
     uint32_t constants[MAX_PASSES * MAX_SOURCES * MAX_DWORDS];
     unsigned constant_count;
 } Planner;
-
-static uint32_t width_mask(unsigned width) {
-    return UINT32_MAX >> (32 - width);
-}
 
 static bool is_packed(const Inst *inst) {
     return inst_info(inst)->flags & OPF_PACKED;
@@ -66,16 +63,16 @@ static Field source_field(const Inst *inst, const Operand *operand, Element elem
         part = selected_parts[MIN(inst->sdwa.src_sel[slot], SEL_DWORD)];
     part.width = MIN(part.width, element.width);
     const bool extends = part.width == element.width || operand->flags & OPERAND_SEXT;
-    Field field = {32 - part.shift - part.width, 32 - part.width, width_mask(part.width)};
+    Field field = {32 - part.shift - part.width, 32 - part.width, field_mask(part.width)};
     if (extends)
-        field.keep = element.is_signed ? UINT32_MAX : width_mask(element.width);
+        field.keep = element.is_signed ? UINT32_MAX : field_mask(element.width);
 
     const uint32_t sign = 1u << (element.width - 1);
     if (operand->flags & OPERAND_ABS)
         field.keep &= sign - 1;
     if (operand->flags & (pass ? OPERAND_NEG_HI : OPERAND_NEG))
         field.flip = element.is_signed ? -sign : sign;
-    if (field.keep <= width_mask(part.width)) /* no sign is extended, so one shift does */
+    if (field.keep <= field_mask(part.width)) /* no sign is extended, so one shift does */
         field.left = 0, field.right = part.shift;
     return field;
 }
@@ -167,7 +164,7 @@ static void plan_sources(Planner *planner) {
 }
 
 static Placing placing_at(Part part, bool keeps_rest) {
-    const uint32_t written = width_mask(part.width) << part.shift;
+    const uint32_t written = field_mask(part.width) << part.shift;
     return (Placing){.shift = part.shift, .written = written, .kept = keeps_rest ? ~written : 0};
 }
 

@@ -45,10 +45,6 @@ static bool is_integer(NumberFormat number) {
     return number == NUMBER_UINT || number == NUMBER_SINT;
 }
 
-static uint32_t field_mask(unsigned bits) {
-    return UINT32_MAX >> (32 - bits);
-}
-
 /* A float of 10 or 11 bits is the top of an f16's magnitude. */
 static uint32_t decode(NumberFormat number, unsigned bits, uint32_t field) {
     const double most = field_mask(bits), with_sign = sign_extend(field, bits);
