@@ -7,17 +7,11 @@
 #include "cli/replay/session.h"
 #include "cli/terminal.h"
 
-enum { ISSUES_BETWEEN_LOOKS = 1 << 18 };
-
-/* Executing it all once leaves the checkpoints that make every later move quick. */
-static bool explore(Replay *replay, const Trace *trace) {
+static bool explore(Survey *survey, const Replay *replay, const Trace *trace) {
     Progress progress;
     progress_start(&progress, "replaying", trace->issue_count);
-    while (replay_position(replay) < trace->issue_count && !interrupt_requested()) {
-        const uint64_t amount = MIN(ISSUES_BETWEEN_LOOKS, trace->issue_count - replay_position(replay));
-        replay_seek(replay, replay_position(replay) + amount);
-        progress_advance(&progress, amount);
-    }
+    while (replay_position(replay) < trace->issue_count && !interrupt_requested())
+        progress_advance(&progress, survey_advance(survey));
     progress_end(&progress);
     return !interrupt_requested();
 }
@@ -92,11 +86,12 @@ ExitStatus command_replay(const Options *options) {
     g_autoptr(Replay) replay = trace ? replay_create(trace, &diag) : NULL;
     if (!replay)
         return fail_with(&diag);
-    if (trace->issue_count == 0 || !explore(replay, trace))
+    g_autoptr(Survey) survey = survey_create(replay);
+    if (trace->issue_count == 0 || !explore(survey, replay, trace))
         return fail_saying(file, trace->issue_count ? "interrupted"
                                                     : "the run stopped before a recorded wave issued anything");
     Session session = {
-        trace, replay, {.colour = terminal_has_colour(stdout)}, .triggers = g_new(Trigger, MOST_TRIGGERS)};
+        trace, replay, survey, {.colour = terminal_has_colour(stdout)}, .triggers = g_new(Trigger, MOST_TRIGGERS)};
     const ExitStatus status = debug(&session, options);
     do_delete(&session, &(Request){""});
     g_free(session.triggers);

@@ -95,6 +95,7 @@ static bool go_on(Session *session, bool backwards) {
         .backwards = backwards,
         .only_changes_at_start = !backwards && !session->after_watch,
         .no_changes_at_end = !backwards,
+        .survey = session->survey,
     };
     uint64_t position;
     const SearchEnd end = replay_search(session->replay, &search, &position);

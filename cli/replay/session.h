@@ -26,6 +26,7 @@ typedef struct Breakpoint {
 typedef struct Session {
     const Trace *trace;
     Replay *replay;
+    const Survey *survey;
     TextStyle style;
     Diag diag; /* why a command failed */
 

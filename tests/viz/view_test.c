@@ -1,7 +1,6 @@
 /* The view's controls, and the layout's cost, on a canvas that only counts what it is asked to draw. */
-#include "sim/engine/run.h"
+#include "tests/support/recording.h"
 #include "tests/support/suite.h"
-#include "traces/record/recorder.h"
 #include "viz/canvas/characters.h"
 #include "viz/layout/layout.h"
 #include "viz/view/controls.h"
@@ -43,22 +42,10 @@ static void count_arrow(Canvas *canvas, const Point *points, unsigned count, G_G
     count_shape(canvas);
 }
 
-static Trace *record(const char *path) {
-    Diag diag;
-    g_auto(Report) report = {0};
-    g_autoptr(Launch) launch = launch_load(path, &(ReadOptions){0}, NULL, &diag);
-    ck_assert_msg(launch, "%s", diag.text);
-    g_autoptr(Recorder) recorder =
-        recorder_create(launch, &(RecordOptions){scratch_path("view.trace"), .threads = 1}, &diag);
-    ck_assert(run_launch(launch, &(RunOptions){.threads = 1, .observer = recorder_observer(recorder)}, &report, &diag));
-    ck_assert(recorder_finish(recorder, &report, &(Filter){ALL_KINDS}, &diag));
-    return trace_open(scratch_path("view.trace"), &diag);
-}
-
 static Session *session_create(const char *path) {
     Session *session = g_new0(Session, 1);
     session->counting.canvas = (Canvas){WIDTH, HEIGHT, COLUMN, ROW, {0}, count_fill, count_glyph, count_arrow};
-    session->trace = record(path);
+    session->trace = record_trace(path);
     session->view = view_create(session->trace, &(Excerpt){0});
     session->view->is_window = true;
     view_start(session->view, &session->counting.canvas, &(Excerpt){0}, true);

@@ -6,34 +6,46 @@
 #include "sim/memory/space_layout.h"
 #include "traces/replay/player.h"
 
-static bool move_within(uint8_t *memory, uint64_t size, uint64_t address, uint8_t *byte, bool writes) {
-    if (address < size)
-        *(writes ? memory + address : byte) = writes ? *byte : memory[address];
-    return address < size;
+static bool move_within(uint8_t *memory, uint64_t end, uint64_t address, uint8_t *bytes, unsigned size, bool writes) {
+    if (address > end || size > end - address)
+        return false;
+    memcpy(writes ? memory + address : bytes, writes ? bytes : memory + address, size);
+    return true;
 }
 
-static bool move_byte(Replay *replay, const Location *location, uint64_t address, unsigned lane, uint8_t *byte,
-                      bool writes) {
+/* Scratch lies in rows, each of which has one dword of every lane. */
+static bool move_scratch(Wave *wave, const Location *location, uint64_t address, uint8_t *bytes, bool writes) {
+    const unsigned lanes = location_lane_count(location);
+    const uint64_t column = SCRATCH_ADDRESS + 4 * MAX(location->lane, 0);
+    if (address >= SCRATCH_LIMIT)
+        return false;
+    if (address % 4 == 0 && location->width == 4)
+        return scratch_copy_raw(wave, column + address / 4 * sizeof(Lanes), bytes, 4 * lanes, writes);
+    bool whole = true;
+    for (unsigned lane = 0; lane < lanes; lane++)
+        for (uint64_t at = address; at < address + location->width; at++)
+            whole &= scratch_copy_raw(wave, column + at / 4 * sizeof(Lanes) + 4 * lane + at % 4,
+                                      bytes + 4 * lane + (at - address), 1, writes);
+    return whole;
+}
+
+static bool move_dword(Replay *replay, const Location *location, uint64_t address, uint8_t *bytes, bool writes) {
     Space *space = replay->memory->space;
+    const unsigned size = location->width;
     if (location->storage == IN_GLOBAL)
-        return writes ? space_write(space, address, byte, 1) : space_read(space, address, byte, 1);
+        return writes ? space_write(space, address, bytes, size) : space_read(space, address, bytes, size);
     if (location->storage == IN_GDS)
-        return move_within(space_share(space)->bytes, GDS_BYTES, address, byte, writes);
+        return move_within(space_share(space)->bytes, GDS_BYTES, address, bytes, size, writes);
     Wave *wave = replay_wave(replay, location->wave);
     if (wave && location->storage == IN_LDS)
-        return move_within(wave->group->memory.lds, wave->group->memory.lds_size, address, byte, writes);
-    const uint64_t swizzled = address / 4 * sizeof(Lanes) + 4 * lane + address % 4;
-    return wave && address < SCRATCH_LIMIT && scratch_copy_raw(wave, SCRATCH_ADDRESS + swizzled, byte, 1, writes);
+        return move_within(wave->group->memory.lds, wave->group->memory.lds_size, address, bytes, size, writes);
+    return wave && move_scratch(wave, location, address, bytes, writes);
 }
 
 bool location_move(Replay *replay, const Location *location, Values *values, bool writes) {
-    const unsigned lowest = MAX(location->lane, 0);
     bool whole = true;
     for (unsigned dword = 0; dword < location->dwords; dword++)
-        for (unsigned lane = 0; lane < location_lane_count(location); lane++)
-            for (unsigned byte = 0; byte < location->width; byte++)
-                whole &= move_byte(replay, location, location->address + 4 * dword + byte, lowest + lane,
-                                   (uint8_t *)&values->dwords[dword][lane] + byte, writes);
+        whole &= move_dword(replay, location, location->address + 4 * dword, (uint8_t *)values->dwords[dword], writes);
     return whole;
 }
 

@@ -20,5 +20,8 @@ void pages_touch_gds(PageHistory *history);
 size_t pages_advance(PageHistory *history);
 void pages_restore(PageHistory *history, size_t checkpoint);
 
-/* Whether the bytes may have been written between these checkpoints. The last need not exist yet. */
-bool pages_may_change(const PageHistory *history, uint64_t address, size_t size, size_t first, size_t last);
+typedef enum PageEvent { PAGE_WRITE, PAGE_CHANGE } PageEvent;
+
+/* Whether the bytes may have had a write, or a change, between these checkpoints. The last need not exist yet. */
+bool pages_may_have(const PageHistory *history, PageEvent event, uint64_t address, size_t size, size_t first,
+                    size_t last);

@@ -12,6 +12,7 @@ typedef struct Sight {
     Values before, ready, after;
     LaneMask lanes;
     bool rewritten;
+    NanCheck nan;
 } Sight;
 
 typedef struct Hunt {
@@ -59,7 +60,7 @@ static bool may_write(const Hunt *hunt, const Inst *inst, const Location *locati
     case IN_LDS:
         return (info->unit == UNIT_LDS && !(info->flags & OPF_LOAD)) || inst->flags & INST_LDS ||
                (stores && inst->format == FORMAT_FLAT);
-    case IN_GDS: return info->unit == UNIT_LDS;
+    case IN_GDS: return reaches_gds(inst);
     }
     return false;
 }
@@ -96,12 +97,16 @@ static bool concerns_wave(const Trace *trace, const Trigger *trigger, uint32_t w
                                        : wave == location->wave;
 }
 
-static bool concerns_stretch(const Replay *replay, const Trigger *trigger, const Stretch *stretch) {
+static bool concerns_stretch(const Hunt *hunt, const Trigger *trigger, const Stretch *stretch) {
+    const Replay *replay = hunt->replay;
     const Location *location = &trigger->location;
+    if (trigger->kind == TRIGGER_NAN && hunt->search->survey)
+        return survey_saw_nan(hunt->search->survey, stretch);
     if (has_location(trigger) && location->storage == IN_GLOBAL) {
         const size_t first = replay_checkpoint_at(replay, stretch->position),
                      last = replay_checkpoint_at(replay, stretch->position + stretch->issue_count - 1) + 1;
-        return pages_may_change(replay->pages, location->address, 4 * location->dwords, first, last);
+        return pages_may_have(replay->pages, trigger->kind == TRIGGER_CHANGE ? PAGE_CHANGE : PAGE_WRITE,
+                              location->address, 4 * location->dwords, first, last);
     }
     const Track *tracks = &replay->trace->store->tracks.items[stretch->first_track];
     for (uint32_t i = 0; i < stretch->track_count; i++)
@@ -113,7 +118,7 @@ static bool concerns_stretch(const Replay *replay, const Trigger *trigger, const
 static bool may_hold_hit(Hunt *hunt, const Stretch *stretch) {
     uint64_t concerned = 0;
     for (size_t i = 0; i < hunt->search->trigger_count; i++)
-        concerned |= (uint64_t)concerns_stretch(hunt->replay, &hunt->search->triggers[i], stretch) << i;
+        concerned |= (uint64_t)concerns_stretch(hunt, &hunt->search->triggers[i], stretch) << i;
     const TraceJob *job = &hunt->replay->trace->jobs.items[stretch->block.key.job];
     if (concerned && hunt->job != job)
         mark_ops(hunt, job);
@@ -199,10 +204,12 @@ static void follow_location(Replay *replay, const Trigger *trigger, Sight *sight
 }
 
 static void follow_nan(const Replay *replay, Sight *sight, const Moment *moment, Phase phase) {
-    if (phase == PHASE_READY)
-        sight->lanes = lanes_free_of_nan(&replay->scene, moment->wave, moment->op->inst);
-    else if (phase == PHASE_EXECUTED)
-        sight->lanes &= lanes_with_nan_result(&replay->scene, moment->wave, moment->op->inst);
+    if (phase == PHASE_READY) {
+        nan_check_init(&sight->nan, &replay->scene, moment->op->inst);
+        sight->lanes = lanes_free_of_nan(&sight->nan, moment->wave);
+    } else if (phase == PHASE_EXECUTED) {
+        sight->lanes &= lanes_with_nan_result(&sight->nan, moment->wave);
+    }
 }
 
 static void fire(Hunt *hunt, size_t index, const Moment *moment) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "traces/replay/location.h"
+#include "traces/replay/survey.h"
 
 typedef enum TriggerKind {
     TRIGGER_ADDRESS, /* the instruction is at `address` in the program */
@@ -33,6 +34,7 @@ typedef struct Search {
     bool backwards;
     bool only_changes_at_start; /* as when going on from a breakpoint */
     bool no_changes_at_end;     /* as when the last instruction is to be stopped before */
+    const Survey *survey;       /* a finished one, or NULL; without it TRIGGER_NAN executes all that it passes */
 } Search;
 
 typedef enum SearchEnd { SEARCH_HIT, SEARCH_EXHAUSTED, SEARCH_INTERRUPTED } SearchEnd;
