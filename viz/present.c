@@ -44,6 +44,10 @@ static bool draw_png(const Presentation *presentation, const Screen *screen, Can
 static bool take_input(View *view, const Screen *screen, Diag *diag) {
     bool has_changed = false;
     do {
+        if (view_has_more_to_replay(view) && !screen->has_input()) {
+            has_changed |= view_replay_on(view);
+            continue;
+        }
         UserInput input;
         if (!screen->wait(view->canvas, &input, diag))
             return false;

@@ -87,13 +87,23 @@ static const struct {
     const char *keys, *text;
     uint64_t index;
 } journeys[] = {
-    {"", "v_mov_b32_e32 v2, 0x49", 2},        {"f", "global_load_dword v6, v0, s[4:5]", 86},
-    {"ff", "v_mov_b32_e32 v2, 0x49", 2},      {"F", "global_load_dword v6, v0, s[4:5]", 86},
-    {"kkkk", "v_mov_b32_e32 v2, 0x47", 0},    {"fjjj", "s_endpgm", 87},
-    {"/S_CMP\n", "s_cmp_lg_u32 s0, 0", 6},    {"/s_cmp\nnn", "s_cmp_lg_u32 s0, 0", 14},
-    {"/s_cmp\nN", "s_cmp_lg_u32 s0, 0", 82},  {"/again\n", "v_mul_f32_e32 v7, v7, v7", 4},
-    {"/again\nn", "s_cbranch_scc1 again", 7}, {"fg0\n", "v_mov_b32_e32 v2, 0x47", 0},
-    {"?f", "v_mov_b32_e32 v2, 0x49", 2},      {"0++++++llllllllz", "v_mov_b32_e32 v2, 0x49", 2},
+    {"", "v_mov_b32_e32 v2, 0x49", 2},
+    {"f", "global_load_dword v6, v0, s[4:5]", 86},
+    {"ff", "v_mov_b32_e32 v2, 0x49", 2},
+    {"F", "global_load_dword v6, v0, s[4:5]", 86},
+    {"kkkk", "v_mov_b32_e32 v2, 0x47", 0},
+    {"fjjj", "s_endpgm", 87},
+    {"/S_CMP\n", "s_cmp_lg_u32 s0, 0", 6},
+    {"/s_cmp\nnn", "s_cmp_lg_u32 s0, 0", 14},
+    {"/s_cmp\nN", "s_cmp_lg_u32 s0, 0", 82},
+    {"/again\n", "v_mul_f32_e32 v7, v7, v7", 4},
+    {"/again\nn", "s_cbranch_scc1 again", 7},
+    {"fg0\n", "v_mov_b32_e32 v2, 0x47", 0},
+    {"/s_endpgm\nn", "s_endpgm", 87},
+    {"f/s_cmp\n", "s_cmp_lg_u32 s0, 0", 6},
+    {"/s_cmp\nNN", "s_cmp_lg_u32 s0, 0", 78},
+    {"?f", "v_mov_b32_e32 v2, 0x49", 2},
+    {"0++++++llllllllz", "v_mov_b32_e32 v2, 0x49", 2},
 };
 
 START_TEST(keys_select_and_reveal) {
@@ -200,12 +210,16 @@ START_TEST(any_input_at_any_size_keeps_the_view_in_the_trace) {
 }
 END_TEST
 
-static uint64_t most_shapes_in_a_frame(unsigned rounds) {
+static Session *long_loop(unsigned rounds) {
     g_autofree char *text = g_strdup_printf("; mcpu: gfx906\ns_mov_b32 s0, %u\nagain: ds_read_b32 v1, v0\n"
                                             "s_sub_u32 s0, s0, 1\ns_waitcnt lgkmcnt(0)\ns_cmp_lg_u32 s0, 0\n"
                                             "s_cbranch_scc1 again\ns_endpgm\n",
                                             rounds);
-    g_autoptr(Session) session = session_create(scratch_file("loop.s", text));
+    return session_create(scratch_file("loop.s", text));
+}
+
+static uint64_t most_shapes_in_a_frame(unsigned rounds) {
+    g_autoptr(Session) session = long_loop(rounds);
     uint64_t most = 0;
     for (int zoom = 0; zoom < 20; zoom++) {
         session->counting.shapes = 0;
@@ -220,7 +234,28 @@ START_TEST(a_longer_trace_takes_no_more_shapes) {
 }
 END_TEST
 
+START_TEST(registers_far_into_the_run_come_after_the_frame) {
+    g_autoptr(Session) session = long_loop(20000);
+    View *view = session->view;
+    const Inspection *inspection = &view->inspection;
+    type(view, "/s_sub\nN");
+    ck_assert(inspection->awaits_registers && !inspection->has_exec);
+    ck_assert_uint_eq(replay_position(view->replay), 0);
+    while (!view_replay_on(view))
+        ck_assert(view_has_more_to_replay(view));
+    layout_draw(view);
+    ck_assert(!inspection->awaits_registers && inspection->exec == ALL_LANES);
+    const Detail *before = inspection->details.items;
+    while (before->kind != DETAIL_BEFORE)
+        before++;
+    ck_assert(g_str_equal(before->name, "s0") && g_str_equal(before->text, "1"));
+    type(view, "N");
+    ck_assert(!inspection->awaits_registers);
+}
+END_TEST
+
 TEST_SUITE(view) {
+    tcase_add_test(tests, registers_far_into_the_run_come_after_the_frame);
     tcase_add_loop_test(tests, keys_select_and_reveal, 0, G_N_ELEMENTS(journeys));
     tcase_add_test(tests, what_cannot_be_done_is_said_and_moves_nothing);
     tcase_add_test(tests, a_click_selects_what_is_drawn_there);

@@ -111,6 +111,8 @@ void draw_details(const View *view) {
     for (; i < inspection->details.count && inspection->details.items[i].kind == DETAIL_TIMING;
          i++, corner.y += canvas->row)
         draw_detail(view, &inspection->details.items[i], corner, right);
+    if (inspection->awaits_registers)
+        canvas_text(canvas, corner, right, &palette.faint, "replaying up to here for the registers…");
     if (inspection->has_exec)
         corner.y = draw_exec(view, corner, right);
     for (; i < inspection->details.count && corner.y + canvas->row <= rect_bottom(pane); i++, corner.y += canvas->row) {

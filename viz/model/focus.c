@@ -25,7 +25,8 @@ static void follow_wave(Focus *focus, const Trace *trace) {
             if (previous)
                 previous->cycles += issue->stall_cycles[STALL_LINGER];
             previous = &focus->uses[issue->op];
-            previous->issues++;
+            previous->first = previous->issues++ ? previous->first : issue->index;
+            previous->last = issue->index;
             previous->cycles += issue_end(trace, issue) - issue_stall_start(issue, STALL_DEPENDENCY);
         }
     }

@@ -23,8 +23,9 @@ typedef struct ListingRow {
 /* What the wave did with one operation. */
 typedef struct OpUse {
     uint64_t issues;
-    uint64_t cycles; /* in it, and in the stalls that are its own */
-    uint32_t row;    /* in the listing */
+    uint64_t first, last; /* the indices of those */
+    uint64_t cycles;      /* in it, and in the stalls that are its own */
+    uint32_t row;         /* in the listing */
 } OpUse;
 
 typedef struct Focus {

@@ -159,17 +159,22 @@ static void add_registers(Inspection *inspection, const Trace *trace, Replay *re
     add_operands(inspection, replay, inst, DETAIL_AFTER);
 }
 
-Inspection inspect(const Trace *trace, Replay *replay, TraceSpot spot) {
+Inspection inspect(const Trace *trace, TraceSpot spot) {
     const TraceIssue issue = trace_issue(trace, spot);
     const TraceOp *op = trace_op(trace, &issue);
-    Inspection inspection = {spot, op_text(trace, op)};
+    Inspection inspection = {spot, op_text(trace, op), .awaits_registers = true};
     add_place(&inspection, trace->program, op->inst);
     add_timing(&inspection, &issue, op);
-    if (replay)
-        add_registers(&inspection, trace, replay, &issue);
-    else
-        add_detail(&inspection, DETAIL_DOUBT, "warning", g_string_new("no registers: the run's memory cannot be had"));
     return inspection;
+}
+
+void inspect_registers(Inspection *inspection, const Trace *trace, Replay *replay) {
+    const TraceIssue issue = trace_issue(trace, inspection->spot);
+    inspection->awaits_registers = false;
+    if (replay)
+        add_registers(inspection, trace, replay, &issue);
+    else
+        add_detail(inspection, DETAIL_DOUBT, "warning", g_string_new("no registers: the run's memory cannot be had"));
 }
 
 void inspection_clear(Inspection *inspection) {

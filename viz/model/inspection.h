@@ -13,11 +13,15 @@ typedef struct Detail {
 typedef struct Inspection {
     TraceSpot spot;
     char *text; /* the instruction; NULL in an empty inspection */
-    bool has_exec;
+    bool awaits_registers, has_exec;
     LaneMask exec; /* before it */
     ARRAY(Detail) details;
 } Inspection;
 
-/* Moves `replay`. If that is NULL there are no registers. */
-Inspection inspect(const Trace *trace, Replay *replay, TraceSpot spot);
+/* With no registers yet. */
+Inspection inspect(const Trace *trace, TraceSpot spot);
+
+/* Adds them, and moves `replay`. If that is NULL, it says that they cannot be had. */
+void inspect_registers(Inspection *inspection, const Trace *trace, Replay *replay);
+
 void inspection_clear(Inspection *inspection);

@@ -4,14 +4,30 @@
 
 #include "traces/timeline/names.h"
 
-/* `wanted` says of each operation of the selected wave's job whether it will do. The wave must issue one that does. */
-static void select_next(View *view, const bool *wanted, int direction) {
+/* How many steps in that direction lead from the selection to `index`, going round at the wave's end. Never 0. */
+static uint64_t steps_to(const View *view, uint64_t index, int direction) {
     const uint64_t count = view->focus.wave->issue_count;
-    uint64_t index = view->selected;
-    do
-        index = (index + count + direction) % count;
-    while (!wanted[view_issue(view, index).op]);
-    view_select(view, (TraceSpot){view->focus.number, index});
+    return (count + direction * (index - view->selected) - 1) % count + 1;
+}
+
+/* `wanted` says of each operation of the selected wave's job whether it will do. The wave must issue one that does.
+ * The issues are read only between an operation's first and last. */
+static void select_next(View *view, const bool *wanted, int direction) {
+    const Focus *focus = &view->focus;
+    const uint64_t count = focus->wave->issue_count;
+    uint64_t steps = count;
+    for (uint32_t op = 0; op < focus->job->op_count; op++) {
+        const OpUse *use = &focus->uses[op];
+        if (!wanted[op] || !use->issues)
+            continue;
+        const uint64_t to_first = steps_to(view, use->first, direction), to_last = steps_to(view, use->last, direction);
+        const bool is_among_them = direction > 0 ? to_last < to_first : to_first < to_last;
+        steps = MIN(steps, is_among_them ? 1 : MIN(to_first, to_last));
+    }
+    uint64_t index = (view->selected + count + direction * steps) % count;
+    while (!wanted[view_issue(view, index).op])
+        index += direction;
+    view_select(view, (TraceSpot){focus->number, index});
 }
 
 static bool seek_in_job(View *view, uint32_t job, const bool *wanted, int direction) {

@@ -6,6 +6,7 @@ enum {
     MOST_COLUMNS_FOR_CYCLE = 4,
     ROW_MARGIN = 2,      /* kept between the selection and a list's edge */
     OUT_OF_SIGHT = 1000, /* units: more than any label is wide */
+    ISSUES_IN_MOMENT = 1 << 12,
 };
 
 static const double FIT_SLACK = 1.02, TIME_MARGIN = 0.2, FINDING_SHARE = 0.4, CONTEXT_ZOOM = 2.5;
@@ -228,6 +229,18 @@ void view_start(View *view, Canvas *canvas, const Excerpt *excerpt, bool is_open
         show_cycles(view, excerpt->cycles);
 }
 
+static bool can_fill_in_registers(const View *view) {
+    return view->inspection.awaits_registers &&
+           (!view->is_window || !view->replay ||
+            trace_issue(view->trace, view->inspection.spot).position < view->replayed + ISSUES_IN_MOMENT);
+}
+
+bool view_replay_on(View *view) {
+    view->replayed = MIN(view->replayed + ISSUES_IN_MOMENT, view->trace->issue_count);
+    replay_seek(view->replay, view->replayed);
+    return can_fill_in_registers(view);
+}
+
 void view_settle(View *view) {
     const int height = view->panes.height;
     arrange(view);
@@ -236,8 +249,10 @@ void view_settle(View *view) {
     const TraceSpot spot = {view->focus.number, view->selected}, inspected = view->inspection.spot;
     if (!view->inspection.text || inspected.wave != spot.wave || inspected.index != spot.index) {
         inspection_clear(&view->inspection);
-        view->inspection = inspect(view->trace, view->replay, spot);
+        view->inspection = inspect(view->trace, spot);
     }
+    if (can_fill_in_registers(view))
+        inspect_registers(&view->inspection, view->trace, view->replay);
 }
 
 View *view_create(const Trace *trace, const Excerpt *excerpt) {

@@ -14,7 +14,8 @@ typedef struct Pointer {
 typedef struct View {
     const Trace *trace;
     Timeline timeline;
-    Replay *replay; /* NULL if the run's memory cannot be had */
+    Replay *replay;    /* NULL if the run's memory cannot be had */
+    uint64_t replayed; /* the position that view_replay_on has come to */
     Canvas *canvas;
     Panes panes;
 
@@ -45,8 +46,16 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(View, view_destroy)
  * fix the plot's. With `is_open` false it shows only the waves, over the whole run. */
 void view_start(View *view, Canvas *canvas, const Excerpt *excerpt, bool is_open);
 
-/* Follows the canvas's size and the selection. It comes before each drawing. */
+/* Follows the canvas's size and the selection. It comes before each drawing. A window does without the registers of
+ * an instruction that is far beyond `replayed`, so that no frame waits for the replay. */
 void view_settle(View *view);
+
+/* While a window has no input it replays the run, a moment at a time. True once registers that it lacked can be had. */
+bool view_replay_on(View *view);
+
+static inline bool view_has_more_to_replay(const View *view) {
+    return view->replay && view->replayed < view->trace->issue_count;
+}
 
 /* Selects an instruction, and scrolls as little as brings it into sight. */
 void view_select(View *view, TraceSpot spot);

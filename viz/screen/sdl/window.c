@@ -93,6 +93,7 @@ static bool wait_for_input(Canvas *canvas, UserInput *input, Diag *diag) {
 }
 
 static bool has_input(void) {
+    SDL_PumpEvents();
     return SDL_HasEvents(SDL_QUIT, SDL_MOUSEWHEEL);
 }
 
