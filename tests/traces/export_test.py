@@ -4,7 +4,7 @@ import json
 import unittest
 from collections import defaultdict
 
-from cli import GCNSIM, call, gcnsim, gcnsim_json
+from cli import GCNSIM, SOURCE, call, gcnsim, gcnsim_json
 from timelines import FILES, TraceTest
 
 
@@ -20,8 +20,10 @@ class Export(TraceTest):
         return [event for event in self.events("X") if event["cat"] != "stall"]
 
     def text_at(self, point):
-        (found,) = [one for one in self.events("X")
-                    if one["tid"] == point["tid"] and one["ts"] <= point["ts"] < one["ts"] + one["dur"]]
+        """Perfetto could tie the point to any slice that begins there, and to an instant that comes before it."""
+        events = self.document["traceEvents"]
+        rivals = self.events("X") + [one for one in events[:events.index(point)] if one["ph"] == "i" != point["ph"]]
+        (found,) = [one for one in rivals if (one["tid"], one["ts"]) == (point["tid"], point["ts"])]
         return found["args"]["text"]
 
     def flows(self):
@@ -64,6 +66,20 @@ class Export(TraceTest):
         self.assertIn(("3 wait states missing", "v_readfirstlane_b32 s4, v0", "global_load_dword v6, v0, s[4:5]"),
                       self.flows())
 
+    def test_what_emits_no_code_takes_no_flow(self):
+        self.export(SOURCE / "tests/traces/files/countdown.mir")
+        (consumer,) = [end for name, _, end in self.flows() if name == "1 wait state missing"]
+        self.assertIn("V_MOV_B32", consumer)
+        self.assertNotIn("KILL", {event["name"] for event in self.instructions()})
+
+    def test_a_file_too_large_for_a_browser_gets_a_note(self):
+        trace = self.record(self.write("loop.s", "; mcpu: gfx906\ns_mov_b32 s0, 40000\nagain: s_sub_u32 s0, s0, 1\n"
+                                       ".rept 100\nv_mov_b32 v0, 0x12345678\n.endr\n"
+                                       "s_cmp_lg_u32 s0, 0\ns_cbranch_scc1 again\ns_endpgm\n"))
+        whole, part = (gcnsim("export", trace, "-o", "/dev/null", "--cycles", cycles) for cycles in ("0-", "0-99"))
+        self.assertEqual((whole.status, part.status, part.err), (0, 0, ""))
+        self.assertRegex(whole.err, r"note: [\d.]+.MB may be more than Perfetto can open .* --cycles")
+
     def test_an_excerpt_has_its_counters_and_no_loose_flow(self):
         self.export(FILES / "waves.json", "--waves", 3, "--cycles", "100-199")
         self.assertEqual(len({event["tid"] for event in self.document["traceEvents"]}), 1)
@@ -74,7 +90,7 @@ class Export(TraceTest):
     def test_names_stay_text(self):
         name = 'a"},{\\\n\udcff é.s'
         self.export(self.write(name, (FILES / "waits.s").read_text()))
-        self.assertTrue(self.document["otherData"]["program"].endswith(name.replace("\udcff", "�")))
+        self.assertTrue(self.document["metadata"]["program"].endswith(name.replace("\udcff", "�")))
 
     def test_a_failure_loses_nothing(self):
         trace, earlier = self.record(FILES / "waves.json"), self.write("out.json", "earlier")

@@ -1,12 +1,12 @@
 /* A SIMD is a process and a wave is a thread. The format counts microseconds, and one of them stands for a cycle. */
 #include "traces/export/perfetto.h"
 
-#include <cJSON.h>
 #include <inttypes.h>
 
 #include "base/files.h"
 #include "base/interrupt.h"
 #include "base/phrases.h"
+#include "traces/export/json_text.h"
 #include "traces/timeline/follower.h"
 #include "traces/timeline/names.h"
 
@@ -23,8 +23,9 @@ typedef struct Exporter {
     GHashTable *op_members; /* for each TraceOp met so far, the members of its slices that never change */
     GHashTable *named;      /* processes */
     GHashTable *waves;      /* a WaveWriter for each that is under way */
-    uint64_t next_id;
-    const char *separator; /* before the next event */
+    uint64_t next_id, written_bytes;
+    uint32_t last_wave;    /* of the latest event, or TRACE_NONE */
+    GString *wave_members; /* which place an event in that wave */
 } Exporter;
 
 typedef struct WaveWriter {
@@ -34,33 +35,9 @@ typedef struct WaveWriter {
     unsigned earlier_levels[TRACK_COUNT]; /* from before the excerpt, and not yet written */
 } WaveWriter;
 
-/* As a JSON string. The caller frees it. */
-static char *quoted(const char *text) {
-    g_autofree char *valid = g_utf8_make_valid(text, -1);
-    cJSON *string = cJSON_CreateStringReference(valid);
-    char *printed = cJSON_PrintUnformatted(string);
-    cJSON_Delete(string);
-    return printed;
-}
-
-static void append_text(GString *out, const char *before, const char *text) {
-    g_autofree char *string = quoted(text);
-    g_string_append(out, before);
-    g_string_append(out, string);
-}
-
-/* printf would take most of the time of an export. */
-static void append_number(GString *out, const char *before, uint64_t number) {
-    char digits[20], *first = digits + sizeof digits;
-    do
-        *--first = (char)('0' + number % 10);
-    while (number /= 10);
-    g_string_append(out, before);
-    g_string_append_len(out, first, digits + sizeof digits - first);
-}
-
 static void flush(Exporter *exporter) {
     output_write(exporter->file, exporter->pending->str, exporter->pending->len);
+    exporter->written_bytes += exporter->pending->len;
     g_string_truncate(exporter->pending, 0);
 }
 
@@ -68,26 +45,35 @@ static unsigned process_of(const TraceWave *wave) {
     return 1 + wave->unit * TURN + wave->simd;
 }
 
+static void enter_wave(Exporter *exporter, uint32_t wave) {
+    GString *members = g_string_truncate(exporter->wave_members, 0);
+    exporter->last_wave = wave;
+    json_put_number(members, "\",\"pid\":", process_of(&exporter->trace->waves.items[wave]));
+    json_put_number(members, ",\"tid\":", FIRST_THREAD + (uint64_t)wave);
+    json_put(members, ",\"ts\":");
+}
+
 /* Opens an event, for the caller to add to and close. */
 static GString *begin_event(Exporter *exporter, char phase, uint32_t wave, uint64_t cycle) {
     GString *out = exporter->pending;
     if (out->len >= FLUSH_BYTES)
         flush(exporter);
-    g_string_append(out, exporter->separator);
-    exporter->separator = ",\n";
-    g_string_append(out, "{\"ph\":\"");
-    g_string_append_c(out, phase);
-    append_number(out, "\",\"pid\":", process_of(&exporter->trace->waves.items[wave]));
-    append_number(out, ",\"tid\":", FIRST_THREAD + (uint64_t)wave);
-    append_number(out, ",\"ts\":", cycle);
+    if (exporter->last_wave != TRACE_NONE)
+        json_put(out, ",");
+    if (exporter->last_wave != wave)
+        enter_wave(exporter, wave);
+    json_put(out, "\n{\"ph\":\"");
+    json_put_bytes(out, &phase, 1);
+    json_put_bytes(out, exporter->wave_members->str, exporter->wave_members->len);
+    json_put_digits(out, cycle);
     return out;
 }
 
 static void write_name(Exporter *exporter, uint32_t wave, const char *what, const char *name, uint64_t rank) {
     GString *out = begin_event(exporter, 'M', wave, 0);
     g_string_append_printf(out, ",\"name\":\"%s_name\"", what);
-    append_text(out, ",\"args\":{\"name\":", name);
-    g_string_append(out, "}}");
+    json_put_string(out, ",\"args\":{\"name\":", name);
+    json_put(out, "}}");
     g_string_append_printf(begin_event(exporter, 'M', wave, 0),
                            ",\"name\":\"%s_sort_index\",\"args\":{\"sort_index\":%" PRIu64 "}}", what, rank);
 }
@@ -106,27 +92,30 @@ static void name_wave(Exporter *exporter, uint32_t number) {
 }
 
 /* It leaves `args` open. The name is the mnemonic alone, so that Perfetto colours and sums by opcode. */
-static const char *op_members(Exporter *exporter, const TraceOp *op) {
-    char *members = g_hash_table_lookup(exporter->op_members, op);
-    if (members)
-        return members;
+static const GString *op_members(Exporter *exporter, const TraceOp *op) {
+    const GString *known = g_hash_table_lookup(exporter->op_members, op);
+    if (known)
+        return known;
     Place place = place_of(exporter->trace->program, op->inst);
     int length;
     const char *start = place_mnemonic(&place, &length);
     g_autofree char *mnemonic = length ? g_strndup(start, length) : g_strdup(place.text);
     GString *out = g_string_new(NULL);
-    append_text(out, ",\"name\":", mnemonic);
-    append_text(out, ",\"cat\":", pipe_name(op->pipe));
-    append_text(out, ",\"args\":{\"text\":", place.text);
-    append_number(out, ",\"address\":", place.address);
+    json_put_string(out, ",\"name\":", mnemonic);
+    json_put_string(out, ",\"cat\":", pipe_name(op->pipe));
+    json_put_string(out, ",\"args\":{\"text\":", place.text);
+    json_put_number(out, ",\"address\":", place.address);
     if (place.line)
-        append_number(out, ",\"line\":", place.line);
+        json_put_number(out, ",\"line\":", place.line);
     if (place.source)
-        append_text(out, ",\"source\":", place.source);
+        json_put_string(out, ",\"source\":", place.source);
     place_clear(&place);
-    members = g_string_free(out, FALSE);
-    g_hash_table_insert(exporter->op_members, (void *)op, members);
-    return members;
+    g_hash_table_insert(exporter->op_members, (void *)op, out);
+    return out;
+}
+
+static void free_members(void *members) {
+    g_string_free(members, TRUE);
 }
 
 static void write_stalls(Exporter *exporter, const TraceIssue *issue) {
@@ -135,10 +124,10 @@ static void write_stalls(Exporter *exporter, const TraceIssue *issue) {
         if (!cycles || !excerpt_meets(exporter->excerpt, start, start + cycles - 1))
             continue;
         GString *out = begin_event(exporter, 'X', issue->wave, start);
-        append_number(out, ",\"dur\":", cycles);
-        g_string_append(out, ",\"cat\":\"stall\",\"name\":\"stall: ");
-        g_string_append(out, cause_name(issue->stall_causes[part]));
-        g_string_append(out, "\"}");
+        json_put_number(out, ",\"dur\":", cycles);
+        json_put(out, ",\"cat\":\"stall\",\"name\":\"stall: ");
+        json_put(out, cause_name(issue->stall_causes[part]));
+        json_put(out, "\"}");
     }
 }
 
@@ -147,45 +136,51 @@ static void write_flight(Exporter *exporter, const TraceIssue *issue, const Trac
     const uint64_t id = exporter->next_id++;
     for (int is_end = 0; is_end < 2; is_end++) {
         GString *out = begin_event(exporter, is_end ? 'e' : 'b', issue->wave, is_end ? issue->returns : issue->cycle);
-        append_number(out, ",\"cat\":\"in flight\",\"id2\":{\"local\":\"", id);
-        append_number(out, "\"},\"name\":\"wave ", issue->wave);
-        g_string_append_c(out, ' ');
-        g_string_append(out, pipe_name(op->pipe));
-        g_string_append(out, " in flight\"}");
+        json_put_number(out, ",\"cat\":\"in flight\",\"id2\":{\"local\":", id);
+        json_put_number(out, "},\"name\":\"wave ", issue->wave);
+        json_put(out, " ");
+        json_put(out, pipe_name(op->pipe));
+        json_put(out, " in flight\"}");
     }
+}
+
+/* What emits no code has no slice. Perfetto would put it inside the next one, where it would take that one's flows. */
+static bool has_slice(const Exporter *exporter, const TraceIssue *issue) {
+    return trace_op(exporter->trace, issue)->cycles && excerpt_meets(exporter->excerpt, issue->cycle, issue->cycle);
 }
 
 static void write_issue(Exporter *exporter, const TraceIssue *issue) {
     const TraceOp *op = trace_op(exporter->trace, issue);
     write_stalls(exporter, issue);
-    if (!excerpt_meets(exporter->excerpt, issue->cycle, issue->cycle))
+    if (!has_slice(exporter, issue))
         return;
     GString *out = begin_event(exporter, 'X', issue->wave, issue->cycle);
-    append_number(out, ",\"dur\":", op->cycles);
-    g_string_append(out, op_members(exporter, op));
-    append_number(out, ",\"lanes\":", issue->lanes);
-    g_string_append(out, "}}");
+    json_put_number(out, ",\"dur\":", op->cycles);
+    const GString *members = op_members(exporter, op);
+    json_put_bytes(out, members->str, members->len);
+    json_put_number(out, ",\"lanes\":", issue->lanes);
+    json_put(out, "}}");
     if (issue->returns)
         write_flight(exporter, issue, op);
 }
 
 static bool is_exported(const Exporter *exporter, const TraceIssue *issue) {
-    return excerpt_meets(exporter->excerpt, issue->cycle, issue->cycle) &&
-           excerpt_has_wave(exporter->excerpt, exporter->trace, issue->wave);
+    return has_slice(exporter, issue) && excerpt_has_wave(exporter->excerpt, exporter->trace, issue->wave);
 }
 
-/* From the earlier issue to the later, since a flow cannot run backwards as a race between waves may. Each end lies a
- * cycle into its instruction, where no other slice can claim it. `members` gives `cat` and `name`. */
+/* From the earlier issue to the later, since a flow cannot run backwards as a race between waves may. Perfetto ties
+ * each end to the slice that began last, which at an issue's cycle is that issue's. `members` gives `cat` and `name`.
+ */
 static void write_flow(Exporter *exporter, const TraceIssue *one, const TraceIssue *other, const char *members) {
     if (one->position == other->position || !is_exported(exporter, one) || !is_exported(exporter, other))
         return;
     const uint64_t id = exporter->next_id++;
     for (int is_end = 0; is_end < 2; is_end++) {
         const TraceIssue *end = is_end == (one->cycle > other->cycle) ? one : other;
-        GString *out = begin_event(exporter, is_end ? 'f' : 's', end->wave, end->cycle + 1);
-        append_number(out, is_end ? ",\"bp\":\"e\",\"id\":" : ",\"id\":", id);
-        g_string_append(out, members);
-        g_string_append_c(out, '}');
+        GString *out = begin_event(exporter, is_end ? 'f' : 's', end->wave, end->cycle);
+        json_put_number(out, is_end ? ",\"bp\":\"e\",\"id\":" : ",\"id\":", id);
+        json_put(out, members);
+        json_put(out, "}");
     }
 }
 
@@ -198,11 +193,11 @@ static void write_link(void *context, const TraceIssue *producer, const TraceIss
 
 static void write_counter(const WaveWriter *writer, unsigned track, uint64_t cycle, unsigned level) {
     GString *out = begin_event(writer->exporter, 'C', writer->wave, cycle);
-    append_number(out, ",\"name\":\"wave ", writer->wave);
-    g_string_append(out, "\",\"args\":{\"");
-    g_string_append(out, track_name(track));
-    append_number(out, "\":", level);
-    g_string_append(out, "}}");
+    json_put_number(out, ",\"name\":\"wave ", writer->wave);
+    json_put(out, "\",\"args\":{\"");
+    json_put(out, track_name(track));
+    json_put_number(out, "\":", level);
+    json_put(out, "}}");
 }
 
 static void write_level(void *context, unsigned track, uint64_t cycle, unsigned level) {
@@ -249,52 +244,67 @@ static void write_issues(const TraceIssue *issues, size_t count, void *context) 
         g_hash_table_remove(exporter->waves, GUINT_TO_POINTER(wave));
 }
 
-static void write_finding(Exporter *exporter, const PlacedFinding *placed) {
-    const Finding *finding = placed->finding;
+static char *finding_members(const Finding *finding) {
     g_autofree char *label = finding_label(finding);
     g_autoptr(GString) members = g_string_new(NULL);
-    append_text(members, ",\"cat\":\"finding\",\"name\":", label);
+    json_put_string(members, ",\"cat\":\"finding\",\"name\":", label);
+    return g_strndup(members->str, members->len);
+}
 
-    GString *out = begin_event(exporter, 'i', placed->consumer.wave, placed->consumer.cycle + 2);
-    g_string_append(out, members->str);
-    append_text(out, ",\"s\":\"t\",\"args\":{\"rule\":", finding->rule);
-    append_text(out, ",\"severity\":", severity_names[finding->severity]);
-    append_text(out, ",\"message\":", finding->message);
-    append_number(out, ",\"count\":", finding->first.count);
+static void write_instant(Exporter *exporter, const PlacedFinding *placed) {
+    const Finding *finding = placed->finding;
+    g_autofree char *members = finding_members(finding);
+    GString *out = begin_event(exporter, 'i', placed->consumer.wave, placed->consumer.cycle);
+    json_put(out, members);
+    json_put_string(out, ",\"s\":\"t\",\"args\":{\"rule\":", finding->rule);
+    json_put_string(out, ",\"severity\":", severity_names[finding->severity]);
+    json_put_string(out, ",\"message\":", finding->message);
+    json_put_number(out, ",\"count\":", finding->first.count);
     if (finding->fix)
-        append_text(out, ",\"fix\":", finding->fix);
-    g_string_append(out, "}}");
-    write_flow(exporter, &placed->producer, &placed->consumer, members->str);
+        json_put_string(out, ",\"fix\":", finding->fix);
+    json_put(out, "}}");
+}
+
+/* An instant is a slice too, so one that came first would take the flows of its instruction. */
+static void write_findings(Exporter *exporter) {
+    PlacedFindings findings = excerpt_findings(exporter->excerpt, exporter->trace);
+    for (size_t i = 0; i < findings.count; i++) {
+        const PlacedFinding *placed = &findings.items[i];
+        g_autofree char *members = finding_members(placed->finding);
+        write_flow(exporter, &placed->producer, &placed->consumer, members);
+    }
+    for (size_t i = 0; i < findings.count; i++)
+        write_instant(exporter, &findings.items[i]);
+    ARRAY_FREE(&findings);
 }
 
 static void write_preamble(GString *out, const Trace *trace) {
-    append_text(out,
-                "{\"otherData\":{\"time\":\"a microsecond stands for a cycle\",\"program\":", trace->program->file);
-    append_text(out, ",\"mcpu\":", target_name(&trace->program->target));
-    append_text(out, ",\"machine\":", trace->machine);
-    append_number(out, ",\"clock_mhz\":", trace->clock_mhz);
-    append_number(out, ",\"findings\":", trace->findings.count);
-    g_string_append(out, "},\n\"traceEvents\":[");
+    json_put_string(out,
+                    "{\"metadata\":{\"time\":\"a microsecond stands for a cycle\",\"program\":", trace->program->file);
+    json_put_string(out, ",\"mcpu\":", target_name(&trace->program->target));
+    json_put_string(out, ",\"machine\":", trace->machine);
+    json_put_number(out, ",\"clock_mhz\":", trace->clock_mhz);
+    json_put_number(out, ",\"findings\":", trace->findings.count);
+    json_put(out, "},\n\"traceEvents\":[");
 }
 
-bool perfetto_export(const Trace *trace, const Excerpt *excerpt, const char *path, Diag *diag) {
+bool perfetto_export(const Trace *trace, const Excerpt *excerpt, const char *path, uint64_t *size, Diag *diag) {
     OutputFile *file = output_open(path, diag);
     if (!file)
         return false;
-    g_autoptr(GString) pending = g_string_new(NULL);
-    g_autoptr(GHashTable) members = g_hash_table_new_full(NULL, NULL, NULL, g_free);
+    g_autoptr(GString) pending = g_string_new(NULL), wave_members = g_string_new(NULL);
+    g_autoptr(GHashTable) members = g_hash_table_new_full(NULL, NULL, NULL, free_members);
     g_autoptr(GHashTable) named = g_hash_table_new(NULL, NULL);
     GHashTable *waves = g_hash_table_new_full(NULL, NULL, NULL, end_wave);
-    Exporter exporter = {trace, excerpt, file, pending, members, named, waves, .separator = "\n"};
+    Exporter exporter = {
+        trace, excerpt, file, pending, members, named, waves, .last_wave = TRACE_NONE, .wave_members = wave_members};
     write_preamble(pending, trace);
     trace_scan(trace, write_issues, &exporter);
     g_hash_table_destroy(waves);
-    PlacedFindings findings = excerpt_findings(excerpt, trace);
-    for (size_t i = 0; i < findings.count; i++)
-        write_finding(&exporter, &findings.items[i]);
-    ARRAY_FREE(&findings);
-    g_string_append(pending, "\n]}\n");
+    write_findings(&exporter);
+    json_put(pending, "\n]}\n");
     flush(&exporter);
+    *size = exporter.written_bytes;
     if (!interrupt_requested())
         return output_commit(file, diag);
     output_abandon(file);

@@ -3,5 +3,6 @@
 
 #include "traces/timeline/excerpt.h"
 
-/* Streams the excerpt to `path`, which is replaced only once all is written. Fails if it is interrupted. */
-bool perfetto_export(const Trace *trace, const Excerpt *excerpt, const char *path, Diag *diag);
+/* Streams the excerpt to `path`, which is replaced only once all is written, and sets `*size` to its bytes. Fails if it
+ * is interrupted. */
+bool perfetto_export(const Trace *trace, const Excerpt *excerpt, const char *path, uint64_t *size, Diag *diag);
