@@ -11,7 +11,7 @@ from cli import GCNSIM, SOURCE, CliTest, gcnsim
 
 FILES = SOURCE / "tests/viz/files"
 HAS_SDL = (GCNSIM.parent / "gcnsim-screen.so").exists()
-HAZARD, VALU, VMEM, LDS, HELP = 0xff5257, 0x62c875, 0xf5b73e, 0xb98cff, 0x242b38
+HAZARD, VALU, VMEM, LDS, HELP, LANE_ON = 0xff5257, 0x62c875, 0xf5b73e, 0xb98cff, 0x242b38, 0x5fd0c5
 
 
 class TraceTest(CliTest):

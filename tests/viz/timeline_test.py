@@ -7,6 +7,8 @@ import shutil
 import subprocess
 import unittest
 
+import numpy as np
+
 from cli import GCNSIM, SOURCE, call, gcnsim
 from timelines import FILES, HAS_SDL, HAZARD, LDS, VALU, VMEM, TraceTest, read_png
 
@@ -25,6 +27,10 @@ class Text(TraceTest):
 
     def plot(self, instruction):
         return self.line(f"^[ ►] . {re.escape(instruction)}")[self.left:]
+
+    def test_a_branch_with_no_label_names_the_line_that_it_goes_to(self):
+        self.show(EXAMPLES / "kill.bad.json")
+        self.assertIn("s_cbranch_execz <line 17>", self.text)
 
     def test_a_hazard_is_an_arrow_with_what_is_missing(self):
         self.show(FILES / "hazards.s")
@@ -150,6 +156,11 @@ class Picture(TraceTest):
         arrives = (picture[:, :-2] == HAZARD) & (picture[:, 2:] == VALU)
         self.assertTrue(any(x < to_x and 0 < to_y - y < 100
                             for y, x in zip(*leaves.nonzero()) for to_y, to_x in zip(*arrives.nonzero())))
+
+    def test_the_lanes_of_a_finding_are_red_in_exec(self):
+        details = self.draw(EXAMPLES / "kill.bad.json", "--size", "1600x960")[-290:-40, -440:]
+        row = details[(details == HAZARD).any(axis=1).argmax()]
+        self.assertEqual(np.count_nonzero((row[1:] == HAZARD) & (row[:-1] != HAZARD)), 10)
 
     def test_a_clean_run_has_red_only_in_the_legend(self):
         picture = self.draw(FILES / "waits.s")

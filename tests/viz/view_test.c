@@ -128,6 +128,16 @@ START_TEST(what_cannot_be_done_is_said_and_moves_nothing) {
 }
 END_TEST
 
+START_TEST(the_whole_run_stays_in_sight_when_its_end_is_selected) {
+    g_autoptr(Session) session = sixteen_waves();
+    View *view = session->view;
+    type(view, "0");
+    view_select_at(view, 15, (double)view->timeline.end);
+    type(view, "\n");
+    ck_assert(view->start == 0 && view_span(view) >= (double)view->timeline.end);
+}
+END_TEST
+
 START_TEST(a_click_selects_what_is_drawn_there) {
     g_autoptr(Session) session = sixteen_waves();
     View *view = session->view;
@@ -258,6 +268,7 @@ TEST_SUITE(view) {
     tcase_add_test(tests, registers_far_into_the_run_come_after_the_frame);
     tcase_add_loop_test(tests, keys_select_and_reveal, 0, G_N_ELEMENTS(journeys));
     tcase_add_test(tests, what_cannot_be_done_is_said_and_moves_nothing);
+    tcase_add_test(tests, the_whole_run_stays_in_sight_when_its_end_is_selected);
     tcase_add_test(tests, a_click_selects_what_is_drawn_there);
     tcase_add_test(tests, the_cycle_under_the_pointer_stays_there);
     tcase_add_test(tests, panning_past_the_waves_in_sight_brings_later_ones);

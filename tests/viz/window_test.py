@@ -10,7 +10,7 @@ import unittest
 import numpy as np
 
 from cli import GCNSIM, TIMEOUT_SECONDS, call
-from timelines import FILES, HAS_SDL, HAZARD, HELP, TraceTest
+from timelines import FILES, HAS_SDL, HAZARD, HELP, LANE_ON, TraceTest
 
 WIDTH, HEIGHT = 1400, 800
 
@@ -28,9 +28,11 @@ class Window(TraceTest):
         server = self.start("Xvfb", "-displayfd", 1, "-screen", 0, f"{WIDTH}x{HEIGHT}x24", "-fbdir", self.folder,
                             "-nolisten", "tcp", "-noreset", stdout=subprocess.PIPE, stderr=subprocess.DEVNULL)
         self.display = {"DISPLAY": f":{int(server.stdout.readline())}"}
+
+    def view(self, program=FILES / "waves.json"):
         plain = {"SDL_VIDEODRIVER": "x11", "SDL_FRAMEBUFFER_ACCELERATION": "0", "DBUS_SESSION_BUS_ADDRESS": "disabled:",
                  "DBUS_SYSTEM_BUS_ADDRESS": "disabled:"}
-        self.viewer = self.start(GCNSIM, "view", self.record(FILES / "waves.json"),
+        self.viewer = self.start(GCNSIM, "view", self.record(program),
                                  env={**os.environ, **self.display, **plain})
         self.window = self.wait_for(lambda: self.xdotool("search", "--name", " - gcnsim$"), "a window")
         self.xdotool("windowfocus", "--sync", self.window)
@@ -67,6 +69,7 @@ class Window(TraceTest):
         return np.count_nonzero(screen & 0xffffff == colour)
 
     def test_keys(self):
+        self.view()
         self.assertRegex(self.title(), "^v_mov_b32_e32 v2, 0x49 - wave 0, instruction 2 ")
         self.wait_for(lambda: self.pixels_of(HAZARD) > 200, "the hazard on the screen")
         self.act("key Down Down Up", "^s_mov_b32 s0, 20 ")
@@ -86,6 +89,7 @@ class Window(TraceTest):
         self.assertEqual(self.viewer.wait(TIMEOUT_SECONDS), 0)
 
     def test_mouse(self):
+        self.view()
         self.act("mousemove 100 600 click 1", r"instruction \d\d ")
         first, last = self.cycles()
         dragged = self.cycles_after("mousemove 800 500 mousedown 1 mousemove 600 500 mouseup 1")
@@ -96,7 +100,15 @@ class Window(TraceTest):
         self.act("mousemove 700 168 click 1", " wave 4,")
         self.act("mousemove 1100 14 click 1", "^global_load_dword")
 
+    def test_registers_far_into_the_run_appear_with_no_input(self):
+        self.view(self.write("long.s", "; mcpu: gfx906\ns_mov_b32 s0, 100000\nagain: s_sub_u32 s0, s0, 1\n"
+                             "s_cmp_lg_u32 s0, 0\ns_cbranch_scc1 again\n"
+                             "global_store_dwordx4 v[0:1], v[2:5], off\nv_mov_b32 v2, 0\ns_endpgm\n"))
+        self.assertIn("instruction 300002 ", self.title())
+        self.wait_for(lambda: self.pixels_of(LANE_ON) > 64, "the lanes of EXEC on the screen")
+
     def test_a_narrower_window_has_room_for_fewer_cycles(self):
+        self.view()
         _, last = self.cycles()
         self.act(f"windowsize {self.window} 700 500 key f", "^global_load_dword")
         self.act("key F", "^v_mov_b32_e32 v2, 0x49")

@@ -14,9 +14,11 @@ char *op_text(const Trace *trace, const TraceOp *op) {
     const Program *program = trace->program;
     if (program->kind == PROGRAM_MIR || inst_info(op->inst)->immediate != IMMEDIATE_BRANCH)
         return program_inst_text(program, op->inst);
-    g_autofree char *address = g_strdup_printf("0x%" PRIx64, op->inst->target);
+    const uint32_t line = program_line(program, op->inst->target);
+    g_autofree char *place =
+        line ? g_strdup_printf("<line %u>", line) : g_strdup_printf("0x%" PRIx64, op->inst->target);
     GString *text = g_string_new(NULL);
-    inst_print(text, &program->target, op->inst, program_label_at(program, op->inst->target) ?: address);
+    inst_print(text, &program->target, op->inst, program_label_at(program, op->inst->target) ?: place);
     return g_string_free(text, FALSE);
 }
 

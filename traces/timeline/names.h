@@ -6,7 +6,7 @@
 /* The kernel's name, or the file's for a bare program. */
 char *job_name(const Trace *trace, const TraceJob *job);
 
-/* As program_inst_text, but a branch names its target: by its label, or else its address. */
+/* As program_inst_text, but a branch names its target: by its label, or else its line or address. */
 char *op_text(const Trace *trace, const TraceOp *op);
 
 /* What is missing, for a hazard's arrow: "2 wait states missing", "needs s_waitcnt vmcnt(0)", or else the rule and

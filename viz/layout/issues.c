@@ -5,8 +5,9 @@
 #include "viz/layout/parts.h"
 
 enum {
-    LINKS_BEYOND = 256, /* how many that end below the last row are looked at for a start above it */
-    FLIGHT_WEIGHT = 3,  /* pixels */
+    LINKS_BEYOND = 256,    /* how many that end below the last row are looked at for a start above it */
+    FLIGHT_WEIGHT = 3,     /* pixels */
+    LEAST_ISSUE_WIDTH = 3, /* likewise: a row's own instruction shows at any zoom */
 };
 
 static int issue_y(const View *view, uint64_t index) {
@@ -19,7 +20,9 @@ static uint64_t rows_end(const View *view) {
 }
 
 static Rect issue_rect(const View *view, const TraceIssue *issue) {
-    return bar_rect(view, issue_y(view, issue->index), issue->cycle, issue_end(view->trace, issue));
+    Rect bar = bar_rect(view, issue_y(view, issue->index), issue->cycle, issue_end(view->trace, issue));
+    bar.width = MAX(bar.width, canvas_pixels(view->canvas, LEAST_ISSUE_WIDTH));
+    return bar;
 }
 
 /* When a memory operation returns, or a matrix operation has made its passes. 0 for any other. */
@@ -132,10 +135,12 @@ static void draw_issue(const View *view, const TraceIssue *issue) {
     const TraceOp *op = trace_op(view->trace, issue);
     const Rect bar = issue_rect(view, issue), plot = canvas->clip;
     const int y = issue_y(view, issue->index);
-    if (op->cycles)
-        draw_bar(view, y, issue->cycle, issue_end(view->trace, issue), op->pipe);
-    else
+    if (!op->cycles)
         canvas_text(canvas, (Point){bar.x, y}, G_MAXINT, &palette.faint, "no code");
+    else if (bar.width == canvas_pixels(canvas, LEAST_ISSUE_WIDTH))
+        canvas->fill(canvas, bar, &palette.activities[op->pipe]);
+    else
+        draw_bar(view, y, issue->cycle, issue_end(view->trace, issue), op->pipe);
     if (issue->index == view->selected)
         canvas_outline(canvas, (Rect){bar.x - 1, bar.y - 1, bar.width + 1, bar.height + 2}, &palette.strong);
     if (bar.x >= rect_right(plot))

@@ -25,12 +25,16 @@ Rect bar_rect(const View *view, int y, uint64_t from, uint64_t to) {
     return (Rect){x, y + inset, MAX(view_x(view, to) - x, 1), view->canvas->row - 2 * inset};
 }
 
+/* A stall's number has its unit, since "vmcnt 3" would be read as the counter's value. */
 static void label_bar(Canvas *canvas, Rect bar, int y, unsigned activity, uint64_t cycles) {
     const Rect seen = rect_overlap(bar, canvas->clip);
     const bool is_stall = activity >= ACTIVITY_STALL;
+    const int room = is_stall ? seen.width - canvas->column : 0;
     char label[64];
-    g_snprintf(label, sizeof label, "%s %" PRIu64, activity_name(activity), cycles);
-    if (!is_stall || canvas_text_width(canvas, label) + canvas->column > seen.width)
+    g_snprintf(label, sizeof label, "%s: %" PRIu64 " cycles", activity_name(activity), cycles);
+    if (cycles == 1 || canvas_text_width(canvas, label) > room)
+        g_strlcpy(label, activity_name(activity), sizeof label);
+    if (canvas_text_width(canvas, label) > room)
         g_snprintf(label, sizeof label, "%c", palette.activities[activity].mark);
     const int spare = seen.width - canvas_text_width(canvas, label);
     if (spare >= (is_stall ? canvas->column : 0) && *label != '.')

@@ -65,6 +65,15 @@ void draw_listing(const View *view) {
     draw_scroll_mark(view, pane, view->first_line, view->panes.listing_rows, focus->listing.count);
 }
 
+/* The finding that the selected instruction is the consumer of, if it is about some lanes only; or NULL. */
+static const Finding *finding_in_lanes(const View *view) {
+    const TraceIssue issue = view_issue(view, view->selected);
+    const PlacedFinding *placed = timeline_finding_at(&view->timeline, &issue);
+    return placed && placed->consumer.position == issue.position && placed->finding->first.lanes != ALL_LANES
+               ? placed->finding
+               : NULL;
+}
+
 /* In words, and below them as a cell for each lane where there is room. Returns the next row's y. */
 static int draw_exec(const View *view, Point corner, int right) {
     Canvas *canvas = view->canvas;
@@ -78,10 +87,14 @@ static int draw_exec(const View *view, Point corner, int right) {
 
     const int gap = canvas_pixels(canvas, 1), inset = canvas_pixels(canvas, 3);
     const int pitch = MIN((right - corner.x) / (WAVE_LANES + WAVE_LANES / LANES_IN_GROUP), canvas->column);
+    const Finding *finding = finding_in_lanes(view);
     FOR_EACH_LANE (lane) {
         const Rect cell = {corner.x + (lane + lane / LANES_IN_GROUP) * pitch, corner.y + inset, pitch - gap,
                            canvas->row - 2 * inset};
-        canvas->fill(canvas, cell, exec >> lane & 1 ? &palette.lane_on : &palette.lane_off);
+        canvas->fill(canvas, cell,
+                     finding && finding->first.lanes >> lane & 1 ? &palette.severities[finding->severity]
+                     : exec >> lane & 1                          ? &palette.lane_on
+                                                                 : &palette.lane_off);
     }
     return corner.y + (pitch > gap ? canvas->row : 0);
 }

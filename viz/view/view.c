@@ -75,7 +75,8 @@ static void follow_time(View *view) {
 
 static void reveal_cycle(View *view, double cycle) {
     const double span = view_span(view), margin = TIME_MARGIN * span;
-    if (cycle < view->start || cycle > view->start + span - margin / 4)
+    const bool shows_end = view->start + span >= (double)view->timeline.end;
+    if (cycle < view->start || (cycle > view->start + span - margin / 4 && !shows_end))
         set_range(view, CLAMP(view->start, cycle + margin - span, cycle - margin), span);
 }
 
