@@ -33,10 +33,11 @@ endif()
 find_package(PkgConfig REQUIRED)
 find_package(Threads REQUIRED)
 pkg_check_modules(LIBRARIES REQUIRED IMPORTED_TARGET glib-2.0 libcjson libelf libdw yaml-0.1 libzstd zlib)
+pkg_check_modules(XXHASH REQUIRED libxxhash>=0.8) # only its header
 pkg_search_module(MSGPACK REQUIRED IMPORTED_TARGET msgpack-c msgpack)
 
 add_library(gcnsim_settings INTERFACE)
-target_include_directories(gcnsim_settings INTERFACE ${PROJECT_SOURCE_DIR})
+target_include_directories(gcnsim_settings INTERFACE ${PROJECT_SOURCE_DIR} ${XXHASH_INCLUDE_DIRS})
 target_link_libraries(gcnsim_settings INTERFACE PkgConfig::LIBRARIES PkgConfig::MSGPACK Threads::Threads m supc++)
 
 file(GLOB_RECURSE core_sources CONFIGURE_DEPENDS base/*.c isa/*.c sim/*.c traces/*.c)

@@ -12,6 +12,7 @@
 #include "base/pages.h"
 
 enum { STREAM_LIMIT = 1 << 30, STREAM_CHUNK = 1 << 16, POLL_MILLISECONDS = 100 };
+enum { LEAST_RESERVED = 1 << 19, MOST_RESERVED = 1 << 24 };
 
 static bool fail_with_errno(Diag *diag, const char *path, const char *action) {
     return diag_fail(diag, (Span){path}, "cannot %s: %s", action, g_strerror(errno));
@@ -108,6 +109,8 @@ struct OutputFile {
     char *path;               /* as it was given */
     char *target, *temporary; /* NULL for a device or pipe, which cannot be replaced, only written to */
     int error;                /* the first errno */
+    off_t written, reserved;
+    char buffer[STREAM_CHUNK];
 };
 
 static FILE *open_temporary(OutputFile *file, const struct stat *existing) {
@@ -135,19 +138,36 @@ OutputFile *output_open(const char *path, Diag *diag) {
     const bool is_standard = strcmp(path, "-") == 0;
     file->path = g_strdup(is_standard ? "standard output" : path);
     file->stream = is_standard ? fdopen(dup(STDOUT_FILENO), "w") : open_named(file);
-    if (file->stream)
+    if (file->stream) {
+        setvbuf(file->stream, file->buffer, _IOFBF, sizeof file->buffer);
         return file;
+    }
     fail_with_errno(diag, path, "write");
     output_abandon(file);
     return NULL;
 }
 
+/* A file system takes a third less time to fill space that it has set aside. Whether it can makes no other difference.
+ */
+static void reserve_ahead(OutputFile *file) {
+    if (!file->temporary || file->written <= MAX(file->reserved, LEAST_RESERVED))
+        return;
+    const off_t end = file->written + MIN(file->written, MOST_RESERVED);
+    fallocate(fileno(file->stream), FALLOC_FL_KEEP_SIZE, file->reserved, end - file->reserved);
+    file->reserved = end;
+}
+
 void output_write(OutputFile *file, const void *data, size_t size) {
+    file->written += (off_t)size;
+    reserve_ahead(file);
     if (!file->error && size && fwrite(data, 1, size, file->stream) != size)
         file->error = errno;
 }
 
 bool output_commit(OutputFile *file, Diag *diag) {
+    if (file->reserved && !file->error &&
+        (fflush(file->stream) != 0 || ftruncate(fileno(file->stream), file->written) != 0))
+        file->error = errno;
     if (fclose(g_steal_pointer(&file->stream)) != 0 && !file->error)
         file->error = errno;
     if (!file->error && file->temporary && rename(file->temporary, file->target) != 0)

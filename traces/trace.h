@@ -22,6 +22,7 @@ typedef struct TraceOp {
 typedef struct TraceJob {
     const Dispatch *dispatch; /* the kernel is `entry` */
     const TraceOp *ops;       /* all the code that it can reach, by address */
+    const Step *steps;        /* for the reader of the schedule */
     uint32_t op_count;
     uint32_t first_wave, wave_count;
     uint64_t start, end; /* cycles */

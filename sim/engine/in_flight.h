@@ -5,24 +5,24 @@
 
 enum { IN_FLIGHT_LIMIT = 64 }; /* above what any counter holds */
 
-typedef struct Return {
+typedef struct InFlightEntry {
     Turn turn;
     uint32_t op; /* index into the code; this and the next are kept only for observers */
     uint32_t conflict_delay;
-} Return;
+} InFlightEntry;
 
 /* A ring. Some of its operations may have returned already. */
 typedef struct InFlight {
     unsigned first, count;
-    Return returns[IN_FLIGHT_LIMIT];
+    InFlightEntry returns[IN_FLIGHT_LIMIT];
 } InFlight;
 
-static inline Return *in_flight_at(InFlight *flight, unsigned index) {
+static inline InFlightEntry *in_flight_at(InFlight *flight, unsigned index) {
     return &flight->returns[(flight->first + index) % IN_FLIGHT_LIMIT];
 }
 
 /* The return that brings the counter down to `limit`; NULL if it is no higher. */
-static inline const Return *in_flight_awaited(InFlight *flight, unsigned limit) {
+static inline const InFlightEntry *in_flight_awaited(InFlight *flight, unsigned limit) {
     return flight->count > limit ? in_flight_at(flight, flight->count - limit - 1) : NULL;
 }
 
@@ -34,7 +34,7 @@ static inline void in_flight_keep(InFlight *flight, unsigned limit) {
     flight->count = limit;
 }
 
-static inline void in_flight_add(InFlight *flight, Return entry) {
+static inline void in_flight_add(InFlight *flight, InFlightEntry entry) {
     unsigned place = flight->count++;
     for (; place && in_flight_at(flight, place - 1)->turn > entry.turn; place--)
         *in_flight_at(flight, place) = *in_flight_at(flight, place - 1);

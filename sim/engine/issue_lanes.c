@@ -1,7 +1,6 @@
 /* The issue loop of one wave. It goes from one issue to the next, so idle cycles cost nothing. */
 #include "base/bits.h"
 #include "base/inline.h"
-#include "sim/engine/stalls.h"
 #include "sim/engine/unit.h"
 #include "sim/exec/hardware_registers.h"
 #include "sim/timing/passages.h"
@@ -20,36 +19,25 @@ typedef struct Visit {
     Wave *wave;
     Simd *simd;
     Turn horizon;
-    Issue *issue;     /* NULL unless the run is observed */
-    const Step *step; /* of the wave's next instruction */
-    Turn earliest;    /* at which that can issue, whatever it is */
-    unsigned instructions;
+    Issue *issue; /* NULL unless an observer wants issues */
+    bool journaled;
+    Journal *journal;
+    const Step *step;      /* of the wave's next instruction */
+    Turn earliest;         /* at which that can issue, whatever it is */
+    unsigned instructions; /* that take time */
+    bool ended_timelessly; /* with one that takes none, since nothing else would bound a stint's length */
 } Visit;
 
 ALWAYS_INLINE const Step *step_of_next(const Job *job, const Wave *wave) {
     return &job->steps[wave->next - job->code->ops];
 }
 
-/* Whether an instruction of this kind can have to do with the counter. It spares the common kinds the others. */
-ALWAYS_INLINE bool concerns(StepKind kind, const Step *step, Counter counter) {
-    if (kind == STEP_SMEM || kind == STEP_LDS)
-        return counter == COUNTER_LGKM;
-    return kind != STEP_MATRIX && (kind == STEP_VMEM && counter == COUNTER_VM ? true : step->counters >> counter & 1);
+ALWAYS_INLINE uint32_t index_of(const Visit *visit, const Step *step) {
+    return step - visit->unit->job->steps;
 }
 
-#define FOR_EACH_COUNTER(counter, kind, step)                                                                          \
-    _Pragma("GCC unroll 3") for (Counter counter = 0; counter < COUNTER_COUNT;                                         \
-                                 counter++) if (concerns(kind, step, counter))
-
-/* When the counters have fallen as far as the instruction needs. */
-ALWAYS_INLINE Turn when_ready(Seat *seat, const Step *step, StepKind kind) {
-    Turn ready = 0;
-    FOR_EACH_COUNTER (counter, kind, step) {
-        const Return *awaited = in_flight_awaited(&seat->counters[counter], step->limits.count[counter]);
-        if (awaited)
-            ready = MAX(ready, awaited->turn);
-    }
-    return ready;
+ALWAYS_INLINE bool is_observed(const Visit *visit) {
+    return visit->issue || visit->journaled;
 }
 
 /* False, with the wave put off until then, if the turn is not in this window. */
@@ -60,91 +48,149 @@ ALWAYS_INLINE bool in_window(Visit *visit, Turn turn) {
     return false;
 }
 
-ALWAYS_INLINE void linger(Visit *visit, Turn until, Cause cause) {
-    visit->earliest = visit->seat->resumes = until;
-    visit->seat->linger_cause = cause;
+ALWAYS_INLINE Turn book_turns(Visit *visit, Calendar *pipe, Turn from, unsigned cycles) {
+    if (!visit->journaled)
+        return calendar_book(pipe, from, cycles / TURN);
+    return calendar_book_for(pipe, from, cycles / TURN, visit->journal->turns);
 }
 
-ALWAYS_INLINE void finish(Visit *visit, const Step *step, Turn end) {
-    visit->seat->finished = end;
-    linger(visit, end + step->delay / TURN, step->delay_cause);
+ALWAYS_INLINE void note_turn(Visit *visit, Turn turn) {
+    if (visit->journaled)
+        slot_mark(visit->journal->turns, turn);
 }
 
-ALWAYS_INLINE void tell(Visit *visit, unsigned cycles) {
-    stalls_remember(visit->seat, visit->issue, cycles);
+ALWAYS_INLINE void note_lanes(Visit *visit, const Step *step) {
+    if (visit->journaled && step->flags & STEP_SETS_EXEC)
+        *visit->journal->lanes++ = __builtin_popcountll(wave_exec(visit->wave));
+}
+
+/* Call before the step is counted. */
+ALWAYS_INLINE void note_step(Visit *visit, const Step *step, StepKind kind) {
+    if (!visit->journaled || G_LIKELY(!(visit->journal->noted_kinds >> kind & 1)))
+        return;
+    const Scribe *scribe = visit->unit->scribe;
+    scribe->note_step(scribe->context, visit->journal, visit->wave, index_of(visit, step),
+                      visit->journal->issue_count + visit->instructions);
+}
+
+/* Call before the instructions execute. */
+ALWAYS_INLINE void begin_issue(Visit *visit, const Step *step, Turn ready, Turn start) {
+    Issue *issue = visit->issue;
+    if (!issue)
+        return;
+    const uint32_t awaited =
+        stalls_explain(&visit->seat->pace, visit->simd->holdups, step, ready, start, issue->stalls);
+    issue->op = visit->wave->next;
+    issue->step = step;
+    issue->cycle = cycle_of(visit->simd, start);
+    issue->previous = visit->seat->previous;
+    issue->awaited = awaited == NOTHING_AWAITED ? NULL : &visit->unit->job->code->ops[awaited];
+    issue->passage = NULL;
+}
+
+ALWAYS_INLINE void tell_issue(Visit *visit, unsigned length) {
+    if (!visit->issue)
+        return;
+    visit->issue->length = length;
+    visit->seat->previous = visit->issue->op + length - 1;
     OBSERVERS_TELL(visit->unit->options->observer, issue, visit->issue);
 }
 
-ALWAYS_INLINE void execute_private(Wave *wave, unsigned length) {
+ALWAYS_INLINE void finish(Visit *visit, const Step *step, Turn end) {
+    pace_finish(&visit->seat->pace, step, end);
+    visit->earliest = visit->seat->pace.resumes;
+}
+
+ALWAYS_INLINE void execute_private(Visit *visit, const Step *step, unsigned length) {
+    Wave *wave = visit->wave;
     const Op *op = wave->next, *end = op + length;
     wave->next = end;
+    if (visit->journaled && step->flags & STEP_STREAK_SETS_EXEC) {
+        do {
+            op->run(wave, op);
+            note_lanes(visit, step++);
+        } while (++op < end);
+        return;
+    }
     do
         op->run(wave, op);
     while (++op < end);
 }
 
+/* Returns how many were executed, which is fewer if one fails. `wave->cycle` is then that at which they ended. */
+ALWAYS_INLINE unsigned execute_watched(Visit *visit, const Step *step, unsigned length, Turn start) {
+    Wave *wave = visit->wave;
+    unsigned done = 0;
+    for (wave->cycle = cycle_of(visit->simd, start); done < length && wave->state == WAVE_RUNNING; done++) {
+        wave_step(wave);
+        note_lanes(visit, &step[done]);
+        wave->cycle += step[done].cycles;
+    }
+    return done;
+}
+
 /* Takes the same turns as booking the streak whole would, but knows which instruction gets which. */
 ALWAYS_INLINE Turn issue_streak_in_pieces(Visit *visit, const Step *streak, Turn ready, Turn start) {
     Calendar *pipe = &visit->simd->pipes[streak->pipe];
-    Wave *wave = visit->wave;
+    Pace *pace = &visit->seat->pace;
     for (const Step *step = streak, *after = streak + streak->length;;) {
         const unsigned room = TURN * calendar_room(pipe, start);
         unsigned length = streak->length, cycles = streak->streak_cycles;
         if (step != streak || cycles > room)
             for (length = 1, cycles = step->cycles; step + length < after && cycles + step[length].cycles <= room;)
                 cycles += step[length++].cycles;
-        const Turn end = calendar_book(pipe, start, cycles / TURN);
-        if (visit->issue)
-            stalls_explain(visit->unit, visit->seat, step, length, ready, end - cycles / TURN, visit->issue);
-        if (streak->flags & STEP_PRIVATE) {
-            execute_private(wave, length);
+        Turn end = book_turns(visit, pipe, start, cycles);
+        begin_issue(visit, step, ready, end - cycles / TURN);
+        if (visit->issue && streak->flags & STEP_PRIVATE) {
+            execute_private(visit, step, length);
         } else {
-            wave->cycle = cycle_of(visit->simd, end) - cycles;
-            for (unsigned i = 0; i < length && wave->state == WAVE_RUNNING; wave->cycle += step[i++].cycles)
-                wave_step(wave);
+            length = execute_watched(visit, step, length, end - cycles / TURN);
+            end = visit->wave->cycle / TURN;
         }
-        if (visit->issue)
-            tell(visit, cycles);
-        if ((step += length) == after || wave->state != WAVE_RUNNING)
+        tell_issue(visit, length);
+        visit->step = step += length;
+        if (step == after || visit->wave->state != WAVE_RUNNING)
             return end;
-        ready = visit->seat->finished = visit->seat->resumes = end;
+        ready = pace->finished = pace->resumes = end;
         start = calendar_first_free(pipe, end);
     }
 }
 
 ALWAYS_INLINE bool issue_streak(Visit *visit, const Step *step) {
-    Seat *seat = visit->seat;
+    Pace *pace = &visit->seat->pace;
     Calendar *pipe = &visit->simd->pipes[step->pipe];
-    const Op *first = visit->wave->next;
-    const Turn ready = seat->scalar_ready & -(Turn)(step->flags & STEP_NEEDS_SCALAR ? 1 : 0);
+    const Turn ready = pace_scalar_ready(pace, step);
     const Turn from = MAX(ready, visit->earliest), start = calendar_first_free(pipe, from);
     if (!in_window(visit, start))
         return false;
     Turn end;
     if (!visit->issue && G_LIKELY(step->flags & STEP_PRIVATE)) {
-        end = calendar_book(pipe, from, step->streak_cycles / TURN); /* so the host need not wait for `start` */
-        execute_private(visit->wave, step->length);
+        end = book_turns(visit, pipe, from, step->streak_cycles); /* so the host need not wait for `start` */
+        execute_private(visit, step, step->length);
+        visit->step += step->length;
     } else {
         end = issue_streak_in_pieces(visit, step, ready, start);
     }
     finish(visit, step, end);
-    seat->scalar_ready = MAX(seat->scalar_ready, end + step->scalar_lag / TURN);
-    if (visit->issue && step->scalar_lag)
-        seat->scalar_producer = first + step->scalar_producer;
-    visit->instructions += step->length;
-    visit->step += step->length;
+    pace_expect_scalar(pace, step);
+    if (is_observed(visit)) {
+        pace_name_scalar(pace, step, index_of(visit, step));
+        holdups_after_step(&visit->simd->holdups, step);
+    }
+    note_step(visit, step, STEP_ALU);
+    visit->instructions += visit->step - step;
     return true;
 }
 
 static void refresh_probes(const ComputeUnit *unit, Seat *seat, Turn turn) {
     const Machine *machine = unit->job->machine;
-    const unsigned vm = in_flight_count(&seat->counters[COUNTER_VM], turn), in_die = unit->index / machine->dies;
+    const unsigned vm = in_flight_count(&seat->pace.counters[COUNTER_VM], turn), in_die = unit->index / machine->dies;
     seat->wave->probes = (Probes){
         .real_time = cycle_of(seat->simd, turn) * REAL_TIME_MHZ / machine->clock_mhz,
         .hardware_id =
             seat->wave->slot / SIMD_COUNT | seat->simd->index << 4 | (in_die % 16) << 8 | (in_die / 16 % 8) << 13,
-        .counters = (vm & 15) | (vm >> 4) << 22 | in_flight_count(&seat->counters[COUNTER_EXP], turn) << 4 |
-                    in_flight_count(&seat->counters[COUNTER_LGKM], turn) << 8,
+        .counters = (vm & 15) | (vm >> 4) << 22 | in_flight_count(&seat->pace.counters[COUNTER_EXP], turn) << 4 |
+                    in_flight_count(&seat->pace.counters[COUNTER_LGKM], turn) << 8,
         .die = unit->index % machine->dies,
     };
 }
@@ -164,26 +210,36 @@ static bool force_branch(const RunOptions *options, Wave *wave) {
 
 static void wake_others(const Berth *berth, const Seat *waker, uint64_t cycle) {
     for (Seat *seat = berth->seats; seat < berth->seats + berth->group->wave_count; seat++)
-        if (seat->wave->state == WAVE_RUNNING && seat != waker && seat->linger_cause == CAUSE_SLEEP &&
-            cycle_of(seat->simd, seat->resumes) > cycle)
+        if (seat->wave->state == WAVE_RUNNING && seat != waker && seat->pace.linger_cause == CAUSE_SLEEP &&
+            cycle_of(seat->simd, seat->pace.resumes) > cycle)
             seat_resume(seat, cycle);
+}
+
+ALWAYS_INLINE void note_trip(Visit *visit, const Step *step, const Passage *passage, Turn returns, Turn read_out) {
+    const uint64_t cycle = visit->wave->cycle, queued = MAX(passage->starts, cycle) - cycle;
+    const Trip trip = {returns - cycle / TURN, step->raises.count[COUNTER_EXP] ? read_out - cycle / TURN : 0,
+                       passage->conflict_delay, queued != 0,
+                       (queued != 0) & (2 * (uint64_t)passage->conflict_delay > queued)};
+    holdups_after_trip(&visit->simd->holdups, step, &trip);
+    if (visit->journaled)
+        *visit->journal->trips++ = trip;
 }
 
 /* Puts the operation on the wave's counters, behind the earlier ones that it may not overtake. */
 ALWAYS_INLINE void put_in_flight(Visit *visit, const Step *step, StepKind kind, Passage *passage) {
     Seat *seat = visit->seat;
-    const Job *job = visit->unit->job;
-    Turn returns = MAX(first_turn(visit->simd, passage->returns), seat->finished);
+    Turn returns = MAX(first_turn(visit->simd, passage->returns), seat->pace.finished);
     if (kind != STEP_SMEM && step->queue != QUEUE_SMEM)
         returns = seat->queue_returns[step->queue] = MAX(returns, seat->queue_returns[step->queue]);
-    Return entry = {returns, visit->issue ? step - job->steps : 0, visit->issue ? passage->conflict_delay : 0};
-    FOR_EACH_COUNTER (counter, kind, step) {
-        entry.turn = returns;
-        if (counter == COUNTER_EXP) /* that falls as soon as the data has been read out */
-            entry.turn = MIN(returns, first_turn(visit->simd, passage->starts + job->machine->export_latency));
-        for (unsigned i = 0; i < step->raises.count[counter]; i++)
-            in_flight_add(&seat->counters[counter], entry);
-    }
+    Turn read_out = returns;
+    if (concerns(kind, step, COUNTER_EXP))
+        read_out = MIN(returns, first_turn(visit->simd, passage->starts + visit->unit->job->machine->export_latency));
+    const InFlightEntry entry = is_observed(visit)
+                                    ? (InFlightEntry){returns, index_of(visit, step), passage->conflict_delay}
+                                    : (InFlightEntry){returns};
+    pace_raise(&seat->pace, step, kind, entry, read_out);
+    if (is_observed(visit))
+        note_trip(visit, step, passage, returns, read_out);
     if (visit->issue) {
         passage->returns = cycle_of(visit->simd, returns);
         visit->issue->passage = passage;
@@ -194,13 +250,13 @@ ALWAYS_INLINE void pass_on(Visit *visit, const Step *step, StepKind kind, uint64
     MemoryPaths *paths = &visit->unit->paths;
     const Footprint *footprint = &visit->unit->footprint;
     if (kind == STEP_LDS)
-        pass_lds(paths, step->service, footprint, cycle, visit->issue, passage);
+        pass_lds(paths, step->service, footprint, cycle, is_observed(visit), passage);
     else if (kind == STEP_SMEM)
         pass_smem(paths, step, footprint, cycle, passage);
     else if (kind == STEP_FIXED_LATENCY)
         pass_fixed(paths, step, cycle, passage);
     else if (G_UNLIKELY(step->queue == QUEUE_FLAT) && footprint->bank_cycles && !footprint->sector_count)
-        pass_lds(paths, FLAT_PORT_CYCLES, footprint, cycle, visit->issue, passage);
+        pass_lds(paths, FLAT_PORT_CYCLES, footprint, cycle, is_observed(visit), passage);
     else
         pass_vmem(paths, step, footprint, cycle, passage);
     if (kind == STEP_LDS || kind == STEP_VMEM)
@@ -216,6 +272,8 @@ ALWAYS_INLINE bool book_internal(Visit *visit, const Step *step, Turn *start) {
     for (; in_window(visit, *start); ++*start)
         if (G_LIKELY(counts[*start % PAGE_TURNS] < visit->unit->job->machine->internal_per_turn) || !step->cycles) {
             counts[*start % PAGE_TURNS] += step->cycles != 0;
+            if (step->cycles)
+                note_turn(visit, *start);
             return true;
         }
     return false;
@@ -226,10 +284,12 @@ ALWAYS_INLINE bool book_pipe(Visit *visit, const Step *step, Turn *start) {
     *start = calendar_first_free(pipe, *start);
     if (!in_window(visit, *start))
         return false;
-    if (G_LIKELY(step->cycles == TURN))
-        calendar_take(pipe, *start);
-    else
-        *start = calendar_book(pipe, *start, step->cycles / TURN) - step->cycles / TURN;
+    if (G_LIKELY(step->cycles == TURN)) {
+        slot_mark(pipe->taken, *start);
+        note_turn(visit, *start);
+    } else {
+        *start = book_turns(visit, pipe, *start, step->cycles) - step->cycles / TURN;
+    }
     return true;
 }
 
@@ -241,6 +301,8 @@ ALWAYS_INLINE bool book_matrix(Visit *visit, const Step *step, Turn *start) {
         return false;
     *start = calendar_first_free(valu, calendar_book(matrix, *start, step->service / TURN) - step->service / TURN);
     calendar_book(valu, *start, step->valu_cycles / TURN);
+    if (visit->journaled && *start < visit->unit->page_end / TURN)
+        note_turn(visit, *start);
     return true;
 }
 
@@ -250,21 +312,20 @@ ALWAYS_INLINE bool issue_single(Visit *visit, const Step *step, StepKind kind) {
     Seat *seat = visit->seat;
     Wave *wave = visit->wave;
     const bool queues = kind == STEP_LDS || kind == STEP_VMEM, is_rare = kind >= STEP_FIXED_LATENCY;
-    const bool branches = kind == STEP_BRANCH || kind == STEP_EDGE;
-    Turn ready = when_ready(seat, step, kind);
-    if (is_rare && step->flags & STEP_NEEDS_SCALAR)
-        ready = MAX(ready, seat->scalar_ready);
+    const bool branches = kind_branches(kind);
+    Turn ready = pace_counters_ready(&seat->pace, step, kind);
+    if (is_rare)
+        ready = MAX(ready, pace_scalar_ready(&seat->pace, step));
     Turn start = MAX(MAX(ready, visit->earliest), queues ? seat->queue_opens[step->pipe] : 0);
     if (!(kind == STEP_MATRIX                                             ? book_matrix(visit, step, &start)
           : kind == STEP_INTERNAL || (is_rare && step->pipe == PIPE_NONE) ? book_internal(visit, step, &start)
                                                                           : book_pipe(visit, step, &start)))
         return false;
-    if (visit->issue)
-        stalls_explain(unit, seat, step, 1, ready, start, visit->issue);
-    FOR_EACH_COUNTER (counter, kind, step)
-        in_flight_keep(&seat->counters[counter], step->limits.count[counter]);
+    begin_issue(visit, step, ready, start);
+    pace_retire(&seat->pace, step, kind);
     finish(visit, step, start + step->cycles / TURN);
-    visit->instructions += step->cycles != 0;
+    if (is_observed(visit) && kind != STEP_INTERNAL && !branches)
+        holdups_after_step(&visit->simd->holdups, step);
     visit->step++;
 
     const uint64_t cycle = wave->cycle = cycle_of(visit->simd, start);
@@ -274,20 +335,29 @@ ALWAYS_INLINE bool issue_single(Visit *visit, const Step *step, StepKind kind) {
         wave_step(wave);
 
     Passage passage;
-    if (queues || kind == STEP_SMEM || kind == STEP_FIXED_LATENCY) {
+    if (kind_has_passage(kind)) {
         pass_on(visit, step, kind, cycle, &passage);
     } else if (branches && wave->jumped) {
         wave->jumped = false;
         visit->step = step_of_next(unit->job, wave);
-        linger(visit, start + DIVIDE_UP(unit->job->machine->taken_branch_cycles, TURN), CAUSE_BRANCH);
+        pace_jump(&seat->pace, step, start);
+        visit->earliest = seat->pace.resumes;
+        if (visit->journaled)
+            *visit->journal->jumps++ = (TakenBranch){index_of(visit, step) + 1, index_of(visit, visit->step)};
     } else if (kind == STEP_PRIORITY) {
         unit->priorities |= 1U << wave->priority;
     } else if (kind == STEP_WAKEUP) {
         wake_others(visit->berth, seat, cycle + TURN);
     }
-    if (visit->issue)
-        tell(visit, step->cycles);
-    return true;
+    tell_issue(visit, 1);
+    note_lanes(visit, step);
+    note_step(visit, step, kind);
+    visit->instructions += step->cycles != 0;
+    if (!visit->journaled || !(kind == STEP_INTERNAL || is_rare) || G_LIKELY(step->cycles))
+        return true;
+    visit->ended_timelessly = true;
+    seat->due = cycle_of(visit->simd, visit->earliest);
+    return false;
 }
 
 ALWAYS_INLINE bool issue(Visit *visit) {
@@ -304,7 +374,9 @@ ALWAYS_INLINE bool issue(Visit *visit) {
     }
 }
 
-ALWAYS_INLINE void visit_wave(ComputeUnit *unit, Berth *berth, Seat *seat, uint64_t horizon, Issue *event) {
+/* Returns whether the wave's share of the window goes on in another stint. */
+ALWAYS_INLINE bool visit_wave(ComputeUnit *unit, Berth *berth, Seat *seat, uint64_t horizon, Issue *event,
+                              bool journaled) {
     Visit visit = {unit,
                    berth,
                    seat,
@@ -312,18 +384,40 @@ ALWAYS_INLINE void visit_wave(ComputeUnit *unit, Berth *berth, Seat *seat, uint6
                    seat->simd,
                    first_turn(seat->simd, horizon),
                    event,
-                   step_of_next(unit->job, seat->wave),
-                   seat->due / TURN};
+                   journaled,
+                   .step = step_of_next(unit->job, seat->wave),
+                   .earliest = seat->due / TURN};
+    StintEnd over = {seat->pace.resumes, visit.earliest};
+    if (journaled) {
+        if (G_UNLIKELY(seat->bookmark.block != seat->bookmark.journal->block))
+            seat_open_track(unit, seat);
+        visit.journal = seat->bookmark.journal;
+        over.first_jump = visit.journal->jumps;
+        journal_open_stint(&seat->bookmark, &seat->pace, seat->simd->holdups);
+    }
     while (issue(&visit) && visit.wave->state == WAVE_RUNNING)
         continue;
     unit->instructions += visit.instructions;
+    over.finished = seat->pace.finished;
+    over.next = index_of(&visit, visit.step);
+    over.length = visit.instructions + visit.ended_timelessly;
+    over.ends = visit.wave->state == WAVE_ENDED;
+    if (journaled && over.length && journal_close_stint(visit.journal, &over))
+        unit->scribe->attend(visit.journal, visit.wave);
+    return visit.ended_timelessly && visit.wave->state == WAVE_RUNNING;
 }
 
 void PER_PATH(issue_until)(ComputeUnit *unit, Berth *berth, Seat *seat, uint64_t horizon) {
-    visit_wave(unit, berth, seat, horizon, NULL);
+    visit_wave(unit, berth, seat, horizon, NULL, false);
+}
+
+void PER_PATH(issue_journaled_until)(ComputeUnit *unit, Berth *berth, Seat *seat, uint64_t horizon) {
+    while (visit_wave(unit, berth, seat, horizon, NULL, true))
+        continue;
 }
 
 void PER_PATH(issue_observed_until)(ComputeUnit *unit, Berth *berth, Seat *seat, uint64_t horizon) {
-    Issue event = {seat->wave, unit->index, seat->simd->index, .stalls[STALL_CONFLICT].cause = CAUSE_BANK_CONFLICT};
-    visit_wave(unit, berth, seat, horizon, &event);
+    Issue event = {seat->wave, unit->index, seat->simd->index};
+    while (visit_wave(unit, berth, seat, horizon, &event, unit->scribe))
+        continue;
 }

@@ -5,8 +5,17 @@
  * given reproduces the run. That is the order of their cycles within a wave, and from one window to the next. */
 #pragma once
 
+#include "sim/engine/journal.h"
 #include "sim/timing/memory_paths.h"
 #include "sim/timing/occupancy.h"
+
+/* How far one workgroup can tell what another does. */
+typedef enum Coupling {
+    INDEPENDENT,   /* unless they race, which only running them shows */
+    COMMUTING,     /* they update memory, and the order makes no difference in the end */
+    ORDERED,       /* the memory's last state depends on their order */
+    COMMUNICATING, /* one may wait for another */
+} Coupling;
 
 /* A dispatch on a machine. */
 typedef struct Job {
@@ -17,15 +26,13 @@ typedef struct Job {
     unsigned unit_count; /* the compute units that get work */
     unsigned window;     /* see window_of */
     uint64_t start;      /* cycle */
-    bool independent;    /* no workgroup can tell what another does, so the units may run in any order */
+    Coupling coupling;
 } Job;
 
-typedef struct Stall {
-    Cause cause;
-    uint64_t cycles;
-} Stall;
-
-enum { STALL_LINGER, STALL_DEPENDENCY, STALL_CONFLICT, STALL_UNIT, STALL_PARTS };
+/* Whether its units may run in any order, and so on several threads. */
+static inline bool job_has_free_order(const Job *job) {
+    return job->coupling <= COMMUTING;
+}
 
 /* A wave has issued `length` instructions from `op`, each straight after the one before, and has executed them.
  * If its state is WAVE_ENDED, its life ends with them. */
@@ -54,10 +61,12 @@ typedef struct Observer {
     void (*issue)(void *context, const Issue *issue);
     void (*end_job)(void *context, const Job *job, uint64_t end_cycle);
     const struct Observer *next; /* or NULL */
-    void (*end_unit)(void *context, unsigned unit);
-    /* Having this, it may be told of different units of an `independent` job from several threads at once. If they
+    void (*end_unit)(void *context, unsigned unit,
+                     Report *report); /* which has what the unit found, and may get more */
+    /* Having this, it may be told of different units of a job with a free order from several threads at once. If they
      * race, it is called with the launch as it was at first: all so far is void, and the run is made on one thread. */
     void (*start_over)(void *context, const Launch *launch);
+    const Scribe *scribe; /* or NULL; at most one observer has it */
 } Observer;
 
 #define OBSERVERS_TELL(first, callback, ...)                                                                           \

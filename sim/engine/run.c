@@ -17,14 +17,6 @@ enum {
     PATIENCE = 200000000,       /* instructions with no workgroup ending that are taken for a hang */
 };
 
-/* How far one workgroup can tell what another does. */
-typedef enum Coupling {
-    INDEPENDENT,   /* unless they race, which only running them shows */
-    COMMUTING,     /* they update memory, and the order makes no difference in the end */
-    ORDERED,       /* the memory's last state depends on their order */
-    COMMUNICATING, /* one may wait for another */
-} Coupling;
-
 static Coupling coupling_of(const Code *code) {
     Coupling coupling = code->dispatch->bare ? ORDERED : INDEPENDENT;
     for (const Inst *inst = code->insts.items; inst < code->insts.items + code->insts.count; inst++) {
@@ -85,7 +77,7 @@ static void finish_unit(const Run *run, ComputeUnit *unit) {
         unit_report_hang(unit, cycle, reason);
     }
     unit_stop(unit);
-    OBSERVERS_TELL(run->options->observer, end_unit, unit->index);
+    OBSERVERS_TELL(run->options->observer, end_unit, unit->index, &outcome->report);
     outcome->unfinished = stopped;
     outcome->report.instructions = unit->instructions;
     outcome->report.cycles = cycle;
@@ -164,15 +156,12 @@ static Ending gather_outcomes(Run *run, Report *report) {
     return ending;
 }
 
-static Ending run_job(Job *job, const RunOptions *options, unsigned most_threads, Report *report) {
+static Ending run_job(const Job *job, const RunOptions *options, unsigned most_threads, Report *report) {
     Run run = {job, options, g_new0(Outcome, job->unit_count), g_new0(ComputeUnit *, job->unit_count), UINT_MAX};
-    const Coupling coupling = coupling_of(job->code);
-    job->independent = coupling == INDEPENDENT;
-    const unsigned threads =
-        coupling <= (options->observer ? INDEPENDENT : COMMUTING) ? MIN(most_threads, job->unit_count) : 1;
+    const unsigned threads = job_has_free_order(job) ? MIN(most_threads, job->unit_count) : 1;
     run.claims = threads > 1 ? claims_create(job->code->dispatch->space, threads) : NULL;
     OBSERVERS_TELL(options->observer, begin_job, job);
-    if (coupling == COMMUNICATING)
+    if (job->coupling == COMMUNICATING)
         run_in_turns(&run);
     else
         parallel_for(job->unit_count, threads, run_alone, &run);
@@ -200,7 +189,8 @@ static Ending run_dispatches(const Launch *launch, const Machine *machine, const
                    machine,
                    .unit_count = MIN(machine->compute_units, dispatch_group_count(dispatch)),
                    .window = window_of(code, machine),
-                   .start = ROUND_UP(own.cycles, TURN)};
+                   .start = ROUND_UP(own.cycles, TURN),
+                   .coupling = coupling_of(code)};
         ending = occupancy_of(code, &job.occupancy, diag) ? run_job(&job, options, threads, &own) : ENDING_REFUSED;
         code_destroy(code);
     }

@@ -1,56 +1,72 @@
-/* Gives each cycle that a wave did not issue its one cause. Only observed runs need this. */
+/* Gives each cycle that a wave did not issue its one cause: for a profile as it runs, and for a trace as it is read. */
 #pragma once
 
-#include "sim/engine/unit.h"
+#include "sim/engine/pace.h"
 
-static inline void explain_dependency(const ComputeUnit *unit, Seat *seat, Turn ready, Issue *issue) {
-    const Step *step = issue->step;
-    const uint64_t cycles = TURN * (ready - seat->resumes);
+typedef struct Stall {
+    Cause cause;
+    uint64_t cycles;
+} Stall;
+
+enum { STALL_LINGER, STALL_DEPENDENCY, STALL_CONFLICT, STALL_UNIT, STALL_PARTS };
+
+#define NOTHING_AWAITED UINT32_MAX
+
+/* Why a wave would have to wait for each pipe of a SIMD, by what used it last: a bit for each Pipe. One with neither
+ * bit could take an instruction each turn, so it would be lost to another wave. */
+typedef struct Holdups {
+    uint8_t busy, conflicted;
+} Holdups;
+
+/* What became of an operation that returns later. Times are turns from its issue. */
+typedef struct Trip {
+    uint32_t returns;
+    uint32_t read_out;       /* EXPCNT falls; 0 if it does not raise that */
+    uint32_t conflict_delay; /* cycles, as in Passage */
+    uint16_t queued;         /* 1 if it had to wait behind others */
+    uint16_t conflicted;     /* 1 if that was mostly for bank conflicts */
+} Trip;
+
+ALWAYS_INLINE void holdups_after_step(Holdups *holdups, const Step *step) {
+    holdups->busy = (holdups->busy & ~(1U << step->pipe)) | step->busy_pipes;
+}
+
+/* Call after holdups_after_step. */
+ALWAYS_INLINE void holdups_after_trip(Holdups *holdups, const Step *step, const Trip *trip) {
+    holdups->busy |= trip->queued << step->pipe;
+    holdups->conflicted = (holdups->conflicted & ~(1U << step->pipe)) | trip->conflicted << step->pipe;
+}
+
+static inline Cause holdup_of(Holdups holdups, const Step *step) {
+    return holdups.conflicted >> step->pipe & 1 ? CAUSE_BANK_CONFLICT
+           : holdups.busy >> step->pipe & 1     ? CAUSE_UNIT_BUSY
+                                                : CAUSE_ARBITRATION;
+}
+
+static inline uint32_t explain_dependency(Pace *pace, const Step *step, Turn ready, Stall *stalls) {
+    const uint64_t cycles = TURN * (ready - pace->resumes);
     for (Counter counter = 0; counter < COUNTER_COUNT; counter++) {
-        const Return *awaited = in_flight_awaited(&seat->counters[counter], step->limits.count[counter]);
+        const InFlightEntry *awaited = in_flight_awaited(&pace->counters[counter], step->limits.count[counter]);
         if (!awaited || awaited->turn != ready)
             continue;
         const uint64_t conflicts = MIN(cycles, awaited->conflict_delay);
         const Cause cause = step->raises.count[counter] ? CAUSE_COUNTER_FULL : (Cause)(CAUSE_VMCNT + counter);
-        issue->stalls[STALL_DEPENDENCY] = (Stall){cause, cycles - conflicts};
-        issue->stalls[STALL_CONFLICT].cycles = conflicts;
-        issue->awaited = &unit->job->code->ops[awaited->op];
-        return;
+        stalls[STALL_DEPENDENCY] = (Stall){cause, cycles - conflicts};
+        stalls[STALL_CONFLICT].cycles = conflicts;
+        return awaited->op;
     }
-    issue->stalls[STALL_DEPENDENCY] = (Stall){CAUSE_SCALAR_RESULT, cycles};
-    issue->awaited = seat->scalar_producer;
+    stalls[STALL_DEPENDENCY] = (Stall){CAUSE_SCALAR_RESULT, cycles};
+    return pace->scalar_producer;
 }
 
-/* Call before the instructions execute. They had all that they need at `ready`, and issue at `start`. */
-static inline void stalls_explain(const ComputeUnit *unit, Seat *seat, const Step *step, unsigned length, Turn ready,
-                                  Turn start, Issue *issue) {
-    ready = MAX(ready, seat->resumes);
-    issue->op = seat->wave->next;
-    issue->step = step;
-    issue->length = length;
-    issue->cycle = cycle_of(seat->simd, start);
-    issue->stalls[STALL_LINGER] = (Stall){seat->linger_cause, TURN * (seat->resumes - seat->finished)};
-    issue->stalls[STALL_DEPENDENCY].cycles = issue->stalls[STALL_CONFLICT].cycles = 0;
-    issue->stalls[STALL_UNIT] = (Stall){seat->simd->pipe_cause[step->pipe], TURN * (start - ready)};
-    issue->previous = seat->previous;
-    issue->awaited = NULL;
-    issue->passage = NULL;
-    if (ready > seat->resumes)
-        explain_dependency(unit, seat, ready, issue);
-}
-
-/* Call when they have executed, having held their pipe for `cycles`. A pipe that could take an instruction each turn
- * was lost to another wave; any other was busy. */
-static inline void stalls_remember(Seat *seat, const Issue *issue, unsigned cycles) {
-    const Step *step = issue->step;
-    const Passage *passage = issue->passage;
-    Cause *cause = seat->simd->pipe_cause;
-    seat->previous = issue->op + issue->length - 1;
-    const bool queued = passage && passage->starts > issue->cycle;
-    if (queued && 2 * (uint64_t)passage->conflict_delay > passage->starts - issue->cycle)
-        cause[step->pipe] = CAUSE_BANK_CONFLICT;
-    else if (step->kind == STEP_MATRIX)
-        cause[PIPE_MATRIX] = cause[PIPE_VALU] = CAUSE_UNIT_BUSY;
-    else
-        cause[step->pipe] = queued || cycles > TURN * issue->length ? CAUSE_UNIT_BUSY : CAUSE_ARBITRATION;
+/* Fills all STALL_PARTS of `stalls` for instructions that had all that they need at `ready`, and issue at `start`.
+ * Returns the index of the one that they waited for, or NOTHING_AWAITED. */
+static inline uint32_t stalls_explain(Pace *pace, Holdups holdups, const Step *step, Turn ready, Turn start,
+                                      Stall *stalls) {
+    ready = MAX(ready, pace->resumes);
+    stalls[STALL_LINGER] = (Stall){pace->linger_cause, TURN * (pace->resumes - pace->finished)};
+    stalls[STALL_DEPENDENCY] = (Stall){CAUSE_SCALAR_RESULT};
+    stalls[STALL_CONFLICT] = (Stall){CAUSE_BANK_CONFLICT};
+    stalls[STALL_UNIT] = (Stall){holdup_of(holdups, step), TURN * (start - ready)};
+    return ready > pace->resumes ? explain_dependency(pace, step, ready, stalls) : NOTHING_AWAITED;
 }

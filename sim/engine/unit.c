@@ -14,7 +14,14 @@ ComputeUnit *unit_create(const Job *job, const RunOptions *options) {
     const VectorPath path = job->code->context.path;
     unit->job = job;
     unit->options = options;
-    unit->issue_until = options->observer ? FOR_PATH(path, issue_observed_until) : FOR_PATH(path, issue_until);
+    bool wants_issues = false;
+    for (const Observer *observer = options->observer; observer; observer = observer->next) {
+        wants_issues |= observer->issue != NULL;
+        unit->scribe = observer->scribe ?: unit->scribe;
+    }
+    unit->issue_until = wants_issues   ? FOR_PATH(path, issue_observed_until)
+                        : unit->scribe ? FOR_PATH(path, issue_journaled_until)
+                                       : FOR_PATH(path, issue_until);
     unit->seats = g_new(Seat, job->occupancy.waves);
     for (unsigned i = 0; i < SIMD_COUNT; i++)
         unit->simds[i].index = i;
@@ -52,19 +59,20 @@ static void seat_wave(ComputeUnit *unit, Seat *seat, Wave *wave, uint64_t cycle)
     wave->memory.scratch_sector = SCRATCH_SECTORS(wave->slot);
     for (; unit->seat_count <= wave->slot; unit->seat_count++) {
         Seat *fresh = &unit->seats[unit->seat_count];
-        memset(fresh, 0, offsetof(Seat, counters)); /* later waves find past times there, as good as none */
+        memset(fresh, 0, offsetof(Seat, pace.counters)); /* later waves find past times there, as good as none */
         fresh->due = NEVER;
         fresh->simd = &unit->simds[unit->seat_count % SIMD_COUNT];
     }
-    for (Counter counter = 0; counter < COUNTER_COUNT; counter++)
-        seat->counters[counter].first = seat->counters[counter].count = 0;
+    pace_empty_counters(&seat->pace);
     if (launch_cycles)
         cycle = calendar_book(&unit->launches, cycle, launch_cycles) - launch_cycles;
     seat->wave = wave;
-    seat->finished = first_turn(seat->simd, cycle);
+    seat->pace.finished = first_turn(seat->simd, cycle);
     seat->previous = NULL;
     seat_resume(seat, cycle);
     OBSERVERS_TELL(unit->options->observer, start_wave, wave, unit->index, seat->simd->index, seat->due);
+    if (unit->scribe)
+        seat_open_track(unit, seat);
 }
 
 static void launch_group(ComputeUnit *unit, Berth *berth, uint64_t cycle) {
@@ -93,11 +101,11 @@ void unit_start(ComputeUnit *unit, unsigned index, Report *report) {
     unit->observations = observations_create(report);
     memory_paths_restart(&unit->paths);
     unit->launches.busy_until = 0;
-    for (Simd *simd = unit->simds; simd < unit->simds + SIMD_COUNT; simd++)
-        for (Pipe pipe = 0; pipe < PIPE_COUNT; pipe++) {
+    for (Simd *simd = unit->simds; simd < unit->simds + SIMD_COUNT; simd++) {
+        simd->holdups = (Holdups){0};
+        for (Pipe pipe = 0; pipe < PIPE_COUNT; pipe++)
             simd->pipes[pipe].busy_until = 0;
-            simd->pipe_cause[pipe] = CAUSE_ARBITRATION;
-        }
+    }
     turn_page(unit);
     for (unsigned i = 0; i < occupancy->groups; i++) {
         Berth *berth = &unit->berths[i];
@@ -112,9 +120,9 @@ void unit_stop(ComputeUnit *unit) {
 }
 
 static void note_stop(ComputeUnit *unit, Berth *berth, Seat *seat) {
-    const uint64_t cycle = cycle_of(seat->simd, seat->finished);
+    const uint64_t cycle = cycle_of(seat->simd, seat->pace.finished);
     seat->due = NEVER;
-    seat->linger_cause = CAUSE_BARRIER;
+    seat->pace.linger_cause = CAUSE_BARRIER;
     berth->last_stop = MAX(berth->last_stop, cycle);
     berth->running_waves--;
     berth->live_waves -= seat->wave->state == WAVE_ENDED;

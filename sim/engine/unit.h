@@ -5,17 +5,14 @@
  * the host's caches and branch predictor. A window of one turn makes it exact. */
 #pragma once
 
-#include "sim/engine/in_flight.h"
 #include "sim/engine/observer.h"
 #include "sim/engine/run.h"
 
 #define NEVER UINT64_MAX
 
-enum { PAGE_TURNS = PAGE_CYCLES / TURN };
-
 typedef struct Simd {
     unsigned index;
-    Cause pipe_cause[PIPE_COUNT];       /* why a wave would have to wait for it; kept only for observers */
+    Holdups holdups;                    /* kept only for observers */
     uint8_t internal_count[PAGE_TURNS]; /* the instructions in each turn that use no pipe */
     Calendar pipes[PIPE_COUNT];
 } Simd;
@@ -33,14 +30,11 @@ typedef struct Seat {
     uint64_t due; /* the cycle at which it may next be able to issue; NEVER unless it is running */
     Wave *wave;
     Simd *simd;
-    Turn finished; /* its last instruction ended */
-    Turn resumes;  /* and stops lingering */
-    Turn scalar_ready;
     Turn queue_opens[PIPE_COUNT];    /* the work that it has queued for LDS or the VMEM path has room for more */
     Turn queue_returns[QUEUE_COUNT]; /* the latest in each, which later ones cannot overtake */
-    Cause linger_cause;
-    const Op *previous, *scalar_producer; /* kept only for observers */
-    InFlight counters[COUNTER_COUNT];
+    const Op *previous;              /* kept only for observers */
+    Bookmark bookmark;               /* kept only for a scribe */
+    Pace pace;
 } Seat;
 
 /* The room for one workgroup. */
@@ -55,13 +49,14 @@ typedef struct ComputeUnit ComputeUnit;
 
 /* Issues the seat's instructions until its wave stops running or reaches the cycle `horizon`. */
 typedef void IssueUntil(ComputeUnit *unit, Berth *berth, Seat *seat, uint64_t horizon);
-IssueUntil EVERY_PATH(issue_until), EVERY_PATH(issue_observed_until);
+IssueUntil EVERY_PATH(issue_until), EVERY_PATH(issue_journaled_until), EVERY_PATH(issue_observed_until);
 
 struct ComputeUnit {
     const Job *job;
     const RunOptions *options;
     IssueUntil *issue_until;
-    Claims *claims; /* or NULL */
+    const Scribe *scribe; /* or NULL */
+    Claims *claims;       /* or NULL */
     unsigned index;
     uint64_t next_cycle; /* at which it may next issue; NEVER if it has finished or is stuck */
     uint64_t page_end;
@@ -93,8 +88,13 @@ void unit_run(ComputeUnit *unit, uint64_t cycle);
 /* Reports where its unfinished waves are, if it has any. `reason` says why it is being given up. */
 void unit_report_hang(ComputeUnit *unit, uint64_t cycle, const char *reason);
 
+static inline void seat_open_track(const ComputeUnit *unit, Seat *seat) {
+    const Scribe *scribe = unit->scribe;
+    seat->bookmark = scribe->open_track(scribe->context, seat->wave, &seat->pace, unit->index, seat->simd->index);
+}
+
 /* Lets a wave go on at its first turn from `cycle`. */
 static inline void seat_resume(Seat *seat, uint64_t cycle) {
-    seat->resumes = MAX(first_turn(seat->simd, cycle), seat->finished);
-    seat->due = cycle_of(seat->simd, seat->resumes);
+    seat->pace.resumes = MAX(first_turn(seat->simd, cycle), seat->pace.finished);
+    seat->due = cycle_of(seat->simd, seat->pace.resumes);
 }

@@ -12,7 +12,7 @@ enum {
 };
 
 bool inst_probes(const Inst *inst) {
-    return inst->opcode == OP_S_GETREG_B32 || inst->opcode == OP_S_MEMREALTIME;
+    return inst->opcode == OP_S_GETREG_B32 || inst->opcode == OP_S_MEMTIME || inst->opcode == OP_S_MEMREALTIME;
 }
 
 void scalar_result(Wave *wave, const Inst *inst, uint64_t value) {

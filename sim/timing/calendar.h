@@ -4,9 +4,8 @@
 
 #include <glib.h>
 #include <stdint.h>
-#ifdef __BMI2__
-#include <immintrin.h>
-#endif
+
+#include "base/bits.h"
 
 /* Only the current page of time is kept slot by slot. What overflows it queues in the order of booking. */
 enum { PAGE_CYCLES = 2048, WORD_SLOTS = 64, CALENDAR_WORDS = PAGE_CYCLES / WORD_SLOTS };
@@ -38,9 +37,9 @@ static inline uint64_t calendar_first_free(const Calendar *calendar, uint64_t sl
     return MAX(slot, calendar->busy_until);
 }
 
-/* Books a free slot of the page. */
-static inline void calendar_take(Calendar *calendar, uint64_t slot) {
-    calendar->taken[word_of(slot)] |= UINT64_C(1) << slot % WORD_SLOTS;
+/* Sets the bit of a slot of the page, in `taken` or in words like it. */
+static inline void slot_mark(uint64_t *words, uint64_t slot) {
+    words[word_of(slot)] |= UINT64_C(1) << slot % WORD_SLOTS;
 }
 
 /* At least this many slots in a row are free from `slot`, which is. */
@@ -51,18 +50,12 @@ static inline unsigned calendar_room(const Calendar *calendar, uint64_t slot) {
 
 /* `bits` has at least `count` bits set. */
 static inline uint64_t lowest_bits(uint64_t bits, unsigned count) {
-#ifdef __BMI2__
-    return _pdep_u64(UINT64_MAX >> (WORD_SLOTS - count), bits);
-#else
-    uint64_t rest = bits;
-    while (count--)
-        rest &= rest - 1;
-    return bits ^ rest;
-#endif
+    return bits_scatter(UINT64_MAX >> (WORD_SLOTS - count), bits);
 }
 
-/* Takes the first `count` (not 0) free slots from `from` on, which need not adjoin. Returns the slot after the last. */
-static inline uint64_t calendar_book(Calendar *calendar, uint64_t from, uint64_t count) {
+/* Takes the first `count` (not 0) free slots from `from` on, which need not adjoin. Returns the slot after the last.
+ * Those in the page are also set in `receipt`, which is like `taken`, or NULL. */
+static inline uint64_t calendar_book_for(Calendar *calendar, uint64_t from, uint64_t count, uint64_t *receipt) {
     uint64_t slot = from;
     for (; slot < calendar->listed_until; slot = next_word(slot)) {
         uint64_t *word = &calendar->taken[word_of(slot)];
@@ -71,11 +64,19 @@ static inline uint64_t calendar_book(Calendar *calendar, uint64_t from, uint64_t
         if (G_LIKELY(room >= count)) {
             const uint64_t booked = lowest_bits(open, count);
             *word |= booked;
+            if (receipt)
+                receipt[word_of(slot)] |= booked;
             return next_word(slot) - __builtin_clzll(booked);
         }
         *word |= open;
+        if (receipt)
+            receipt[word_of(slot)] |= open;
         count -= room;
     }
     calendar->listed_until = MIN(calendar->listed_until, next_word(from));
     return calendar->busy_until = MAX(slot, calendar->busy_until) + count;
+}
+
+static inline uint64_t calendar_book(Calendar *calendar, uint64_t from, uint64_t count) {
+    return calendar_book_for(calendar, from, count, NULL);
 }

@@ -5,7 +5,7 @@
 #include "base/bits.h"
 #include "sim/exec/hardware_registers.h"
 
-enum { LONGEST_STREAK = 64, SLEEP_UNIT = 64, LDS_WRITE_PORT_BYTES = 64, DWORD_BYTES = 4 * WAVE_LANES };
+enum { SLEEP_UNIT = 64, LDS_WRITE_PORT_BYTES = 64, DWORD_BYTES = 4 * WAVE_LANES };
 
 const char *pipe_name(Pipe pipe) {
     static const char *const names[PIPE_COUNT] = {"internal", "valu", "matrix", "scalar",
@@ -56,6 +56,7 @@ static void time_valu(Step *step, const Inst *inst, const Target *target, const 
         const unsigned blocked = shape.sparse ? machine->sparse_matrix_valu_cycles : machine->dense_matrix_valu_cycles;
         step->kind = STEP_MATRIX;
         step->pipe = PIPE_MATRIX;
+        step->busy_pipes = 1 << PIPE_MATRIX | 1 << PIPE_VALU;
         step->service = TURN * shape.passes;
         step->valu_cycles = shape.class == MATRIX_XDL ? MIN(whole_turns(blocked), step->service) : step->service;
         return;
@@ -182,6 +183,12 @@ static Step step_of(const Inst *inst, const Target *target, const Machine *machi
     }
     if (inst->opcode == OP_EDGE)
         step.kind = STEP_EDGE;
+    if (kind_branches(step.kind))
+        step.service = whole_turns(machine->taken_branch_cycles);
+    if (step.cycles > TURN)
+        step.busy_pipes = 1 << step.pipe;
+    if (inst_writing(inst, REG_EXEC) || inst_writing(inst, REG_EXEC + 1))
+        step.flags |= STEP_SETS_EXEC | STEP_STREAK_SETS_EXEC;
     if (info->flags & OPF_END || inst->opcode == OP_UNREACHABLE)
         step.limits = (WaitCounts){0};
     for (Counter counter = 0; counter < COUNTER_COUNT; counter++)
@@ -217,7 +224,9 @@ static void join_streak(Step *first) {
     first->length += rest->length;
     first->streak_cycles += rest->streak_cycles;
     first->delay = rest->delay;
+    first->busy_pipes |= rest->busy_pipes;
     first->flags &= rest->flags | ~STEP_PRIVATE;
+    first->flags |= rest->flags & STEP_STREAK_SETS_EXEC;
 }
 
 unsigned window_of(const Code *code, const Machine *machine) {

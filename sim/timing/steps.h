@@ -5,6 +5,7 @@
 #include "sim/timing/machine.h"
 
 enum { TURN = 4 }; /* a SIMD's turn to issue comes every four cycles */
+enum { LONGEST_STREAK = 64 };
 
 /* Time as a SIMD has it: the number of its turns so far. */
 typedef uint64_t Turn;
@@ -69,6 +70,8 @@ typedef enum StepFlag {
     STEP_WRITES = 1 << 3,       /* a store or an atomic */
     STEP_BYPASSES_L1 = 1 << 4,
     STEP_INVALIDATES = 1 << 5, /* its unit's first-level cache */
+    STEP_SETS_EXEC = 1 << 6,
+    STEP_STREAK_SETS_EXEC = 1 << 7,
 } StepFlag;
 
 /* A streak is a row of instructions for one pipe, booked together. Any may start one. */
@@ -80,15 +83,25 @@ typedef struct Step {
     uint16_t streak_cycles;  /* and the streak does */
     uint16_t scalar_lag;     /* from the streak's end until its last scalar result is there */
     uint8_t scalar_producer; /* which of its instructions gives that */
+    uint8_t busy_pipes;      /* a bit for each that the streak holds for more than a turn an instruction */
     uint16_t delay;          /* after the streak, before the wave goes on */
     uint8_t delay_cause;     /* Cause */
     uint8_t counters;        /* a bit for each that it waits for or raises */
     WaitCounts limits;       /* what each counter must have fallen to */
     WaitCounts raises;
-    uint8_t queue;        /* Queue */
-    uint32_t service;     /* cycles of the matrix pipe or LDS port; 256ths of the VMEM path; or the fixed latency */
+    uint8_t queue;    /* Queue */
+    uint32_t service; /* cycles of the matrix pipe, LDS port, fixed latency or taken branch; 256ths of the VMEM path */
     uint16_t valu_cycles; /* for which a matrix operation blocks the VALU */
 } Step;
+
+static inline bool kind_branches(StepKind kind) {
+    return kind == STEP_BRANCH || kind == STEP_EDGE;
+}
+
+/* Whether an instruction of this kind returns later. */
+static inline bool kind_has_passage(StepKind kind) {
+    return kind == STEP_SMEM || kind == STEP_VMEM || kind == STEP_LDS || kind == STEP_FIXED_LATENCY;
+}
 
 /* The cycles for which a wave may run ahead of younger ones: a power of two. */
 unsigned window_of(const Code *code, const Machine *machine);

@@ -13,7 +13,7 @@ from pathlib import Path
 from statistics import geometric_mean
 from typing import Callable, Iterator, Sequence
 
-from measure import Cost, call_cost, command_cost
+from measure import Cost, best_in_turns, call_cost, command_cost, run_once
 
 ROOT = Path(__file__).resolve().parents[2]
 BUILD = Path(os.environ.get("GCNSIM_BUILD", ROOT / "build"))
@@ -124,6 +124,25 @@ def engine_rows(inputs: Inputs) -> Iterator[Row]:
            times(geometric_mean(slowdowns) if slowdowns else None), times(geometric_mean(gains)), ""]
 
 
+def recording_rows(inputs: Inputs) -> Iterator[Row]:
+    trace = inputs.folder / "recorded.trace"
+    yield ["Workload", "CPU time, one thread", "Wall time, two threads", "One workgroup, two threads", "Trace MB"]
+    ratios = []
+    for launch in inputs.workloads("large", inputs.only):
+        def cost(threads: int, *more: object) -> Cost:
+            trace.unlink(missing_ok=True)
+            return run_once([str(word) for word in (GCNSIM, "run", launch, "--threads", threads, *more)], False)
+
+        one, one_traced, two, chosen, two_traced = best_in_turns([
+            lambda: cost(1), lambda: cost(1, "--trace", trace), lambda: cost(2),
+            lambda: cost(2, "--trace", trace, "--trace-workgroups", 0), lambda: cost(2, "--trace", trace)])
+        ratios.append([one_traced.cpu_seconds / one.cpu_seconds, two_traced.wall_seconds / two.wall_seconds,
+                       chosen.wall_seconds / two.wall_seconds])
+        yield [f"`{launch.parent.name}`", *(f"{ratio:.2f}x" for ratio in ratios[-1]),
+               f"{trace.stat().st_size / 1e6:.1f}"]
+    yield ["Geometric mean", *(f"{geometric_mean(column):.2f}x" for column in zip(*ratios)), ""]
+
+
 def milliseconds(cost: Cost) -> str:
     return f"{cost.cpu_seconds * 1000:.{1 if cost.cpu_seconds < 0.1 else 0}f}"
 
@@ -184,14 +203,14 @@ def library_rows(inputs: Inputs) -> Iterator[Row]:
 
 
 TABLES: dict[str, Callable[[Inputs], Iterator[Row]]] = {
-    "engine": engine_rows, "commands": command_rows, "library": library_rows}
+    "engine": engine_rows, "recording": recording_rows, "commands": command_rows, "library": library_rows}
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--table", choices=TABLES, action="append", help="default: all")
     parser.add_argument("--mcpu", default="gfx942")
-    parser.add_argument("--only", nargs="+", default=[], metavar="WORKLOAD", help="for the engine's table")
+    parser.add_argument("--only", nargs="+", default=[], metavar="WORKLOAD", help="for the first two tables")
     parser.add_argument("--keep", type=Path, metavar="DIR", help="keep the inputs (1 GB) here for the next time")
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:

@@ -9,6 +9,7 @@ from typing import Callable, Sequence
 
 PATIENCE_SECONDS = 2
 MOST_RUNS = 15
+TURNS = 5
 
 
 @dataclass(frozen=True)
@@ -25,6 +26,12 @@ def best_of(measure: Callable[[], Cost]) -> Cost:
     while len(costs) < MOST_RUNS and sum(cost.wall_seconds for cost in costs) < PATIENCE_SECONDS:
         costs.append(measure())
     return min(costs, key=lambda cost: cost.wall_seconds)
+
+
+def best_in_turns(measures: Sequence[Callable[[], Cost]]) -> list[Cost]:
+    """For costs that are close, so that a slow spell of the machine falls on all alike."""
+    rounds = [[measure() for measure in measures] for _ in range(TURNS)]
+    return [min(costs, key=lambda cost: cost.wall_seconds) for costs in zip(*rounds)]
 
 
 def run_once(words: list[str], keep_output: bool) -> Cost:

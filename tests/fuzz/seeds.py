@@ -49,9 +49,12 @@ def unpacked_blocks(trace: bytes) -> bytes:
     decompress.argtypes = [ctypes.c_char_p, ctypes.c_size_t] * 2
     blocks, offset = b"", 16
     while offset < len(trace):
-        key, packed_size, size = struct.unpack_from("<16sII", trace, offset)
-        contents = ctypes.create_string_buffer(size)
-        decompress(contents, size, trace[offset + 32:], packed_size)
+        key, packed_size, size, plain_sum = struct.unpack_from("<16sIII", trace, offset)
+        stored, contents = trace[offset + 32:][:packed_size], ctypes.create_string_buffer(size)
+        if plain_sum:
+            contents.raw = (stored * (size // packed_size + 1))[:size]
+        else:
+            decompress(contents, size, stored, packed_size)
         blocks += key + struct.pack("<I", size) + contents.raw
         offset += 32 + packed_size
     return blocks

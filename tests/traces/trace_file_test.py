@@ -1,5 +1,6 @@
 """Recording, and what becomes of files that are old, new, cut or damaged."""
 
+import random
 import resource
 import shutil
 import signal
@@ -112,6 +113,54 @@ class Recording(TraceTest):
             out = self.answers("continue", "x out[0]")
             self.assertIn("6,000 waves", out)
             self.assertIn(f"out[0] = {last}\n", out)
+
+    def test_atomics_on_several_threads_replay_to_the_same_sum(self):
+        launch = self.launch("v_mov_b32 v1, s2\nglobal_atomic_add v0, v1, s[0:1]\ns_endpgm\n", 1000)
+        self.assert_status(gcnsim("run", launch, "--trace", self.trace, "--threads", 2), 0)
+        self.assertIn(f"out[0] = {64 * sum(range(1000))}\n", self.answers("continue", "x out[0]"))
+
+    def test_a_chosen_workgroup_reads_what_another_wrote(self):
+        program = ("v_mov_b32 v1, s2\nglobal_load_dword v2, v0, s[0:1]\ns_waitcnt 0\n"
+                   "global_store_dword v0, v1, s[0:1]\ns_endpgm\n")
+        launch = self.launch(program, 40)
+        for threads in (1, 2):
+            options = ["--trace", self.trace, "--trace-workgroups", "33", "--threads", threads]
+            self.assert_status(gcnsim("run", launch, *options), 0)
+            self.assertIn("v2[0] = 32\n", self.answers("stepi 3", "print v2[0]"))
+
+    def test_chosen_workgroups_on_two_threads_both_see_an_earlier_launch(self):
+        program = ("s_cmp_eq_u32 s3, 0\ns_cbranch_scc0 read\ns_cmp_eq_u32 s2, 2\ns_cbranch_scc0 end\n"
+                   "v_mov_b32 v1, 77\nglobal_store_dword v0, v1, s[0:1]\nend:\ns_endpgm\n"
+                   "read:\ns_cmp_eq_u32 s2, 0\ns_cselect_b32 s4, 300000, 0\n"
+                   "dawdle:\ns_sub_u32 s4, s4, 1\ns_cbranch_scc0 dawdle\n"
+                   "global_load_dword v2, v0, s[0:1]\ns_waitcnt 0\nseen:\ns_endpgm\n")
+        self.write("kernel.s", program)
+        launch = self.write("launch.json", {
+            "program": "kernel.s", "mcpu": "gfx906", "buffers": {"out": {"type": "u32", "count": 256}},
+            "launches": [{"workgroup": 64, "workgroups": 3,
+                          "registers": {"s[0:1]": {"buffer": "out"}, "s2": "workgroup_id_x", "s3": reads}}
+                         for reads in (0, 1)]})
+        self.assert_status(gcnsim("run", launch, "--trace", self.trace, "--trace-workgroups", "0-1", "--threads", 2), 0)
+        out = self.answers("break seen", "continue", "print v2[0]", "continue", "print v2[0]")
+        self.assertEqual(out.count("v2[0] = 77\n"), 2, out)
+
+    def test_buffers_of_every_texture_come_back(self):
+        size = 3 << 20
+        contents = {"noise": random.Random(0).randbytes(size), "ramp": bytes(range(8, 40)) * (size // 32),
+                    "filled": b"abcdefgh" * (size // 8) + b"abcd", "late": bytes(size) + b"\1\0\0\0"}
+        buffers = {name: {"type": "u32", "count": len(content) // 4, "init": {"file": self.write(name, content).name}}
+                   for name, content in contents.items()}
+        launch = self.launch("s_endpgm\n", 1, buffers=buffers, registers={})
+        self.assert_status(gcnsim("run", launch, "--trace", self.trace), 0)
+        self.assertLess(self.trace.stat().st_size, size * 1.01)
+        self.assertLess(self.trace.stat().st_blocks * 512, size * 1.1)
+        places = [(name, i) for name, content in contents.items() for i in (0, 300001, len(content) // 4 - 1)]
+        out = self.answers(*[f"x {name}[{i}]" for name, i in places])
+        for name, i in places:
+            self.assertIn(f"{name}[{i}] = {struct.unpack_from('<I', contents[name], 4 * i)[0]}\n", out)
+        damaged = bytearray(self.trace.read_bytes())
+        damaged[size // 2] ^= 1
+        self.assert_refused(replay(self.write("bad.trace", bytes(damaged))), "damaged in its buffers")
 
     def test_chosen_workgroups_have_their_own_first_findings(self):
         launch = self.launch("global_load_dword v1, v0, s[0:1]\nv_mov_b32 v2, v1\ns_endpgm\n", [50, 4, 1])
@@ -240,9 +289,9 @@ class StoredTraces(TraceTest):
 
     def test_a_newer_trace(self):
         whole = (FILES / "version_1.hasty.trace").read_bytes()
-        header = whole[:8] + struct.pack("<I", 2)
+        header = whole[:8] + struct.pack("<I", 3)
         newer = self.write("new.trace", header + struct.pack("<I", zlib.crc32(header)) + whole[16:])
-        self.assert_refused(replay(newer), "version 2", "newer gcnsim")
+        self.assert_refused(replay(newer), "version 3", "newer gcnsim")
 
     def test_what_is_no_trace(self):
         for content in ("", LOOP):

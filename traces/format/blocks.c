@@ -1,6 +1,8 @@
 #include "traces/format/blocks.h"
 
 #include <string.h>
+#define XXH_INLINE_ALL
+#include <xxhash.h>
 #include <zlib.h>
 
 #include "base/files.h"
@@ -15,18 +17,15 @@ typedef struct FileHeader {
 
 typedef struct BlockHeader {
     BlockKey key;
-    uint32_t packed_size, size, reserved;
-    uint32_t crc; /* goes on from the header before, so that no block can be lost or moved */
+    uint32_t packed_size, size;
+    uint32_t plain_sum; /* of bytes that are stored as they are, and repeat up to `size`; 0 for a zstd frame, which has
+                           its own */
+    uint32_t crc;       /* goes on from the header before, so that no block can be lost or moved */
 } BlockHeader;
 
 static const char signature[8] = {'\x89', 'g', 'c', 'n', 's', 'i', 'm', '\n'};
 
-enum {
-    LEVEL = 1,
-    MEMORY_LEVEL = -1, /* no entropy coding */
-    COPYING_LEVEL = -10000,
-    SAMPLE_BYTES = 8192,
-};
+enum { LEVEL = 1 };
 
 #define HEADER_CRC(before, header) crc32(before, (const Bytef *)(header), sizeof *(header) - sizeof(header)->crc)
 
@@ -47,6 +46,7 @@ static Packer *packer_create(void) {
     Packer *packer = g_new0(Packer, 1);
     packer->context = ZSTD_createCCtx();
     ZSTD_CCtx_setParameter(packer->context, ZSTD_c_checksumFlag, 1);
+    ZSTD_CCtx_setParameter(packer->context, ZSTD_c_compressionLevel, LEVEL);
     return packer;
 }
 
@@ -83,33 +83,47 @@ BlockWriter *block_writer_open(const char *path, Diag *diag) {
     return writer;
 }
 
-static size_t pack(Packer *packer, const void *bytes, size_t size, int level) {
+static size_t pack(Packer *packer, const void *bytes, size_t size) {
     ARRAY_RESERVE(&packer->packed, ZSTD_compressBound(size));
-    ZSTD_CCtx_setParameter(packer->context, ZSTD_c_compressionLevel, level);
     const size_t packed = ZSTD_compress2(packer->context, packer->packed.items, packer->packed.capacity, bytes, size);
     g_assert(!ZSTD_isError(packed));
     return packed;
 }
 
-/* Buffers often hold random numbers, and trying hard to shrink those would cost more than the run. */
-static int memory_level(Packer *packer, const uint8_t *bytes, size_t size) {
-    const bool shrinks =
-        size < 8 * SAMPLE_BYTES || pack(packer, bytes + size / 2, SAMPLE_BYTES, MEMORY_LEVEL) < SAMPLE_BYTES / 2;
-    return shrinks ? MEMORY_LEVEL : COPYING_LEVEL;
-}
-
-void block_write(BlockWriter *writer, BlockKey key, const void *bytes, size_t size) {
-    Packer *packer = g_async_queue_try_pop(writer->packers) ?: packer_create();
-    const size_t packed =
-        pack(packer, bytes, size, key.kind == BLOCK_MEMORY ? memory_level(packer, bytes, size) : LEVEL);
-    BlockHeader header = {key, packed, size};
+static void put_block(BlockWriter *writer, BlockHeader header, const void *stored) {
     g_mutex_lock(&writer->lock);
-    writer->overflowed |= size > MOST_BLOCK_BYTES;
+    writer->overflowed |= header.size > MOST_BLOCK_BYTES;
     writer->crc = header.crc = HEADER_CRC(writer->crc, &header);
     output_write(writer->file, &header, sizeof header);
-    output_write(writer->file, packer->packed.items, packed);
+    output_write(writer->file, stored, header.packed_size);
     g_mutex_unlock(&writer->lock);
+}
+
+static Packer *take_packer(BlockWriter *writer) {
+    return g_async_queue_try_pop(writer->packers) ?: packer_create();
+}
+
+size_t block_write(BlockWriter *writer, BlockKey key, const void *bytes, size_t size) {
+    Packer *packer = take_packer(writer);
+    const size_t packed = pack(packer, bytes, size);
+    put_block(writer, (BlockHeader){key, packed, MIN(size, UINT32_MAX)}, packer->packed.items);
     g_async_queue_push(writer->packers, packer);
+    return packed;
+}
+
+static uint32_t plain_sum(const void *bytes, size_t size) {
+    return (uint32_t)XXH3_64bits(bytes, size) | 1;
+}
+
+void block_write_plain(BlockWriter *writer, BlockKey key, const void *bytes, size_t period, size_t size) {
+    put_block(writer, (BlockHeader){key, period, size, plain_sum(bytes, period)}, bytes);
+}
+
+size_t block_packed_size(BlockWriter *writer, const void *bytes, size_t size) {
+    Packer *packer = take_packer(writer);
+    const size_t packed = pack(packer, bytes, size);
+    g_async_queue_push(writer->packers, packer);
+    return packed;
 }
 
 void block_write_variant(BlockWriter *writer, BlockKey key, GVariant *floating) {
@@ -158,8 +172,8 @@ static bool read_file_header(const char *path, const uint8_t *bytes, size_t size
 }
 
 static void drop_run(BlockList *blocks) {
-    while (blocks->count && memchr((char[]){BLOCK_LISTING, BLOCK_SCHEDULE, BLOCK_JOB, BLOCK_VOID},
-                                   (int)blocks->items[blocks->count - 1].key.kind, 4))
+    static const char of_run[] = {BLOCK_LISTING, BLOCK_STEPS, BLOCK_STINTS, BLOCK_STREAKS, BLOCK_JOB, BLOCK_VOID};
+    while (blocks->count && memchr(of_run, (int)blocks->items[blocks->count - 1].key.kind, sizeof of_run))
         blocks->count--;
 }
 
@@ -181,7 +195,7 @@ bool blocks_list(const char *path, GBytes *file, BlockList *blocks, Diag *diag) 
             return trace_damaged(diag, path, "the header of a block");
         if (size - offset < header.packed_size)
             return cut_short(diag, path, size);
-        *ARRAY_PUSH(blocks) = (Block){header.key, bytes + offset, header.packed_size, header.size};
+        *ARRAY_PUSH(blocks) = (Block){header.key, bytes + offset, header.packed_size, header.size, header.plain_sum};
         offset += header.packed_size;
         if (header.key.kind == BLOCK_VOID)
             drop_run(blocks);
@@ -190,7 +204,15 @@ bool blocks_list(const char *path, GBytes *file, BlockList *blocks, Diag *diag) 
 }
 
 bool block_unpack(ZSTD_DCtx *context, const Block *block, void *bytes) {
-    return ZSTD_decompressDCtx(context, bytes, block->size, block->packed, block->packed_size) == block->size;
+    if (!block->plain_sum)
+        return ZSTD_decompressDCtx(context, bytes, block->size, block->packed, block->packed_size) == block->size;
+    if (block->packed_size == 0 || block->packed_size > block->size ||
+        block->plain_sum != plain_sum(block->packed, block->packed_size))
+        return false;
+    memcpy(bytes, block->packed, block->packed_size);
+    for (size_t done = block->packed_size; done < block->size; done *= 2)
+        memcpy((uint8_t *)bytes + done, bytes, MIN(done, block->size - done));
+    return true;
 }
 
 GVariant *block_unpack_variant(ZSTD_DCtx *context, const Block *block, const char *type) {

@@ -6,15 +6,17 @@
 #include "base/array.h"
 #include "base/diag.h"
 
-enum { TRACE_VERSION = 1, MOST_BLOCK_BYTES = 1 << 30 };
+enum { TRACE_VERSION = 2, MOST_BLOCK_BYTES = 1 << 30 };
 
 /* The letters that stand in the file. */
 typedef enum BlockKind {
     BLOCK_PROGRAM = 'P',
     BLOCK_REGIONS = 'R',
-    BLOCK_MEMORY = 'M',   /* `place` is its address */
-    BLOCK_LISTING = 'L',  /* of `job`, and of later jobs that start at the same function */
-    BLOCK_SCHEDULE = 'S', /* of `job`; blocks were executed in the order of `place`, and then in the file's */
+    BLOCK_MEMORY = 'M',  /* `place` is its address */
+    BLOCK_LISTING = 'L', /* of `job`, and of later jobs that start at the same function */
+    BLOCK_STEPS = 'T',   /* goes with a listing */
+    BLOCK_STINTS = 'I',  /* of `job`; blocks were executed in the order of `place`, and then in the file's */
+    BLOCK_STREAKS = 'S', /* likewise, in version 1 */
     BLOCK_JOB = 'J',
     BLOCK_VOID = 'V', /* the run began again, so the listings, schedules and jobs so far do not count */
     BLOCK_FINDINGS = 'F',
@@ -33,8 +35,14 @@ bool trace_may_replace(const char *path, Diag *diag);
 typedef struct BlockWriter BlockWriter;
 
 BlockWriter *block_writer_open(const char *path, Diag *diag); /* NULL on failure */
-void block_write(BlockWriter *writer, BlockKey key, const void *bytes, size_t size);
+
+/* These compress. The first returns the size that the bytes came to, and the last only that. */
+size_t block_write(BlockWriter *writer, BlockKey key, const void *bytes, size_t size);
 void block_write_variant(BlockWriter *writer, BlockKey key, GVariant *floating);
+size_t block_packed_size(BlockWriter *writer, const void *bytes, size_t size);
+
+/* This does not. The block is the first `period` (not 0) of the bytes, repeated up to `size`. */
+void block_write_plain(BlockWriter *writer, BlockKey key, const void *bytes, size_t period, size_t size);
 
 /* Each frees `writer`. The file appears only when block_writer_commit succeeds. */
 bool block_writer_commit(BlockWriter *writer, Diag *diag);
@@ -44,6 +52,7 @@ typedef struct Block {
     BlockKey key;
     const uint8_t *packed;
     uint32_t packed_size, size;
+    uint32_t plain_sum; /* 0 if it is compressed */
 } Block;
 
 typedef ARRAY(Block) BlockList;

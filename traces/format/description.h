@@ -2,6 +2,7 @@
  * A `store` function gives a floating reference. A `load` function takes any value of the type, whatever it holds. */
 #pragma once
 
+#include "traces/format/cursor.h"
 #include "traces/trace.h"
 
 /* Text is stored as bytes ending in NUL, since names need not be UTF-8. */
@@ -27,10 +28,15 @@ typedef struct Listing {
     InstList insts;            /* OP_UNREACHABLE where the program has none */
     ARRAY(uint64_t) addresses; /* as they were, rising; MIR has no true ones, so another release may give it others */
     ARRAY(TraceOp) ops;
+    ARRAY(Step) steps; /* empty in version 1 */
 } Listing;
 
 void listing_load(GVariant *stored, const Dispatch *dispatch, Listing *listing);
 void listing_clear(Listing *listing);
+
+/* These two are a table of StepRow instead. The listing must have been loaded. False if they are damaged. */
+void steps_store(const Job *job, Bytes *to);
+bool steps_load(Cursor stored, Listing *listing);
 
 /* `listing` is the job whose listing this one shares, or its own number. */
 GVariant *job_store(const Job *job, uint32_t listing, uint64_t end);

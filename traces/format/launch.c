@@ -136,6 +136,7 @@ void listing_clear(Listing *listing) {
     ARRAY_FREE(&listing->insts);
     ARRAY_FREE(&listing->addresses);
     ARRAY_FREE(&listing->ops);
+    ARRAY_FREE(&listing->steps);
 }
 
 GVariant *job_store(const Job *job, uint32_t listing, uint64_t end) {

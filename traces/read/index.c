@@ -32,6 +32,7 @@ static int sighting_order(const void *left, const void *right) {
 
 static bool stretch_decode(const Trace *trace, const Stretch *stretch, Schedule *schedule) {
     ARRAY_RESERVE(&schedule->bytes, stretch->block.size);
+    schedule->kind = stretch->block.key.kind;
     schedule->bytes.count = stretch->block.size;
     return block_unpack(trace->store->unpacker, &stretch->block, schedule->bytes.items) &&
            schedule_decode(schedule, &trace->jobs.items[stretch->block.key.job]);
@@ -57,52 +58,38 @@ static void note_ops(Stretch *stretch, const Schedule *schedule) {
             stretch->issued[bit / 8] |= 1 << bit % 8;
 }
 
-static bool note_extras(const Schedule *schedule, const Streak *streak, Sighting *sighting) {
-    Cursor cursor = streak_extras(schedule, streak);
-    for (Extra extra; extra_read(&cursor, &extra);)
-        sighting->ends |= extra.kind == EXTRA_END;
-    return !cursor.failed;
-}
-
-static bool add_tracks(TraceStore *store, Stretch *stretch, SightingList *sightings) {
+static void add_tracks(TraceStore *store, Stretch *stretch, SightingList *sightings) {
     const Schedule *schedule = &store->schedule;
     stretch->first_track = store->tracks.count;
-    stretch->track_count = schedule->track_count;
-    for (unsigned i = 0; i < schedule->track_count; i++) {
-        const TrackHead *head = &schedule->before[i];
-        *ARRAY_PUSH(sightings) = (Sighting){
-            head->group, head->cycle, schedule->after[i].cycle, stretch->block.key.job, store->tracks.count, head->unit,
-            head->index, head->simd};
-        *ARRAY_PUSH(&store->tracks) = (Track){.stretch = stretch - store->stretches.items, .first_cycle = head->cycle};
+    stretch->track_count = schedule->tracks.count;
+    for (size_t i = 0; i < schedule->tracks.count; i++) {
+        const TrackHead *head = &schedule->tracks.items[i];
+        *ARRAY_PUSH(sightings) =
+            (Sighting){head->group, head->start, head->end, stretch->block.key.job, store->tracks.count, head->unit,
+                       head->index, head->simd,  head->ends};
+        *ARRAY_PUSH(&store->tracks) = (Track){.stretch = stretch - store->stretches.items, .start = head->start};
     }
     for (size_t i = 0; i < schedule->streaks.count; i++) {
         const Streak *streak = &schedule->streaks.items[i];
-        Track *track = &store->tracks.items[stretch->first_track + streak->track];
-        if (track->issue_count == 0)
-            track->first_cycle = streak->cycle;
-        track->issue_count += streak->length;
-        if (streak->extras_size &&
-            !note_extras(schedule, streak, &sightings->items[stretch->first_track + streak->track]))
-            return false;
+        store->tracks.items[stretch->first_track + streak->track].issue_count += streak->length;
     }
     for (size_t i = stretch->first_track; i < store->tracks.count; i++) {
         store->tracks.items[i].offset = stretch->issue_count;
         stretch->issue_count += store->tracks.items[i].issue_count;
     }
-    return true;
 }
 
 static bool read_stretches(Trace *trace, SightingList *sightings) {
     TraceStore *store = trace->store;
     for (size_t i = 0; i < store->blocks.count; i++)
-        if (store->blocks.items[i].key.kind == BLOCK_SCHEDULE)
+        if (store->blocks.items[i].key.kind == BLOCK_STINTS || store->blocks.items[i].key.kind == BLOCK_STREAKS)
             *ARRAY_PUSH(&store->stretches) = (Stretch){store->blocks.items[i]};
     ARRAY_SORT(&store->stretches, execution_order);
     for (size_t i = 0; i < store->stretches.count; i++) {
         Stretch *stretch = &store->stretches.items[i];
-        if (stretch->block.key.job >= trace->jobs.count || !stretch_decode(trace, stretch, &store->schedule) ||
-            !add_tracks(store, stretch, sightings))
+        if (stretch->block.key.job >= trace->jobs.count || !stretch_decode(trace, stretch, &store->schedule))
             return false;
+        add_tracks(store, stretch, sightings);
         note_ops(stretch, &store->schedule);
         stretch->position = trace->issue_count;
         trace->issue_count += stretch->issue_count;

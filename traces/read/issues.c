@@ -1,56 +1,18 @@
-/* Single issues, unrolled from their streaks a block at a time. */
-#include <string.h>
-
+/* Single issues, unrolled a block at a time. */
 #include "base/order.h"
 #include "traces/read/store.h"
 
-/* Only the lanes before and after a streak are stored. They change at its last write of EXEC. */
-static unsigned first_with_new_lanes(const Streak *streak, const TraceOp *ops) {
-    unsigned first = streak->length;
-    while (streak->lanes_before != streak->lanes_after && first > 1 && !ops[first - 1].writes_exec)
-        first--;
-    return first;
-}
-
-/* Field by field and in place: building an issue and then copying it takes three times as long. */
-static inline void unroll_streak(const Streak *streak, const TraceOp *ops, uint32_t wave, uint64_t index,
-                                 uint64_t position, TraceIssue *issues) {
-    const unsigned first_changed = first_with_new_lanes(streak, ops);
-    uint64_t cycle = streak->cycle;
-    for (unsigned i = 0; i < streak->length; cycle += ops[i++].cycles) {
-        TraceIssue *issue = &issues[i];
-        issue->index = index + i;
-        issue->position = position + i;
-        issue->cycle = cycle;
-        issue->returns = 0;
-        issue->wave = wave;
-        issue->op = streak->op + i;
-        issue->awaited = TRACE_NONE;
-        memset(issue->stall_cycles, 0, sizeof issue->stall_cycles);
-        memcpy(issue->stall_causes, streak->stall_causes, sizeof issue->stall_causes);
-        issue->lanes = i < first_changed ? streak->lanes_before : streak->lanes_after;
-    }
-    issues->returns = streak->latency ? streak->cycle + streak->latency : 0;
-    issues->awaited = streak->awaited;
-    memcpy(issues->stall_cycles, streak->stall_cycles, sizeof issues->stall_cycles);
-}
-
 static void unroll(const Trace *trace, const Stretch *stretch, Unrolled *unrolled) {
     TraceStore *store = trace->store;
-    const TraceOp *ops = trace->jobs.items[stretch->block.key.job].ops;
     stretch_reread(trace, stretch, &store->schedule);
     unrolled->stretch = stretch;
-    ARRAY_RESERVE(&unrolled->issues, stretch->issue_count);
-    uint32_t done[MOST_TRACKS] = {0};
-    uint64_t position = stretch->position;
-    for (size_t i = 0; i < store->schedule.streaks.count; i++) {
-        const Streak *streak = &store->schedule.streaks.items[i];
-        const Track *track = &store->tracks.items[stretch->first_track + streak->track];
-        unroll_streak(streak, &ops[streak->op], track->wave, track->first_index + done[streak->track], position,
-                      &unrolled->issues.items[track->offset + done[streak->track]]);
-        done[streak->track] += streak->length;
-        position += streak->length;
+    ARRAY_RESERVE(&unrolled->issues, stretch->issue_count + 1);
+    Outlet outlets[MOST_TRACKS];
+    for (uint32_t i = 0; i < stretch->track_count; i++) {
+        const Track *track = &store->tracks.items[stretch->first_track + i];
+        outlets[i] = (Outlet){&unrolled->issues.items[track->offset], track->wave, track->first_index};
     }
+    schedule_unroll(&store->schedule, &trace->jobs.items[stretch->block.key.job], outlets, stretch->position);
 }
 
 static const TraceIssue *issues_of_track(const Trace *trace, const Track *track) {
@@ -86,7 +48,7 @@ const TraceIssue *trace_issues(const Trace *trace, uint32_t wave, uint64_t index
 uint64_t trace_count_before_cycle(const Trace *trace, uint32_t wave, uint64_t cycle) {
     const TraceStore *store = trace->store;
     size_t later, count;
-    FIRST_WHERE(later, track_count_of(store, wave), track_of(store, wave, later)->first_cycle >= cycle);
+    FIRST_WHERE(later, track_count_of(store, wave), track_of(store, wave, later)->start >= cycle);
     if (later == 0)
         return 0;
     const Track *track = track_of(store, wave, later - 1);

@@ -86,11 +86,18 @@ static bool read_listings(Trace *trace) {
             return false;
         listing_load(stored, &dispatches[job], &store->listings[job]);
     }
+    FOR_EACH_BLOCK (block, store, BLOCK_STEPS) {
+        g_autofree uint8_t *bytes = g_malloc(block->size + 1);
+        if (block->key.job >= trace->jobs.count || !block_unpack(store->unpacker, block, bytes) ||
+            !steps_load((Cursor){bytes, bytes + block->size}, &store->listings[block->key.job]))
+            return false;
+    }
     for (size_t i = 0; i < trace->jobs.count; i++) {
         const Listing *listing = &store->listings[store->listing_of_job[i]];
         TraceJob *job = &trace->jobs.items[i];
         job->dispatch = &dispatches[i];
         job->ops = listing->ops.items;
+        job->steps = listing->steps.items;
         job->op_count = listing->ops.count;
         if (job->op_count == 0)
             return false;

@@ -10,7 +10,7 @@ typedef struct Track {
     uint32_t wave, stretch;
     uint32_t issue_count, offset; /* `offset` issues are in the block's earlier tracks */
     uint64_t first_index;
-    uint64_t first_cycle; /* of its first issue, or of its head if it has none */
+    uint64_t start; /* as in TrackHead */
 } Track;
 
 /* A schedule block. */

@@ -1,7 +1,19 @@
-/* What a trace must hold of an issue because executing it again would not tell. */
+/* What a trace must hold of a step because executing it again would not tell. */
 #pragma once
 
+#include "sim/engine/observer.h"
 #include "traces/record/outsiders.h"
 
-/* `outsiders` is NULL where every wave is recorded, and `extras` for a wave that is not. */
-void extras_gather(const Issue *issue, const Code *code, Outsiders *outsiders, Bytes *extras);
+/* Where a step's extras go. */
+typedef struct ExtraSink {
+    Outsiders *outsiders; /* NULL where every wave is recorded */
+    Bytes *extras;        /* NULL for a wave that is not */
+    uint64_t moment;      /* before the step's first instruction */
+    uint32_t rank;        /* see outsiders_reveal */
+} ExtraSink;
+
+/* A bit for each StepKind that can have any. */
+unsigned extras_kinds(bool stale, bool has_outsiders);
+
+/* The wave has just executed the step from the instruction with the index `op`. */
+void extras_gather(const Job *job, const Wave *wave, uint32_t op, const ExtraSink *sink);

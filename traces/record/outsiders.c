@@ -3,28 +3,37 @@
 #include <string.h>
 
 #include "sim/memory/space_layout.h"
+#include "sim/memory/state.h"
 
 _Static_assert(offsetof(GlobalShare, counters) == 65536, "a trace has the GWS counters after the GDS");
 
-enum { PAGE_SECTORS = 64 };
+enum { PAGE_SECTORS = 1024 };
 
-/* An issue is seen only once it has been executed, too late to learn what an atomic found. So sectors are copied when
- * outsiders write them. */
+#define UNREVEALED UINT32_MAX
+
 typedef struct Page {
-    uint64_t number; /* first, so that the page is its own key */
-    uint64_t unrevealed;
-    uint8_t sectors[PAGE_SECTORS][SECTOR_BYTES];
+    uint64_t number;                   /* first, so that the page is its own key */
+    uint32_t known_from[PAGE_SECTORS]; /* the rank from which replay has the sector right; 0 if it always has */
+    uint8_t (*copies)[SECTOR_BYTES];   /* of the unrevealed sectors, while they are kept; else NULL */
 } Page;
 
 struct Outsiders {
     const Space *space;
+    bool keeps_copies;
+    GMutex lock; /* for what follows */
     GHashTable *pages;
     uint8_t *gds; /* NULL unless it is unrevealed */
 };
 
+static void page_free(void *page) {
+    g_free(((Page *)page)->copies);
+    g_free(page);
+}
+
 Outsiders *outsiders_create(const Space *space) {
     Outsiders *outsiders = g_new(Outsiders, 1);
-    *outsiders = (Outsiders){space, g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, NULL)};
+    *outsiders = (Outsiders){space, .pages = g_hash_table_new_full(g_int64_hash, g_int64_equal, page_free, NULL)};
+    g_mutex_init(&outsiders->lock);
     return outsiders;
 }
 
@@ -33,42 +42,97 @@ void outsiders_destroy(Outsiders *outsiders) {
         return;
     g_hash_table_destroy(outsiders->pages);
     g_free(outsiders->gds);
+    g_mutex_clear(&outsiders->lock);
     g_free(outsiders);
 }
 
+void outsiders_forget(Outsiders *outsiders) {
+    if (!outsiders)
+        return;
+    g_hash_table_remove_all(outsiders->pages);
+    g_clear_pointer(&outsiders->gds, g_free);
+}
+
+static void copy_sector(const Outsiders *outsiders, Page *page, uint64_t sector) {
+    page->copies = page->copies ?: g_malloc_n(PAGE_SECTORS, SECTOR_BYTES);
+    space_read(outsiders->space, sector << SECTOR_SHIFT, page->copies[sector % PAGE_SECTORS], SECTOR_BYTES);
+}
+
+static void renew_copies(void *key, G_GNUC_UNUSED void *value, void *context) {
+    const Outsiders *outsiders = context;
+    Page *page = key;
+    g_clear_pointer(&page->copies, g_free);
+    for (uint64_t i = 0; outsiders->keeps_copies && i < PAGE_SECTORS; i++)
+        if (page->known_from[i] == UNREVEALED)
+            copy_sector(outsiders, page, page->number * PAGE_SECTORS + i);
+}
+
+void outsiders_keep_copies(Outsiders *outsiders, bool keep) {
+    if (outsiders->keeps_copies == keep)
+        return;
+    outsiders->keeps_copies = keep;
+    g_hash_table_foreach(outsiders->pages, renew_copies, outsiders);
+}
+
+/* `last` is the page that was found before, or NULL. */
+static Page *find_page(const Outsiders *outsiders, uint64_t sector, Page *last) {
+    const uint64_t number = sector / PAGE_SECTORS;
+    return last && last->number == number ? last : g_hash_table_lookup(outsiders->pages, &number);
+}
+
 void outsiders_note(Outsiders *outsiders, const Reached *reached) {
-    const OpInfo *info = inst_info(reached->inst);
+    const bool writes = inst_info(reached->inst)->flags & (OPF_STORE | OPF_ATOMIC);
+    if (!writes && !reaches_gds(reached->inst))
+        return;
+    g_mutex_lock(&outsiders->lock);
     if (reaches_gds(reached->inst) && outsiders->space->gds) {
         g_free(outsiders->gds);
         outsiders->gds = g_memdup2(outsiders->space->gds, sizeof(GlobalShare));
     }
-    for (size_t i = 0; info->flags & (OPF_STORE | OPF_ATOMIC) && i < reached->sector_count; i++) {
-        const uint64_t sector = reached->sectors[i], number = sector / PAGE_SECTORS;
-        if (!outsiders->space->open && !space_find(outsiders->space, sector << SECTOR_SHIFT, 1))
-            continue;
-        Page *page = g_hash_table_lookup(outsiders->pages, &number);
+    Page *page = NULL;
+    for (size_t i = 0; writes && i < reached->sector_count; i++) {
+        const uint64_t sector = reached->sectors[i];
+        page = find_page(outsiders, sector, page);
         if (!page) {
             page = g_new0(Page, 1);
-            page->number = number;
+            page->number = sector / PAGE_SECTORS;
             g_hash_table_add(outsiders->pages, page);
         }
-        page->unrevealed |= UINT64_C(1) << sector % PAGE_SECTORS;
-        space_read(outsiders->space, sector << SECTOR_SHIFT, page->sectors[sector % PAGE_SECTORS], SECTOR_BYTES);
+        page->known_from[sector % PAGE_SECTORS] = UNREVEALED;
+        if (outsiders->keeps_copies)
+            copy_sector(outsiders, page, sector);
     }
+    g_mutex_unlock(&outsiders->lock);
 }
 
-void outsiders_reveal(Outsiders *outsiders, const Reached *reached, uint64_t moment, Bytes *extras) {
+static void reveal_sector(const Outsiders *outsiders, Page *page, uint64_t sector, uint64_t moment, Bytes *extras) {
+    const uint64_t address = sector << SECTOR_SHIFT;
+    if (!outsiders->space->open && !space_find(outsiders->space, address, 1))
+        return;
+    uint8_t present[SECTOR_BYTES];
+    space_read(outsiders->space, address, present, sizeof present);
+    extra_append(extras, (Extra){EXTRA_MEMORY, moment, address, SECTOR_BYTES,
+                                 outsiders->keeps_copies ? page->copies[sector % PAGE_SECTORS] : present});
+}
+
+void outsiders_reveal(Outsiders *outsiders, const Reached *reached, uint32_t rank, uint64_t moment, Bytes *extras) {
+    const bool only_writes = !outsiders->keeps_copies && inst_info(reached->inst)->flags & (OPF_STORE | OPF_ATOMIC);
+    g_mutex_lock(&outsiders->lock);
     if (reaches_gds(reached->inst) && outsiders->gds) {
         extra_append(extras, (Extra){EXTRA_GDS, moment, 0, sizeof(GlobalShare), outsiders->gds});
         g_clear_pointer(&outsiders->gds, g_free);
     }
+    Page *page = NULL;
     for (size_t i = 0; i < reached->sector_count; i++) {
-        const uint64_t sector = reached->sectors[i], bit = UINT64_C(1) << sector % PAGE_SECTORS;
-        Page *page = g_hash_table_lookup(outsiders->pages, &(uint64_t){sector / PAGE_SECTORS});
-        if (!page || !(page->unrevealed & bit))
+        const uint64_t sector = reached->sectors[i];
+        page = find_page(outsiders, sector, page);
+        uint32_t *known_from = page ? &page->known_from[sector % PAGE_SECTORS] : NULL;
+        if (!known_from || *known_from <= rank)
             continue;
-        page->unrevealed &= ~bit;
-        extra_append(extras, (Extra){EXTRA_MEMORY, moment, sector << SECTOR_SHIFT, SECTOR_BYTES,
-                                     page->sectors[sector % PAGE_SECTORS]});
+        /* What a later rank has been given lacks this write, and will undo it. */
+        *known_from = only_writes ? UNREVEALED : rank;
+        if (!only_writes)
+            reveal_sector(outsiders, page, sector, moment, extras);
     }
+    g_mutex_unlock(&outsiders->lock);
 }

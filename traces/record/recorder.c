@@ -1,117 +1,131 @@
 #include "traces/record/recorder.h"
 
-#include <string.h>
-
-#include "base/bits.h"
-#include "base/parallel.h"
 #include "sim/exec/observe.h"
 #include "sim/stale/stale.h"
-#include "sim/steer/confirm.h"
 #include "traces/format/description.h"
 #include "traces/record/extras.h"
+#include "traces/record/inputs.h"
+#include "traces/record/seen.h"
 #include "traces/record/selection.h"
 #include "traces/record/strand.h"
 
-enum { MEMORY_BLOCK_BYTES = 1 << 18 };
+/* What is gathered of a unit while it runs. */
+typedef struct Share {
+    Strand *recorded, *unrecorded; /* only the first unit has these, unless the job has a free order */
+    Observations *observations;    /* of the recorded workgroups, if they are not all */
+    Report *report;
+} Share;
 
 struct Recorder {
     Observer observer;
+    Scribe scribe;
     RecordOptions options;
     BlockWriter *writer;
     GAsyncQueue *spare_strands;
     GHashTable *listings; /* from an entry to the job that stored its listing */
     Machine machine;
-    bool has_extras; /* any issue may */
 
     const Job *job;
-    uint32_t job_number;
-    Strand **strands;    /* for each unit that is running; only the first, unless the job is independent */
-    Resident *residents; /* UNIT_WAVES for each unit */
+    uint32_t job_number, earlier_units; /* the latter of all earlier jobs */
+    Share *shares;                      /* for each unit */
 
-    /* Where only some workgroups are recorded, they keep their findings apart, to know where they first had each. */
+    /* These are for where only some workgroups are recorded. */
     Selection *selection;
     Outsiders *outsiders;
-    Observations *observations;
-    Report report;
+    GMutex seen_lock;
+    Report seen;
 };
 
 static void begin_job(void *context, const Job *job) {
     Recorder *recorder = context;
     recorder->job = job;
     recorder->machine = *job->machine;
-    recorder->strands = g_new0(Strand *, job->unit_count);
-    recorder->residents = g_new0(Resident, (size_t)job->unit_count * UNIT_WAVES);
-    recorder->observations = observations_create(&recorder->report);
+    recorder->shares = g_new0(Share, job->unit_count);
+    if (recorder->outsiders)
+        outsiders_keep_copies(recorder->outsiders, job->coupling == COMMUNICATING || recorder->options.stale);
     void *entry = (void *)job->code->dispatch->entry;
     if (g_hash_table_contains(recorder->listings, entry))
         return;
     g_hash_table_insert(recorder->listings, entry, GUINT_TO_POINTER(recorder->job_number));
     block_write_variant(recorder->writer, (BlockKey){BLOCK_LISTING, recorder->job_number}, listing_store(job));
+    Bytes steps = {0};
+    steps_store(job, &steps);
+    block_write(recorder->writer, (BlockKey){BLOCK_STEPS, recorder->job_number}, steps.items, steps.count);
+    ARRAY_FREE(&steps);
 }
 
-static Strand *strand_of(Recorder *recorder, unsigned unit) {
-    const unsigned place = recorder->job->independent ? unit : 0;
-    Strand **strand = &recorder->strands[place];
-    if (!*strand) {
-        *strand = g_async_queue_try_pop(recorder->spare_strands) ?: strand_create(recorder->writer);
-        strand_begin(*strand, (BlockKey){BLOCK_SCHEDULE, recorder->job_number, place}, recorder->job->code);
-    }
-    return *strand;
+static bool is_recorded(const Recorder *recorder, const Wave *wave) {
+    return !recorder->selection || selection_has(recorder->selection, wave->group);
 }
 
-static void start_wave(void *context, Wave *wave, unsigned unit, unsigned simd, uint64_t cycle) {
-    Recorder *recorder = context;
-    Resident *resident = &recorder->residents[unit * UNIT_WAVES + wave->slot];
-    resident->strand = NULL;
+static void start_wave(void *context, Wave *wave, unsigned unit, G_GNUC_UNUSED unsigned simd,
+                       G_GNUC_UNUSED uint64_t cycle) {
+    const Recorder *recorder = context;
     if (wave->stale)
         stale_keep_log(wave);
-    if (recorder->selection && !selection_has(recorder->selection, wave->group))
+    if (!recorder->selection || !is_recorded(recorder, wave))
         return;
-    if (recorder->selection)
-        wave->observations = recorder->observations;
-    strand_start_wave(strand_of(recorder, unit), resident, wave, unit, simd, cycle);
+    Share *share = &recorder->shares[unit];
+    if (!share->report) {
+        share->report = g_new0(Report, 1);
+        share->observations = observations_create(share->report);
+    }
+    wave->observations = share->observations;
 }
 
-G_GNUC_NO_INLINE static void issue_with_extras(const Recorder *recorder, Resident *resident, const Issue *issue) {
-    extras_gather(issue, recorder->job->code, recorder->outsiders, resident->strand ? &resident->strand->extras : NULL);
-    if (resident->strand && resident->strand->extras.count)
-        strand_add(resident, issue);
-    else if (resident->strand)
-        strand_add_quickly(resident, issue);
-}
-
-static void issue(void *context, const Issue *issue) {
+static Bookmark open_track(void *context, const Wave *wave, Pace *pace, unsigned unit, unsigned simd) {
     const Recorder *recorder = context;
-    Resident *resident = &recorder->residents[issue->unit * UNIT_WAVES + issue->wave->slot];
-    if (G_UNLIKELY(recorder->has_extras || issue->step->flags & STEP_PROBES))
-        issue_with_extras(recorder, resident, issue);
-    else
-        strand_add_quickly(resident, issue);
+    const unsigned place = job_has_free_order(recorder->job) ? unit : 0;
+    const bool recorded = is_recorded(recorder, wave);
+    Strand **strand = recorded ? &recorder->shares[place].recorded : &recorder->shares[place].unrecorded;
+    if (!*strand) {
+        *strand = g_async_queue_try_pop(recorder->spare_strands) ?: strand_create();
+        strand_begin(*strand, recorded ? recorder->writer : NULL, (BlockKey){BLOCK_STINTS, recorder->job_number, place},
+                     recorder->job->code, extras_kinds(recorder->options.stale, recorder->selection));
+    }
+    return strand_open_track(*strand, wave, pace, unit, simd);
 }
 
-static void end_strand(Recorder *recorder, unsigned place) {
-    Strand *strand = g_steal_pointer(&recorder->strands[place]);
-    if (!strand)
-        return;
-    strand_flush(strand);
-    g_async_queue_push(recorder->spare_strands, strand);
+static void note_step(void *context, Journal *journal, const Wave *wave, uint32_t op, unsigned issues) {
+    const Recorder *recorder = context;
+    uint32_t place;
+    Bytes *extras = strand_extras(journal, &place);
+    extras_gather(recorder->job, wave, op,
+                  &(ExtraSink){recorder->outsiders, extras, 2 * issues, recorder->earlier_units + place});
 }
 
-static void end_unit(void *context, unsigned unit) {
+static void end_strands(const Recorder *recorder, Share *share) {
+    Strand *strands[] = {g_steal_pointer(&share->recorded), g_steal_pointer(&share->unrecorded)};
+    for (size_t i = 0; i < G_N_ELEMENTS(strands); i++)
+        if (strands[i]) {
+            strand_flush(strands[i]);
+            g_async_queue_push(recorder->spare_strands, strands[i]);
+        }
+}
+
+static void end_unit(void *context, unsigned unit, Report *report) {
     Recorder *recorder = context;
-    if (recorder->job->independent)
-        end_strand(recorder, unit);
+    Share *share = &recorder->shares[unit];
+    if (job_has_free_order(recorder->job))
+        end_strands(recorder, share);
+    if (!share->report)
+        return;
+    observations_destroy(share->observations);
+    g_mutex_lock(&recorder->seen_lock);
+    seen_add(&recorder->seen, share->report);
+    g_mutex_unlock(&recorder->seen_lock);
+    report_absorb(report, share->report);
+    g_free(share->report);
 }
 
 static void end_job(void *context, const Job *job, uint64_t end_cycle) {
     Recorder *recorder = context;
-    end_strand(recorder, 0);
+    end_strands(recorder, &recorder->shares[0]);
     const uint32_t listing = GPOINTER_TO_UINT(g_hash_table_lookup(recorder->listings, job->code->dispatch->entry));
     block_write_variant(recorder->writer, (BlockKey){BLOCK_JOB, recorder->job_number++},
                         job_store(job, listing, end_cycle));
-    observations_destroy(recorder->observations);
-    g_free(recorder->strands);
-    g_free(recorder->residents);
+    g_free(recorder->shares);
+    recorder->earlier_units += job->unit_count;
 }
 
 /* The inputs are as they were stored. What is void stays in the file, which may be a pipe. */
@@ -120,42 +134,23 @@ static void start_over(void *context, G_GNUC_UNUSED const Launch *launch) {
     block_write(recorder->writer, (BlockKey){BLOCK_VOID}, "", 0);
     g_hash_table_remove_all(recorder->listings);
     recorder->job_number = 0;
-}
-
-typedef struct MemoryWork {
-    BlockWriter *writer;
-    const Region *region;
-} MemoryWork;
-
-static void store_memory_block(size_t index, G_GNUC_UNUSED unsigned thread, void *context) {
-    const MemoryWork *work = context;
-    const uint64_t offset = (uint64_t)index * MEMORY_BLOCK_BYTES;
-    const size_t size = MIN(MEMORY_BLOCK_BYTES, work->region->size - offset);
-    const uint8_t *bytes = work->region->bytes + offset;
-    if (bytes[0] != 0 || memcmp(bytes, bytes + 1, size - 1) != 0)
-        block_write(work->writer, (BlockKey){BLOCK_MEMORY, .place = work->region->address + offset}, bytes, size);
-}
-
-static void store_inputs(BlockWriter *writer, const Launch *launch, unsigned threads) {
-    block_write_variant(writer, (BlockKey){BLOCK_PROGRAM}, program_store(launch->program));
-    block_write_variant(writer, (BlockKey){BLOCK_REGIONS}, regions_store(launch));
-    for (size_t i = 0; i < launch->regions.count; i++) {
-        MemoryWork work = {writer, launch->regions.items[i]};
-        if (work.region->kind != REGION_IMAGE)
-            parallel_for(DIVIDE_UP(work.region->size, MEMORY_BLOCK_BYTES), threads, store_memory_block, &work);
-    }
+    report_clear(&recorder->seen);
+    outsiders_forget(recorder->outsiders);
 }
 
 Recorder *recorder_create(const Launch *launch, const RecordOptions *options, Diag *diag) {
     g_autoptr(Recorder) recorder = g_new(Recorder, 1);
     *recorder = (Recorder){
-        .observer = {recorder, begin_job, start_wave, issue, end_job, .end_unit = end_unit,
-                     .start_over = options->workgroups ? NULL : start_over},
+        .observer = {recorder, begin_job, start_wave, .end_job = end_job, .end_unit = end_unit,
+                     .start_over =
+                         options->stale && options->workgroups ? NULL : start_over /* copies need one thread */,
+                     .scribe = &recorder->scribe},
+        .scribe = {recorder, open_track, note_step, strand_attend},
         .options = *options,
-        .has_extras = options->stale || options->workgroups,
         .spare_strands = g_async_queue_new_full((GDestroyNotify)strand_destroy),
         .listings = g_hash_table_new(NULL, NULL),
     };
+    g_mutex_init(&recorder->seen_lock);
     if (options->workgroups) {
         recorder->selection = selection_parse(options->workgroups, launch, diag);
         if (!recorder->selection)
@@ -165,7 +160,7 @@ Recorder *recorder_create(const Launch *launch, const RecordOptions *options, Di
     recorder->writer = block_writer_open(options->path, diag);
     if (!recorder->writer)
         return NULL;
-    store_inputs(recorder->writer, launch, MAX(options->threads, 1));
+    inputs_store(recorder->writer, launch, MAX(options->threads, 1));
     return g_steal_pointer(&recorder);
 }
 
@@ -177,7 +172,8 @@ void recorder_destroy(Recorder *recorder) {
     g_hash_table_destroy(recorder->listings);
     selection_free(recorder->selection);
     outsiders_destroy(recorder->outsiders);
-    report_clear(&recorder->report);
+    g_mutex_clear(&recorder->seen_lock);
+    report_clear(&recorder->seen);
     g_free(recorder);
 }
 
@@ -193,36 +189,11 @@ bool recorder_commit(Recorder *recorder, const Finding *findings, size_t count, 
     return block_writer_commit(g_steal_pointer(&recorder->writer), diag);
 }
 
-/* Shallow copies of the report's findings that are among `seen`, each as it happened there. */
-static FindingList findings_as_seen(const Report *report, const FindingList *seen) {
-    FindingList kept = {0};
-    for (size_t i = 0; i < report->findings.count; i++)
-        for (size_t k = 0; k < seen->count; k++)
-            if (findings_coincide(&report->findings.items[i], &seen->items[k])) {
-                Finding *copy = ARRAY_PUSH(&kept);
-                *copy = report->findings.items[i];
-                copy->first = seen->items[k].first;
-                copy->message = seen->items[k].message;
-            }
-    return kept;
-}
-
 bool recorder_finish(Recorder *recorder, Report *report, const Filter *filter, Diag *diag) {
-    FindingList seen = {0};
-    report_settle(&recorder->report);
-    for (size_t i = 0; i < recorder->report.findings.count; i++) {
-        Finding *copy = ARRAY_PUSH(&seen);
-        *copy = recorder->report.findings.items[i];
-        copy->message = g_strdup(copy->message); /* the only string of it that is read */
-    }
-    report_absorb(report, &recorder->report);
     report_filter(report, filter);
-    FindingList kept = findings_as_seen(report, &seen);
+    FindingList kept = seen_among(&recorder->seen, report);
     const FindingList *stored = recorder->selection ? &kept : &report->findings;
     const bool committed = recorder_commit(recorder, stored->items, stored->count, diag);
-    for (size_t i = 0; i < seen.count; i++)
-        g_free(seen.items[i].message);
-    ARRAY_FREE(&seen);
     ARRAY_FREE(&kept);
     return committed;
 }

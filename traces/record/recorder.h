@@ -25,6 +25,5 @@ const Observer *recorder_observer(const Recorder *recorder);
 /* Stores these findings, and puts the file in place. */
 bool recorder_commit(Recorder *recorder, const Finding *findings, size_t count, Diag *diag);
 
-/* Completes the run's report, which lacks what recorded workgroups found if they are not all. Then filters it, and
- * commits its findings. */
+/* Filters the run's report, and commits its findings. */
 bool recorder_finish(Recorder *recorder, Report *report, const Filter *filter, Diag *diag);

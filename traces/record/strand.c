@@ -1,174 +1,159 @@
 #include "traces/record/strand.h"
 
 #include "sim/exec/group.h"
-
-_Static_assert(CAUSE_COUNT <= 1 << HEAD_CAUSE_BITS, "a cause with a higher code must go in the tail");
-_Static_assert(sizeof((Step *)0)->length == 1, "a longer streak must be split");
+#include "traces/format/codes.h"
+#include "traces/format/rows.h"
+#include "traces/format/table.h"
 
 enum {
-    LONGEST_STREAK = UINT8_MAX,
-    FULL_BLOCK_ISSUES = MOST_BLOCK_ISSUES - LONGEST_STREAK,
-    MOST_EXTRA_BYTES = 1 << 20,
-    ISSUES_PER_HASHED_REGISTER = 1024, /* which keeps hashing under 1% of the time */
+    FULL_BLOCK_ISSUES = MOST_BLOCK_ISSUES - LONGEST_STINT - 1,
+    FULL_EXTRA_BYTES = 1 << 20,
+    ISSUES_PER_HASHED_REGISTER = 4096, /* which keeps hashing under 1% of the time */
     FIRST_ENDS_HASHED = 16,
 };
 
-Strand *strand_create(BlockWriter *writer) {
-    Strand *strand = g_new0(Strand, 1);
-    strand->writer = writer;
-    for (Cause cause = 0; cause < CAUSE_COUNT; cause++)
-        strand->cause_codes[cause] = code_of(&cause_codes, cause);
+/* zstd's time follows what it writes, so that is rationed. An irregular schedule has some blocks left plain. */
+enum { ISSUES_PER_PACKED_BYTE = 12, LARGEST_RATION = 1 << 16 };
+
+struct Strand {
+    Journal journal; /* first, so that it leads to the rest */
+    BlockWriter *writer;
+    BlockKey key;
+    const Code *code;
+    int64_t next_hash, hash_period; /* the first is a value of issue_count */
+    unsigned ends_to_hash;
+    int64_t ration; /* bytes */
+
+    unsigned track_count;
+    ARRAY(OwedRow) owed;
+    Bytes extras, block;
+    TrackRow tracks[MOST_TRACKS];
+    Stint stints[MOST_BLOCK_ISSUES];
+    TakenBranch jumps[MOST_BLOCK_ISSUES];
+    Trip trips[MOST_BLOCK_ISSUES];
+    uint8_t lanes[MOST_BLOCK_ISSUES];
+    uint8_t bitmaps[MOST_BLOCK_ISSUES * PAGE_TURNS / 8];
+};
+
+/* A wave's last registers sum up most of what it did, so they are hashed in preference. */
+static int64_t next_hash(const Strand *strand, bool ends) {
+    return !ends ? strand->next_hash : strand->ends_to_hash ? 0 : strand->next_hash - strand->hash_period / 2;
+}
+
+static void plan_attendance(Strand *strand) {
+    for (int ends = 0; ends < 2; ends++)
+        strand->journal.attend_at[ends] =
+            strand->writer ? CLAMP(next_hash(strand, ends), 0, FULL_BLOCK_ISSUES) : FULL_BLOCK_ISSUES;
+}
+
+static void start_block(Strand *strand) {
+    Journal *journal = &strand->journal;
+    strand->next_hash -= journal->issue_count;
+    journal->stints = strand->stints;
+    journal->jumps = strand->jumps;
+    journal->trips = strand->trips;
+    journal->lanes = strand->lanes;
+    journal->bitmaps = strand->bitmaps;
+    journal->issue_count = 0;
+    journal->block++;
+    strand->track_count = strand->owed.count = strand->extras.count = strand->block.count = 0;
+    plan_attendance(strand);
+}
+
+Strand *strand_create(void) {
+    Strand *strand = g_new(Strand, 1);
+    memset(strand, 0, offsetof(Strand, tracks));
     return strand;
 }
 
 void strand_destroy(Strand *strand) {
-    for (unsigned i = 0; i < MOST_TRACKS; i++)
-        ARRAY_FREE(&strand->tracks[i]);
-    ARRAY_FREE(&strand->block);
+    if (!strand)
+        return;
+    ARRAY_FREE(&strand->owed);
     ARRAY_FREE(&strand->extras);
+    ARRAY_FREE(&strand->block);
     g_free(strand);
 }
 
-void strand_begin(Strand *strand, BlockKey key, const Code *code) {
+/* The run's beginning is hashed more closely, since a changed semantic nearly always shows there. */
+void strand_begin(Strand *strand, BlockWriter *writer, BlockKey key, const Code *code, unsigned noted_kinds) {
+    start_block(strand);
+    strand->writer = writer;
     strand->key = key;
-    strand->ops = code->ops;
-    strand->vgpr_count = code->context.vgpr_count;
-    strand->next_hash = strand->hash_period =
-        (int64_t)ISSUES_PER_HASHED_REGISTER * (code->context.vgpr_count + code->context.agpr_count);
-    strand->next_stop = 0;
+    strand->code = code;
+    strand->journal.noted_kinds = noted_kinds;
+    strand->hash_period = (int64_t)ISSUES_PER_HASHED_REGISTER * (code->context.vgpr_count + code->context.agpr_count);
+    strand->next_hash = key.place == 0 ? strand->hash_period / 4 : strand->hash_period;
     strand->ends_to_hash = key.place == 0 ? FIRST_ENDS_HASHED : 0;
+    plan_attendance(strand);
 }
 
-static void part_append(Bytes *to, const void *bytes, size_t size) {
-    number_append(to, size);
-    ARRAY_APPEND(to, bytes, size);
+static void write_block(Strand *strand) {
+    const Journal *journal = &strand->journal;
+    Bytes *block = &strand->block;
+    TABLE_APPEND(block, strand->tracks, strand->track_count);
+    TABLE_APPEND(block, strand->owed.items, strand->owed.count);
+    TABLE_APPEND(block, strand->stints, journal->stints - strand->stints);
+    TABLE_APPEND(block, strand->jumps, journal->jumps - strand->jumps);
+    part_append(block, strand->extras.items, strand->extras.count);
+    part_append(block, strand->lanes, journal->lanes - strand->lanes);
+    part_append(block, strand->bitmaps, journal->bitmaps - strand->bitmaps);
+    TABLE_APPEND(block, strand->trips, journal->trips - strand->trips);
+    strand->ration = MIN(strand->ration + journal->issue_count / ISSUES_PER_PACKED_BYTE, LARGEST_RATION);
+    if (strand->ration >= 0)
+        strand->ration -= (int64_t)block_write(strand->writer, strand->key, block->items, block->count);
+    else
+        block_write_plain(strand->writer, strand->key, block->items, block->count, block->count);
 }
 
 void strand_flush(Strand *strand) {
-    if (strand->track_count == 0)
-        return;
-    strand->block.items[0] = strand->track_count;
-    for (unsigned i = 0; i < strand->track_count; i++) {
-        part_append(&strand->block, strand->tracks[i].items, strand->tracks[i].count);
-        strand->tracks[i].count = 0;
-        strand->owners[i]->track = NULL;
-    }
-    part_append(&strand->block, strand->order, strand->streak_count);
-    block_write(strand->writer, strand->key, strand->block.items, strand->block.count);
-    strand->block.count = strand->extra_bytes = 0;
-    strand->next_hash -= strand->issue_count;
-    strand->track_count = strand->streak_count = strand->issue_count = 0;
+    if (strand->writer && strand->track_count)
+        write_block(strand);
+    start_block(strand);
 }
 
-static void open_track(Resident *resident, const Wave *wave, unsigned unit, unsigned simd, uint64_t cycle) {
-    Strand *strand = resident->strand;
+Bookmark strand_open_track(Strand *strand, const Wave *wave, Pace *pace, unsigned unit, unsigned simd) {
     if (strand->track_count == MOST_TRACKS)
         strand_flush(strand);
-    if (strand->track_count == 0)
-        *ARRAY_PUSH(&strand->block) = 0; /* for the count */
-    track_head_append(&strand->block,
-                      &(TrackHead){dispatch_linear_id(wave->group->dispatch, wave->group->id), wave->index, unit, simd,
-                                   cycle, resident->next - strand->ops, __builtin_popcountll(resident->exec)});
-    strand->owners[strand->track_count] = resident;
-    resident->track_number = strand->track_count;
-    resident->track = &strand->tracks[strand->track_count++];
-}
-
-void strand_start_wave(Strand *strand, Resident *resident, const Wave *wave, unsigned unit, unsigned simd,
-                       uint64_t cycle) {
-    *resident = (Resident){.strand = strand, .next = wave->next, .exec = wave_exec(wave)};
-    open_track(resident, wave, unit, simd, cycle);
-}
-
-static void reopen_track(Resident *resident, const Issue *issue) {
-    uint64_t cycle = issue->cycle;
-    for (unsigned part = 0; part < STALL_PARTS; part++)
-        cycle -= issue->stalls[part].cycles;
-    open_track(resident, issue->wave, issue->unit, issue->simd, cycle);
-}
-
-/* A wave's last registers sum up most of what it did, so they are hashed in preference. */
-static void add_checks(Strand *strand, const Wave *wave, unsigned length) {
-    const bool ended = wave->state == WAVE_ENDED;
-    const uint64_t moment = 2 * length - 1;
-    if (!ended || strand->ends_to_hash || strand->next_hash - strand->issue_count < strand->hash_period / 2) {
-        extra_append(&strand->extras, (Extra){EXTRA_HASH, moment, wave_state_hash(wave, strand->vgpr_count)});
-        strand->ends_to_hash -= ended && strand->ends_to_hash;
-        strand->next_hash = strand->issue_count + strand->hash_period;
-    }
-    if (ended)
-        extra_append(&strand->extras, (Extra){EXTRA_END, moment});
-}
-
-static inline uint8_t *put_stall(uint8_t *out, const Strand *strand, Stall stall) {
-    *out++ = strand->cause_codes[stall.cause];
-    return number_put(out, stall.cycles);
-}
-
-static void put_with_tail(Resident *resident, const Issue *issue, unsigned length) {
-    Strand *strand = resident->strand;
-    Bytes *track = resident->track;
-    const Stall *stalls = issue->stalls;
-    const bool is_long = length >> HEAD_LENGTH_BITS;
-    strand_put_head(resident, issue, length, HEAD_HAS_TAIL | (is_long ? 0 : length));
-    uint8_t *parts = track->items + track->count, *out = parts + 1;
-    if (is_long)
-        *out++ = length;
-    const bool has[] = {stalls[STALL_LINGER].cycles >> HEAD_LINGER_BITS, stalls[STALL_DEPENDENCY].cycles,
-                        stalls[STALL_CONFLICT].cycles, stalls[STALL_UNIT].cycles >> HEAD_UNIT_BITS};
-    unsigned bits = strand->extras.count ? HAS_EXTRAS : 0;
-    if ((issue->op - strand->ops) >> JUMP_BITS) {
-        bits |= HAS_OP;
-        out = number_put(out, issue->op - strand->ops);
-    }
-#pragma GCC unroll 4
-    for (unsigned part = 0; part < STALL_PARTS; part++)
-        if (has[part]) {
-            bits |= HAS_LINGER << part;
-            out = put_stall(out, strand, stalls[part]);
+    const Turn finished = pace->finished;
+    const uint32_t scalar_wait = MAX(pace->scalar_ready, finished) - finished;
+    TrackRow *row = &strand->tracks[strand->track_count];
+    *row = (TrackRow){dispatch_linear_id(wave->group->dispatch, wave->group->id),
+                      finished,
+                      wave->next - strand->code->ops,
+                      scalar_wait,
+                      scalar_wait ? pace->scalar_producer : 0,
+                      unit,
+                      wave->index,
+                      simd,
+                      __builtin_popcountll(wave_exec(wave))};
+    for (Counter counter = 0; counter < COUNTER_COUNT; counter++)
+        for (unsigned i = 0; i < pace->counters[counter].count; i++, row->owed_count++) {
+            const InFlightEntry *owed = in_flight_at(&pace->counters[counter], i);
+            *ARRAY_PUSH(&strand->owed) =
+                (OwedRow){MAX(owed->turn, finished) - finished, owed->op, owed->conflict_delay, counter};
         }
-    if (bits & HAS_AWAITED)
-        out = number_put(out, issue->awaited ? issue->awaited - strand->ops + 1 : 0);
-    if (issue->passage) {
-        bits |= HAS_RETURN;
-        out = number_put(out, issue->passage->returns - issue->cycle);
-    }
-    if (wave_exec(issue->wave) != resident->exec) {
-        bits |= HAS_LANES;
-        resident->exec = wave_exec(issue->wave);
-        *out++ = __builtin_popcountll(resident->exec);
-    }
-    *parts = bits;
-    track->count = out - track->items;
+    return (Bookmark){&strand->journal, strand->journal.block, strand->track_count++};
 }
 
-/* Gives the wave a track with room, and says how many of the streak's instructions were executed. */
-static unsigned prepare(Resident *resident, const Issue *issue) {
-    Strand *strand = resident->strand;
-    const Wave *wave = issue->wave;
-    const bool may_be_cut = wave->state == WAVE_ENDED && issue->length > 1; /* if one of them failed */
-    const unsigned length = may_be_cut ? wave->next - issue->op : issue->length;
-    if (strand->issue_count >= FULL_BLOCK_ISSUES || strand->extra_bytes > MOST_EXTRA_BYTES)
+void strand_attend(Journal *journal, const Wave *wave) {
+    Strand *strand = (Strand *)journal;
+    const bool ends = wave->state == WAVE_ENDED;
+    if (strand->writer && journal->issue_count >= next_hash(strand, ends)) {
+        extra_append(&strand->extras, (Extra){EXTRA_HASH, 2 * journal->issue_count - 1,
+                                              wave_state_hash(wave, strand->code->context.vgpr_count)});
+        strand->ends_to_hash -= ends && strand->ends_to_hash;
+        strand->next_hash = journal->issue_count + strand->hash_period;
+    }
+    if (journal->issue_count >= FULL_BLOCK_ISSUES || strand->extras.count > FULL_EXTRA_BYTES)
         strand_flush(strand);
-    if (!resident->track)
-        reopen_track(resident, issue);
-    if (strand->issue_count >= strand->next_hash || wave->state == WAVE_ENDED)
-        add_checks(strand, wave, length);
-    ARRAY_RESERVE(resident->track, resident->track->count + MOST_STREAK_BYTES);
-    strand->next_stop = MIN(strand->next_hash, FULL_BLOCK_ISSUES);
-    return length;
+    plan_attendance(strand);
 }
 
-void strand_add_with_tail(Resident *resident, const Issue *issue) {
-    put_with_tail(resident, issue, issue->length);
-}
-
-void strand_add(Resident *resident, const Issue *issue) {
-    Strand *strand = resident->strand;
-    put_with_tail(resident, issue, prepare(resident, issue));
-    if (strand->extras.count) {
-        part_append(resident->track, strand->extras.items, strand->extras.count);
-        strand->extra_bytes += strand->extras.count;
-        strand->extras.count = 0;
-    }
+Bytes *strand_extras(Journal *journal, uint32_t *place) {
+    Strand *strand = (Strand *)journal;
+    *place = strand->key.place;
+    if (strand->extras.count > FULL_EXTRA_BYTES)
+        journal->attend_at[0] = journal->attend_at[1] = 0;
+    return strand->writer ? &strand->extras : NULL;
 }

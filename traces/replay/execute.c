@@ -67,11 +67,16 @@ static void apply(Replay *replay, Moment *moment, const Extra *extra) {
     }
 }
 
-static void apply_extras(Replay *replay, const Streak *streak, Moment *moment, uint64_t when) {
-    Cursor cursor = streak_extras(&replay->schedule, streak);
-    for (Extra extra; extra_read(&cursor, &extra) && extra.moment <= when;)
+/* Those of `extras` up to this moment. */
+static void apply_extras(Replay *replay, Cursor *extras, Moment *moment, uint64_t when) {
+    for (Extra extra; extras->next < extras->end && extra_read_before(extras, when + 1, &extra);)
         if (extra.moment == when)
             apply(replay, moment, &extra);
+}
+
+static inline void expect_op(Replay *replay, uint32_t number, const Wave *wave, const Op *op) {
+    if (G_UNLIKELY(wave->state != WAVE_RUNNING || (wave->next != op && !replay->trace->steered)))
+        diverge(replay, number);
 }
 
 static void look(Tap *tap, const Moment *moment, Phase phase) {
@@ -80,18 +85,20 @@ static void look(Tap *tap, const Moment *moment, Phase phase) {
 }
 
 static void execute_closely(Replay *replay, const Streak *streak, Moment moment, unsigned end, Tap *tap) {
+    Cursor extras = streak_extras(&replay->schedule, streak);
     for (unsigned i = replay->done; i < end && !(tap && tap->stop); i = ++replay->done) {
         moment.position = replay->position++;
         moment.op = replay->scene.ops[streak->op + i];
         moment.marks = tap ? tap->marks[streak->op + i] : 0;
         moment.too_early_after = TRACE_NONE;
         moment.repeats = false;
+        expect_op(replay, moment.wave_number, moment.wave, moment.op);
         look(tap, &moment, PHASE_BEFORE);
-        apply_extras(replay, streak, &moment, 2 * i);
+        apply_extras(replay, &extras, &moment, streak->first_moment + 2 * i);
         look(tap, &moment, PHASE_READY);
         run_op(replay, moment.wave, moment.op);
         look(tap, &moment, PHASE_EXECUTED);
-        apply_extras(replay, streak, &moment, 2 * i + 1);
+        apply_extras(replay, &extras, &moment, streak->first_moment + 2 * i + 1);
         look(tap, &moment, PHASE_AFTER);
     }
 }
@@ -105,15 +112,15 @@ void replay_execute(Replay *replay, const Streak *streak, unsigned end, Tap *tap
     const Op **ops = &replay->scene.ops[streak->op];
     if (G_UNLIKELY(live->saved))
         g_clear_pointer(&live->saved, g_bytes_unref);
-    if (G_UNLIKELY(wave->state != WAVE_RUNNING || (wave->next != ops[replay->done] && !trace->steered)))
-        diverge(replay, number);
 
     wave->cycle = streak->cycle;
     if (tap || streak->extras_size) {
         execute_closely(replay, streak, (Moment){.wave_number = number, .wave = wave}, end, tap);
     } else {
-        for (unsigned i = replay->done; i < end; i++)
+        for (unsigned i = replay->done; i < end; i++) {
+            expect_op(replay, number, wave, ops[i]);
             run_op(replay, wave, ops[i]);
+        }
         replay->position += end - replay->done;
         replay->done = end;
     }

@@ -6,7 +6,7 @@
 
 enum {
     FIRST_SPACING = 12000, /* microseconds */
-    STREAKS_BETWEEN_CLOCKS = 128,
+    ISSUES_BETWEEN_CLOCKS = 256,
     BYTES_FOR_EACH_SPACING = 512 << 20, /* then it doubles, so that memory grows only with the logarithm of the run */
 };
 
@@ -71,8 +71,8 @@ static void add_checkpoint(Replay *replay) {
 
 /* Runs on for a moment, never past the end of the stretch. */
 static void run_streaks(Replay *replay, uint64_t end, Tap *tap) {
-    const size_t last = MIN(replay->streak + STREAKS_BETWEEN_CLOCKS, replay->schedule.streaks.count);
-    while (replay->streak < last && replay->position < end && !(tap && tap->stop)) {
+    const uint64_t pause = MIN(end, replay->position + ISSUES_BETWEEN_CLOCKS);
+    while (replay->streak < replay->schedule.streaks.count && replay->position < pause && !(tap && tap->stop)) {
         const Streak *streak = &replay->schedule.streaks.items[replay->streak];
         replay_execute(replay, streak,
                        replay->done + MIN((uint64_t)streak->length - replay->done, end - replay->position), tap);

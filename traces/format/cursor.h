@@ -1,0 +1,60 @@
+/* Numbers and parts in the bytes of a block. */
+#pragma once
+
+#include <stdbool.h>
+#include <stdint.h>
+
+#include "base/array.h"
+
+typedef ARRAY(uint8_t) Bytes;
+
+/* Seven bits a byte, low bits first. */
+void number_append(Bytes *to, uint64_t number);
+
+/* A size, and then that many bytes. */
+void part_append(Bytes *to, const void *bytes, size_t size);
+
+/* Bytes still to be read. Reading past them gives zeros, and sets `failed`. */
+typedef struct Cursor {
+    const uint8_t *next, *end;
+    bool failed;
+} Cursor;
+
+static inline uint8_t byte_read(Cursor *cursor) {
+    if (G_LIKELY(cursor->next < cursor->end))
+        return *cursor->next++;
+    cursor->failed = true;
+    return 0;
+}
+
+static inline uint64_t number_read(Cursor *cursor) {
+    uint64_t number = 0;
+    for (unsigned shift = 0; shift < 64; shift += 7) {
+        const uint8_t byte = byte_read(cursor);
+        number |= (uint64_t)(byte & 0x7f) << shift;
+        if (G_LIKELY(byte < 0x80))
+            break;
+    }
+    return number;
+}
+
+/* Empty if there are not so many. */
+static inline Cursor bytes_read(Cursor *cursor, uint64_t size) {
+    const uint8_t *first = cursor->next;
+    cursor->failed |= size > (size_t)(cursor->end - first);
+    cursor->next += cursor->failed ? 0 : size;
+    return (Cursor){first, cursor->next};
+}
+
+/* Of up to 8 bytes, low first. */
+static inline uint64_t integer_read(Cursor *cursor, size_t size) {
+    const Cursor bytes = bytes_read(cursor, size);
+    uint64_t integer = 0;
+    for (const uint8_t *byte = bytes.end; byte > bytes.next;)
+        integer = integer << 8 | *--byte;
+    return integer;
+}
+
+static inline Cursor part_read(Cursor *cursor) {
+    return bytes_read(cursor, number_read(cursor));
+}

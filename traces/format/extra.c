@@ -1,0 +1,28 @@
+#include "traces/format/extra.h"
+
+void extra_append(Bytes *to, Extra extra) {
+    number_append(to, extra.kind);
+    number_append(to, extra.moment);
+    number_append(to, extra.number);
+    part_append(to, extra.bytes, extra.size);
+}
+
+bool extra_read(Cursor *cursor, Extra *extra) {
+    if (cursor->next == cursor->end)
+        return false;
+    extra->kind = number_read(cursor);
+    extra->moment = number_read(cursor);
+    extra->number = number_read(cursor);
+    const Cursor bytes = part_read(cursor);
+    extra->bytes = bytes.next;
+    extra->size = bytes.end - bytes.next;
+    return !cursor->failed;
+}
+
+bool extra_read_before(Cursor *cursor, uint64_t moment, Extra *extra) {
+    Cursor ahead = *cursor;
+    if (!extra_read(&ahead, extra) || extra->moment >= moment)
+        return false;
+    *cursor = ahead;
+    return true;
+}

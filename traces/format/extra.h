@@ -1,0 +1,35 @@
+/* What executing a schedule cannot tell. */
+#pragma once
+
+#include "isa/inst.h"
+#include "traces/format/cursor.h"
+
+/* The letters stand in the file. */
+typedef enum ExtraKind {
+    EXTRA_HASH = 'h',      /* `number` is wave_state_hash */
+    EXTRA_REGISTER = 'r',  /* the register with the code `number` takes these values */
+    EXTRA_MEMORY = 'm',    /* these bytes are at the address `number` */
+    EXTRA_GDS = 'g',       /* likewise */
+    EXTRA_LDS = 'l',       /* likewise */
+    EXTRA_REPEAT = 'x',    /* operation `number` is executed again, as it reads its registers late */
+    EXTRA_TOO_EARLY = 't', /* the instruction comes too early after operation `number`, and --stale acts on that */
+} ExtraKind;
+
+typedef struct Extra {
+    uint64_t kind;   /* ExtraKind */
+    uint64_t moment; /* 2 * N before the block's instruction N, and one more after it; they do not fall */
+    uint64_t number, size;
+    const uint8_t *bytes;
+} Extra;
+
+static inline bool reaches_gds(const Inst *inst) {
+    return inst->flags & INST_GDS || inst_info(inst)->flags & OPF_GWS;
+}
+
+void extra_append(Bytes *to, Extra extra);
+
+/* False at the end, or if the cursor has failed. */
+bool extra_read(Cursor *cursor, Extra *extra);
+
+/* Reads the next one only if it comes before `moment`. */
+bool extra_read_before(Cursor *cursor, uint64_t moment, Extra *extra);
