@@ -19,21 +19,18 @@ typedef struct Visit {
     Wave *wave;
     Simd *simd;
     Turn horizon;
-    Issue *issue; /* NULL unless an observer wants issues */
+    Turn whole_words_end; /* the horizon, rounded down to a word of the calendars */
+    Issue *issue;         /* NULL unless an observer wants issues, or branches are chosen */
     bool journaled;
     Journal *journal;
-    const Step *step;      /* of the wave's next instruction */
-    Turn earliest;         /* at which that can issue, whatever it is */
-    unsigned instructions; /* that take time */
-    bool ended_timelessly; /* with one that takes none, since nothing else would bound a stint's length */
+    const Step *step;  /* of the wave's next instruction */
+    Turn earliest;     /* at which that can issue, whatever it is */
+    uint32_t origin;   /* the step's index, less the instructions that have issued */
+    unsigned timeless; /* those of them that took no time */
 } Visit;
 
 ALWAYS_INLINE const Step *step_of_next(const Job *job, const Wave *wave) {
     return &job->steps[wave->next - job->code->ops];
-}
-
-ALWAYS_INLINE uint32_t index_of(const Visit *visit, const Step *step) {
-    return step - visit->unit->job->steps;
 }
 
 ALWAYS_INLINE bool is_observed(const Visit *visit) {
@@ -48,15 +45,24 @@ ALWAYS_INLINE bool in_window(Visit *visit, Turn turn) {
     return false;
 }
 
-ALWAYS_INLINE Turn book_turns(Visit *visit, Calendar *pipe, Turn from, unsigned cycles) {
+ALWAYS_INLINE uint64_t *receipt_of(const Visit *visit) {
     if (!visit->journaled)
-        return calendar_book(pipe, from, cycles / TURN);
-    return calendar_book_for(pipe, from, cycles / TURN, visit->journal->turns);
+        return NULL;
+    if (!visit->journal)
+        __builtin_unreachable();
+    return visit->journal->turns;
 }
 
-ALWAYS_INLINE void note_turn(Visit *visit, Turn turn) {
-    if (visit->journaled)
-        slot_mark(visit->journal->turns, turn);
+/* Books the pipe's first free turns from `from` on, if they begin in the window. Returns their end, or else 0. */
+ALWAYS_INLINE Turn book_pipe(Visit *visit, Pipe pipe, Turn from, unsigned turns) {
+    Calendar *calendar = &visit->simd->pipes[pipe];
+    if (G_LIKELY(from < visit->whole_words_end)) {
+        const Turn end = calendar_book_nearby(calendar, from, turns, receipt_of(visit));
+        if (G_LIKELY(end))
+            return end;
+    }
+    const Turn start = calendar_first_free(calendar, from);
+    return in_window(visit, start) ? calendar_book_far(calendar, start, turns, receipt_of(visit)) : 0;
 }
 
 ALWAYS_INLINE void note_lanes(Visit *visit, const Step *step) {
@@ -64,13 +70,13 @@ ALWAYS_INLINE void note_lanes(Visit *visit, const Step *step) {
         *visit->journal->lanes++ = __builtin_popcountll(wave_exec(visit->wave));
 }
 
-/* Call before the step is counted. */
+/* Call before a jump is counted. */
 ALWAYS_INLINE void note_step(Visit *visit, const Step *step, StepKind kind) {
     if (!visit->journaled || G_LIKELY(!(visit->journal->noted_kinds >> kind & 1)))
         return;
     const Scribe *scribe = visit->unit->scribe;
-    scribe->note_step(scribe->context, visit->journal, visit->wave, index_of(visit, step),
-                      visit->journal->issue_count + visit->instructions);
+    scribe->note_step(scribe->context, visit->journal, visit->wave, step->index,
+                      visit->journal->issue_count + step->index - visit->origin);
 }
 
 /* Call before the instructions execute. */
@@ -96,90 +102,90 @@ ALWAYS_INLINE void tell_issue(Visit *visit, unsigned length) {
     OBSERVERS_TELL(visit->unit->options->observer, issue, visit->issue);
 }
 
-ALWAYS_INLINE void finish(Visit *visit, const Step *step, Turn end) {
-    pace_finish(&visit->seat->pace, step, end);
+ALWAYS_INLINE void finish(Visit *visit, const Step *step, Turn end, bool lingers) {
+    pace_finish(&visit->seat->pace, step, end, lingers);
     visit->earliest = visit->seat->pace.resumes;
 }
 
-ALWAYS_INLINE void execute_private(Visit *visit, const Step *step, unsigned length) {
+ALWAYS_INLINE void finish_streak(Visit *visit, const Step *streak, Pipe pipe, Turn end) {
+    finish(visit, streak, end, true);
+    if (pipe == PIPE_VALU)
+        pace_expect_scalar(&visit->seat->pace, streak);
+    if (is_observed(visit))
+        holdups_after_step(&visit->simd->holdups, streak, pipe);
+}
+
+/* Executes `length` instructions from the visit's step, and moves that on. */
+ALWAYS_INLINE void execute_private(Visit *visit, unsigned length) {
     Wave *wave = visit->wave;
-    const Op *op = wave->next, *end = op + length;
-    wave->next = end;
+    const Op *op = wave->next;
+    const Step *step = visit->step;
+    visit->step += length;
+    wave->next += length;
     if (visit->journaled && step->flags & STEP_STREAK_SETS_EXEC) {
         do {
             op->run(wave, op);
-            note_lanes(visit, step++);
-        } while (++op < end);
+            op++;
+            note_lanes(visit, step);
+        } while (++step < visit->step);
         return;
     }
     do
         op->run(wave, op);
-    while (++op < end);
+    while (++op < wave->next);
 }
 
-/* Returns how many were executed, which is fewer if one fails. `wave->cycle` is then that at which they ended. */
-ALWAYS_INLINE unsigned execute_watched(Visit *visit, const Step *step, unsigned length, Turn start) {
+/* The same, but it stops if one fails. Returns the turn at which they ended. */
+ALWAYS_INLINE Turn execute_watched(Visit *visit, unsigned length, Turn start) {
     Wave *wave = visit->wave;
-    unsigned done = 0;
-    for (wave->cycle = cycle_of(visit->simd, start); done < length && wave->state == WAVE_RUNNING; done++) {
+    for (wave->cycle = cycle_of(visit->simd, start); length && wave->state == WAVE_RUNNING; length--) {
         wave_step(wave);
-        note_lanes(visit, &step[done]);
-        wave->cycle += step[done].cycles;
+        note_lanes(visit, visit->step);
+        wave->cycle += visit->step++->cycles;
     }
-    return done;
+    return wave->cycle / TURN;
+}
+
+/* Each issue_ function returns whether the wave goes on in this visit. */
+
+ALWAYS_INLINE bool issue_private_streak(Visit *visit, const Step *streak, Pipe pipe) {
+    const Turn from = MAX(visit->earliest, pipe == PIPE_SCALAR ? visit->seat->pace.scalar_ready : 0);
+    const Turn end = book_pipe(visit, pipe, from, streak->turns);
+    if (!end)
+        return false;
+    finish_streak(visit, streak, pipe, end);
+    execute_private(visit, streak->length);
+    return true;
 }
 
 /* Takes the same turns as booking the streak whole would, but knows which instruction gets which. */
-ALWAYS_INLINE Turn issue_streak_in_pieces(Visit *visit, const Step *streak, Turn ready, Turn start) {
+ALWAYS_INLINE bool issue_streak_in_pieces(Visit *visit, const Step *streak) {
     Calendar *pipe = &visit->simd->pipes[streak->pipe];
     Pace *pace = &visit->seat->pace;
-    for (const Step *step = streak, *after = streak + streak->length;;) {
+    Turn ready = pace_scalar_ready(pace, streak), start = calendar_first_free(pipe, MAX(ready, visit->earliest)), end;
+    if (!in_window(visit, start))
+        return false;
+    for (const Step *step = streak, *after = streak + streak->length;; step = visit->step) {
         const unsigned room = TURN * calendar_room(pipe, start);
-        unsigned length = streak->length, cycles = streak->streak_cycles;
+        unsigned length = streak->length, cycles = TURN * streak->turns;
         if (step != streak || cycles > room)
             for (length = 1, cycles = step->cycles; step + length < after && cycles + step[length].cycles <= room;)
                 cycles += step[length++].cycles;
-        Turn end = book_turns(visit, pipe, start, cycles);
+        end = calendar_book_far(pipe, start, cycles / TURN, receipt_of(visit));
         begin_issue(visit, step, ready, end - cycles / TURN);
-        if (visit->issue && streak->flags & STEP_PRIVATE) {
-            execute_private(visit, step, length);
-        } else {
-            length = execute_watched(visit, step, length, end - cycles / TURN);
-            end = visit->wave->cycle / TURN;
-        }
-        tell_issue(visit, length);
-        visit->step = step += length;
-        if (step == after || visit->wave->state != WAVE_RUNNING)
-            return end;
+        if (visit->issue && streak->kind != STEP_WATCHED)
+            execute_private(visit, length);
+        else
+            end = execute_watched(visit, length, end - cycles / TURN);
+        tell_issue(visit, visit->step - step);
+        if (visit->step == after || visit->wave->state != WAVE_RUNNING)
+            break;
         ready = pace->finished = pace->resumes = end;
         start = calendar_first_free(pipe, end);
     }
-}
-
-ALWAYS_INLINE bool issue_streak(Visit *visit, const Step *step) {
-    Pace *pace = &visit->seat->pace;
-    Calendar *pipe = &visit->simd->pipes[step->pipe];
-    const Turn ready = pace_scalar_ready(pace, step);
-    const Turn from = MAX(ready, visit->earliest), start = calendar_first_free(pipe, from);
-    if (!in_window(visit, start))
-        return false;
-    Turn end;
-    if (!visit->issue && G_LIKELY(step->flags & STEP_PRIVATE)) {
-        end = book_turns(visit, pipe, from, step->streak_cycles); /* so the host need not wait for `start` */
-        execute_private(visit, step, step->length);
-        visit->step += step->length;
-    } else {
-        end = issue_streak_in_pieces(visit, step, ready, start);
-    }
-    finish(visit, step, end);
-    pace_expect_scalar(pace, step);
-    if (is_observed(visit)) {
-        pace_name_scalar(pace, step, index_of(visit, step));
-        holdups_after_step(&visit->simd->holdups, step);
-    }
-    note_step(visit, step, STEP_ALU);
-    visit->instructions += visit->step - step;
-    return true;
+    finish_streak(visit, streak, streak->pipe, end);
+    note_step(visit, streak, STEP_WATCHED);
+    return visit->wave->state == WAVE_RUNNING;
 }
 
 static void refresh_probes(const ComputeUnit *unit, Seat *seat, Turn turn) {
@@ -217,12 +223,13 @@ static void wake_others(const Berth *berth, const Seat *waker, uint64_t cycle) {
 
 ALWAYS_INLINE void note_trip(Visit *visit, const Step *step, const Passage *passage, Turn returns, Turn read_out) {
     const uint64_t cycle = visit->wave->cycle, queued = MAX(passage->starts, cycle) - cycle;
-    const Trip trip = {returns - cycle / TURN, step->raises.count[COUNTER_EXP] ? read_out - cycle / TURN : 0,
-                       passage->conflict_delay, queued != 0,
-                       (queued != 0) & (2 * (uint64_t)passage->conflict_delay > queued)};
-    holdups_after_trip(&visit->simd->holdups, step, &trip);
+    const Holdup holdup = queued && 2 * (uint64_t)passage->conflict_delay > queued ? HOLDUP_CONFLICT
+                          : queued || step->flags & STEP_SLOW                      ? HOLDUP_BUSY
+                                                                                   : HOLDUP_ARBITRATION;
+    visit->simd->holdups.of_pipe[step->pipe] = holdup;
     if (visit->journaled)
-        *visit->journal->trips++ = trip;
+        *visit->journal->trips++ =
+            (Trip){returns - cycle / TURN, read_out ? read_out - cycle / TURN : 0, passage->conflict_delay, holdup};
 }
 
 /* Puts the operation on the wave's counters, behind the earlier ones that it may not overtake. */
@@ -231,12 +238,11 @@ ALWAYS_INLINE void put_in_flight(Visit *visit, const Step *step, StepKind kind, 
     Turn returns = MAX(first_turn(visit->simd, passage->returns), seat->pace.finished);
     if (kind != STEP_SMEM && step->queue != QUEUE_SMEM)
         returns = seat->queue_returns[step->queue] = MAX(returns, seat->queue_returns[step->queue]);
-    Turn read_out = returns;
-    if (concerns(kind, step, COUNTER_EXP))
+    Turn read_out = 0;
+    if (concerns(kind, step, COUNTER_EXP) && step->raises.count[COUNTER_EXP])
         read_out = MIN(returns, first_turn(visit->simd, passage->starts + visit->unit->job->machine->export_latency));
-    const InFlightEntry entry = is_observed(visit)
-                                    ? (InFlightEntry){returns, index_of(visit, step), passage->conflict_delay}
-                                    : (InFlightEntry){returns};
+    const InFlightEntry entry =
+        is_observed(visit) ? (InFlightEntry){returns, step->index, passage->conflict_delay} : (InFlightEntry){returns};
     pace_raise(&seat->pace, step, kind, entry, read_out);
     if (is_observed(visit))
         note_trip(visit, step, passage, returns, read_out);
@@ -265,32 +271,16 @@ ALWAYS_INLINE void pass_on(Visit *visit, const Step *step, StepKind kind, uint64
     put_in_flight(visit, step, kind, passage);
 }
 
-/* Each of these three finds the first turn from `*start` on that is free for the instruction, and books it if that is
- * in the window. One that is held up between its turns counts as issuing when the last of them would have it. */
-ALWAYS_INLINE bool book_internal(Visit *visit, const Step *step, Turn *start) {
-    uint8_t *counts = visit->simd->internal_count;
+/* These two are as book_single. */
+ALWAYS_INLINE bool book_internal(Visit *visit, Turn *start) {
+    uint8_t *room = visit->simd->internal_room;
     for (; in_window(visit, *start); ++*start)
-        if (G_LIKELY(counts[*start % PAGE_TURNS] < visit->unit->job->machine->internal_per_turn) || !step->cycles) {
-            counts[*start % PAGE_TURNS] += step->cycles != 0;
-            if (step->cycles)
-                note_turn(visit, *start);
+        if (G_LIKELY(room[*start % PAGE_TURNS])) {
+            room[*start % PAGE_TURNS]--;
+            slots_mark(receipt_of(visit), *start, 1);
             return true;
         }
     return false;
-}
-
-ALWAYS_INLINE bool book_pipe(Visit *visit, const Step *step, Turn *start) {
-    Calendar *pipe = &visit->simd->pipes[step->pipe];
-    *start = calendar_first_free(pipe, *start);
-    if (!in_window(visit, *start))
-        return false;
-    if (G_LIKELY(step->cycles == TURN)) {
-        slot_mark(pipe->taken, *start);
-        note_turn(visit, *start);
-    } else {
-        *start = book_turns(visit, pipe, *start, step->cycles) - step->cycles / TURN;
-    }
-    return true;
 }
 
 ALWAYS_INLINE bool book_matrix(Visit *visit, const Step *step, Turn *start) {
@@ -300,10 +290,51 @@ ALWAYS_INLINE bool book_matrix(Visit *visit, const Step *step, Turn *start) {
     if (!in_window(visit, *start))
         return false;
     *start = calendar_first_free(valu, calendar_book(matrix, *start, step->service / TURN) - step->service / TURN);
-    calendar_book(valu, *start, step->valu_cycles / TURN);
+    calendar_book(valu, *start, step->valu_turns);
     if (visit->journaled && *start < visit->unit->page_end / TURN)
-        note_turn(visit, *start);
+        slots_mark(receipt_of(visit), *start, 1);
     return true;
+}
+
+/* These two spell out what they can for the common kinds, so that it is constant. */
+ALWAYS_INLINE Pipe pipe_of(const Step *step, StepKind kind) {
+    switch (kind) {
+    case STEP_INTERNAL: return PIPE_NONE;
+    case STEP_MATRIX: return PIPE_MATRIX;
+    case STEP_BRANCH: return PIPE_BRANCH;
+    case STEP_SMEM: return PIPE_SCALAR;
+    case STEP_VMEM: return PIPE_VMEM;
+    case STEP_LDS: return PIPE_LDS;
+    default: return step->pipe;
+    }
+}
+
+ALWAYS_INLINE unsigned turns_of(const Step *step, StepKind kind) {
+    return kind == STEP_SMEM || kind >= STEP_FIXED_LATENCY ? step->turns : 1;
+}
+
+/* Finds the instruction's first free turn from `*start` on, and books it if that is in the window. One that is held up
+ * between its turns counts as issuing when the last of them would have it. */
+ALWAYS_INLINE bool book_single(Visit *visit, const Step *step, StepKind kind, Turn *start) {
+    const unsigned turns = turns_of(step, kind);
+    if (kind == STEP_MATRIX)
+        return book_matrix(visit, step, start);
+    if (kind != STEP_SMEM && turns == 0)
+        return in_window(visit, *start);
+    if (pipe_of(step, kind) == PIPE_NONE)
+        return book_internal(visit, start);
+    const Turn end = book_pipe(visit, pipe_of(step, kind), *start, turns);
+    *start = end - turns;
+    return end;
+}
+
+ALWAYS_INLINE void follow_jump(Visit *visit, const Step *branch) {
+    visit->wave->jumped = false;
+    visit->step = step_of_next(visit->unit->job, visit->wave);
+    const TakenBranch jump = {branch->index + 1, visit->step->index};
+    visit->origin += jump.to - jump.from;
+    if (visit->journaled)
+        *visit->journal->jumps++ = jump;
 }
 
 /* `kind` is the step's, and a constant wherever speed matters. */
@@ -311,61 +342,69 @@ ALWAYS_INLINE bool issue_single(Visit *visit, const Step *step, StepKind kind) {
     ComputeUnit *unit = visit->unit;
     Seat *seat = visit->seat;
     Wave *wave = visit->wave;
+    const Pipe pipe = pipe_of(step, kind);
     const bool queues = kind == STEP_LDS || kind == STEP_VMEM, is_rare = kind >= STEP_FIXED_LATENCY;
     const bool branches = kind_branches(kind);
-    Turn ready = pace_counters_ready(&seat->pace, step, kind);
+    const bool counts = (kind != STEP_INTERNAL && kind != STEP_BRANCH) || step->counters;
+    Turn ready = counts ? pace_counters_ready(&seat->pace, step, kind) : 0;
     if (is_rare)
         ready = MAX(ready, pace_scalar_ready(&seat->pace, step));
-    Turn start = MAX(MAX(ready, visit->earliest), queues ? seat->queue_opens[step->pipe] : 0);
-    if (!(kind == STEP_MATRIX                                             ? book_matrix(visit, step, &start)
-          : kind == STEP_INTERNAL || (is_rare && step->pipe == PIPE_NONE) ? book_internal(visit, step, &start)
-                                                                          : book_pipe(visit, step, &start)))
+    Turn start = MAX(MAX(ready, visit->earliest), queues ? seat->queue_opens[pipe] : 0);
+    if (!book_single(visit, step, kind, &start))
         return false;
     begin_issue(visit, step, ready, start);
-    pace_retire(&seat->pace, step, kind);
-    finish(visit, step, start + step->cycles / TURN);
-    if (is_observed(visit) && kind != STEP_INTERNAL && !branches)
-        holdups_after_step(&visit->simd->holdups, step);
+    if (counts)
+        pace_retire(&seat->pace, step, kind);
+    const Turn end = start + turns_of(step, kind);
+    if (!branches)
+        finish(visit, step, end, kind == STEP_INTERNAL);
+    if (is_observed(visit) && (kind == STEP_MATRIX || is_rare))
+        holdups_after_step(&visit->simd->holdups, step, pipe);
     visit->step++;
 
     const uint64_t cycle = wave->cycle = cycle_of(visit->simd, start);
     if (is_rare && step->flags & STEP_PROBES)
         refresh_probes(unit, seat, start);
-    if (!branches || G_LIKELY(!unit->options->choose_branch) || !force_branch(unit->options, wave))
+    if (!branches || !visit->issue || !unit->options->choose_branch || !force_branch(unit->options, wave))
         wave_step(wave);
 
     Passage passage;
-    if (kind_has_passage(kind)) {
+    if (kind_has_passage(kind))
         pass_on(visit, step, kind, cycle, &passage);
-    } else if (branches && wave->jumped) {
-        wave->jumped = false;
-        visit->step = step_of_next(unit->job, wave);
-        pace_jump(&seat->pace, step, start);
-        visit->earliest = seat->pace.resumes;
-        if (visit->journaled)
-            *visit->journal->jumps++ = (TakenBranch){index_of(visit, step) + 1, index_of(visit, visit->step)};
-    } else if (kind == STEP_PRIORITY) {
+    else if (kind == STEP_PRIORITY)
         unit->priorities |= 1U << wave->priority;
-    } else if (kind == STEP_WAKEUP) {
+    else if (kind == STEP_WAKEUP)
         wake_others(visit->berth, seat, cycle + TURN);
-    }
-    tell_issue(visit, 1);
     note_lanes(visit, step);
     note_step(visit, step, kind);
-    visit->instructions += step->cycles != 0;
-    if (!visit->journaled || !(kind == STEP_INTERNAL || is_rare) || G_LIKELY(step->cycles))
-        return true;
-    visit->ended_timelessly = true;
-    seat->due = cycle_of(visit->simd, visit->earliest);
-    return false;
+    if (branches && wave->jumped) {
+        finish(visit, step, end, true);
+        follow_jump(visit, step);
+    } else if (branches) {
+        finish(visit, step, end, false);
+    }
+    tell_issue(visit, 1);
+    if (is_rare && step->turns == 0) {
+        visit->timeless++;
+        seat->due = cycle_of(visit->simd, visit->earliest);
+        if (visit->journaled)
+            return false; /* nothing else would bound a stint's length */
+    }
+    return wave->state == WAVE_RUNNING;
 }
 
-ALWAYS_INLINE bool issue(Visit *visit) {
+ALWAYS_INLINE bool issue_next(Visit *visit) {
     const Step *step = visit->step;
-    if (step->kind == STEP_ALU)
-        return issue_streak(visit, step);
+    if (!visit->issue && G_LIKELY(step->kind == STEP_VALU))
+        return issue_private_streak(visit, step, PIPE_VALU);
+    if (!visit->issue && step->kind == STEP_SALU)
+        return issue_private_streak(visit, step, PIPE_SCALAR);
     switch ((StepKind)step->kind) {
+    case STEP_VALU:
+    case STEP_SALU:
+    case STEP_WATCHED: return issue_streak_in_pieces(visit, step);
     case STEP_INTERNAL: return issue_single(visit, step, STEP_INTERNAL);
+    case STEP_MATRIX: return issue_single(visit, step, STEP_MATRIX);
     case STEP_BRANCH: return issue_single(visit, step, STEP_BRANCH);
     case STEP_SMEM: return issue_single(visit, step, STEP_SMEM);
     case STEP_VMEM: return issue_single(visit, step, STEP_VMEM);
@@ -383,10 +422,12 @@ ALWAYS_INLINE bool visit_wave(ComputeUnit *unit, Berth *berth, Seat *seat, uint6
                    seat->wave,
                    seat->simd,
                    first_turn(seat->simd, horizon),
+                   first_turn(seat->simd, horizon) / WORD_SLOTS * WORD_SLOTS,
                    event,
                    journaled,
                    .step = step_of_next(unit->job, seat->wave),
                    .earliest = seat->due / TURN};
+    visit.origin = visit.step->index;
     StintEnd over = {seat->pace.resumes, visit.earliest};
     if (journaled) {
         if (G_UNLIKELY(seat->bookmark.block != seat->bookmark.journal->block))
@@ -395,16 +436,16 @@ ALWAYS_INLINE bool visit_wave(ComputeUnit *unit, Berth *berth, Seat *seat, uint6
         over.first_jump = visit.journal->jumps;
         journal_open_stint(&seat->bookmark, &seat->pace, seat->simd->holdups);
     }
-    while (issue(&visit) && visit.wave->state == WAVE_RUNNING)
+    while (issue_next(&visit))
         continue;
-    unit->instructions += visit.instructions;
     over.finished = seat->pace.finished;
-    over.next = index_of(&visit, visit.step);
-    over.length = visit.instructions + visit.ended_timelessly;
+    over.next = visit.step->index;
+    over.length = visit.step->index - visit.origin;
+    unit->instructions += over.length - visit.timeless;
     over.ends = visit.wave->state == WAVE_ENDED;
     if (journaled && over.length && journal_close_stint(visit.journal, &over))
         unit->scribe->attend(visit.journal, visit.wave);
-    return visit.ended_timelessly && visit.wave->state == WAVE_RUNNING;
+    return journaled && visit.timeless && visit.wave->state == WAVE_RUNNING;
 }
 
 void PER_PATH(issue_until)(ComputeUnit *unit, Berth *berth, Seat *seat, uint64_t horizon) {

@@ -21,10 +21,9 @@ typedef struct Stint {
     uint32_t next;     /* the index of the wave's instruction after it */
     uint16_t span;     /* bits of its bitmap, which has one set for each turn of issuing */
     uint16_t track, jump_count;
-    Holdups holdups;      /* as they were before it */
     uint8_t linger_cause; /* Cause; 0 if it has no linger */
     uint8_t ends;         /* 1 if the wave does */
-    uint8_t zero[6];
+    Holdups holdups;      /* as they were before it */
 } Stint;
 
 /* Indices: of the instruction after the branch, and of its target. */

@@ -10,7 +10,7 @@ typedef struct Pace {
     Turn resumes;  /* and stops lingering */
     Turn scalar_ready;
     Cause linger_cause;
-    uint32_t scalar_producer; /* index into the code; kept only for observers */
+    uint32_t scalar_producer; /* index into the code */
     InFlight counters[COUNTER_COUNT];
 } Pace;
 
@@ -51,26 +51,19 @@ ALWAYS_INLINE void pace_retire(Pace *pace, const Step *step, StepKind kind) {
         in_flight_keep(&pace->counters[counter], step->limits.count[counter]);
 }
 
-ALWAYS_INLINE void pace_finish(Pace *pace, const Step *step, Turn end) {
+/* `lingers` is false only for a branch that is not taken. */
+ALWAYS_INLINE void pace_finish(Pace *pace, const Step *step, Turn end, bool lingers) {
     pace->finished = end;
-    pace->resumes = end + step->delay / TURN;
+    pace->resumes = end + (lingers ? step->delay : 0);
     pace->linger_cause = step->delay_cause;
-}
-
-/* The branch, which issued at `start`, has been taken. */
-ALWAYS_INLINE void pace_jump(Pace *pace, const Step *step, Turn start) {
-    pace->resumes = start + step->service / TURN;
-    pace->linger_cause = CAUSE_BRANCH;
 }
 
 /* Call when the streak has finished. */
 ALWAYS_INLINE void pace_expect_scalar(Pace *pace, const Step *streak) {
-    pace->scalar_ready = MAX(pace->scalar_ready, pace->finished + streak->scalar_lag / TURN);
-}
-
-/* Likewise, if stalls are to be explained. `op` is the index of the streak's first instruction. */
-ALWAYS_INLINE void pace_name_scalar(Pace *pace, const Step *streak, uint32_t op) {
-    pace->scalar_producer = streak->scalar_lag ? op + streak->scalar_producer : pace->scalar_producer;
+    if (!streak->scalar_lag)
+        return;
+    pace->scalar_ready = MAX(pace->scalar_ready, pace->finished + streak->scalar_lag);
+    pace->scalar_producer = streak->index + streak->scalar_producer;
 }
 
 /* Puts an operation on its counters. EXPCNT falls as soon as its data has been read out. */

@@ -82,7 +82,7 @@ static void add_to_totals(Profiler *profiler, const ProfileRow *row, const Inst 
     profile->conflict_cycles += row->traffic.conflict_cycles;
     if (step->pipe == PIPE_MATRIX) {
         profiler->busy[PIPE_MATRIX] += row->issues * step->service;
-        profiler->busy[PIPE_VALU] += row->issues * step->valu_cycles;
+        profiler->busy[PIPE_VALU] += row->issues * step->valu_turns * TURN;
     } else if (step->pipe != PIPE_VMEM) {
         profiler->busy[step->pipe] += row->issue_cycles;
     }

@@ -12,10 +12,12 @@ enum { STALL_LINGER, STALL_DEPENDENCY, STALL_CONFLICT, STALL_UNIT, STALL_PARTS }
 
 #define NOTHING_AWAITED UINT32_MAX
 
-/* Why a wave would have to wait for each pipe of a SIMD, by what used it last: a bit for each Pipe. One with neither
- * bit could take an instruction each turn, so it would be lost to another wave. */
+/* Why a wave would have to wait for a pipe, by what used it last. One that could take an instruction each turn would be
+ * lost to another wave. */
+typedef enum Holdup { HOLDUP_ARBITRATION, HOLDUP_BUSY, HOLDUP_CONFLICT } Holdup;
+
 typedef struct Holdups {
-    uint8_t busy, conflicted;
+    uint8_t of_pipe[PIPE_COUNT];
 } Holdups;
 
 /* What became of an operation that returns later. Times are turns from its issue. */
@@ -23,24 +25,21 @@ typedef struct Trip {
     uint32_t returns;
     uint32_t read_out;       /* EXPCNT falls; 0 if it does not raise that */
     uint32_t conflict_delay; /* cycles, as in Passage */
-    uint16_t queued;         /* 1 if it had to wait behind others */
-    uint16_t conflicted;     /* 1 if that was mostly for bank conflicts */
+    uint32_t holdup;         /* of its pipe, afterwards */
 } Trip;
 
-ALWAYS_INLINE void holdups_after_step(Holdups *holdups, const Step *step) {
-    holdups->busy = (holdups->busy & ~(1U << step->pipe)) | step->busy_pipes;
-}
-
-/* Call after holdups_after_step. */
-ALWAYS_INLINE void holdups_after_trip(Holdups *holdups, const Step *step, const Trip *trip) {
-    holdups->busy |= trip->queued << step->pipe;
-    holdups->conflicted = (holdups->conflicted & ~(1U << step->pipe)) | trip->conflicted << step->pipe;
+/* `pipe` is the step's. For one that returns later, its Trip has the last word. */
+ALWAYS_INLINE void holdups_after_step(Holdups *holdups, const Step *step, Pipe pipe) {
+    holdups->of_pipe[pipe] = step->flags & STEP_SLOW ? HOLDUP_BUSY : HOLDUP_ARBITRATION;
+    if (pipe == PIPE_MATRIX)
+        holdups->of_pipe[PIPE_VALU] = HOLDUP_BUSY;
 }
 
 static inline Cause holdup_of(Holdups holdups, const Step *step) {
-    return holdups.conflicted >> step->pipe & 1 ? CAUSE_BANK_CONFLICT
-           : holdups.busy >> step->pipe & 1     ? CAUSE_UNIT_BUSY
-                                                : CAUSE_ARBITRATION;
+    const Holdup holdup = holdups.of_pipe[step->pipe];
+    return holdup == HOLDUP_CONFLICT ? CAUSE_BANK_CONFLICT
+           : holdup == HOLDUP_BUSY   ? CAUSE_UNIT_BUSY
+                                     : CAUSE_ARBITRATION;
 }
 
 static inline uint32_t explain_dependency(Pace *pace, const Step *step, Turn ready, Stall *stalls) {

@@ -14,7 +14,7 @@ ComputeUnit *unit_create(const Job *job, const RunOptions *options) {
     const VectorPath path = job->code->context.path;
     unit->job = job;
     unit->options = options;
-    bool wants_issues = false;
+    bool wants_issues = options->choose_branch;
     for (const Observer *observer = options->observer; observer; observer = observer->next) {
         wants_issues |= observer->issue != NULL;
         unit->scribe = observer->scribe ?: unit->scribe;
@@ -43,13 +43,13 @@ static void turn_page(ComputeUnit *unit) {
     const uint64_t start = unit->next_cycle / PAGE_CYCLES * PAGE_CYCLES;
     unit->page_end = start + PAGE_CYCLES;
     for (Simd *simd = unit->simds; simd < unit->simds + SIMD_COUNT; simd++) {
-        memset(simd->internal_count, 0, sizeof simd->internal_count);
+        memset(simd->internal_room, (int)unit->job->machine->internal_per_turn, sizeof simd->internal_room);
         for (Pipe pipe = PIPE_NONE + 1; pipe < PIPE_COUNT; pipe++)
-            calendar_turn_page(&simd->pipes[pipe], start / TURN, unit->page_end / TURN);
+            calendar_turn_page(&simd->pipes[pipe], start / TURN, PAGE_TURNS);
     }
-    calendar_turn_page(&unit->launches, start, unit->page_end);
+    calendar_turn_page(&unit->launches, start, PAGE_CYCLES);
     for (Station station = 0; station < STATION_COUNT; station++)
-        calendar_turn_page(&unit->paths.stations[station], start, unit->page_end);
+        calendar_turn_page(&unit->paths.stations[station], start, PAGE_CYCLES);
 }
 
 static void seat_wave(ComputeUnit *unit, Seat *seat, Wave *wave, uint64_t cycle) {
@@ -100,11 +100,11 @@ void unit_start(ComputeUnit *unit, unsigned index, Report *report) {
     unit->instructions = unit->instructions_at_progress = unit->seat_count = 0;
     unit->observations = observations_create(report);
     memory_paths_restart(&unit->paths);
-    unit->launches.busy_until = 0;
+    calendar_empty(&unit->launches);
     for (Simd *simd = unit->simds; simd < unit->simds + SIMD_COUNT; simd++) {
         simd->holdups = (Holdups){0};
         for (Pipe pipe = 0; pipe < PIPE_COUNT; pipe++)
-            simd->pipes[pipe].busy_until = 0;
+            calendar_empty(&simd->pipes[pipe]);
     }
     turn_page(unit);
     for (unsigned i = 0; i < occupancy->groups; i++) {

@@ -12,8 +12,8 @@
 
 typedef struct Simd {
     unsigned index;
-    Holdups holdups;                    /* kept only for observers */
-    uint8_t internal_count[PAGE_TURNS]; /* the instructions in each turn that use no pipe */
+    Holdups holdups;                   /* kept only for observers */
+    uint8_t internal_room[PAGE_TURNS]; /* in each turn, for instructions that use no pipe */
     Calendar pipes[PIPE_COUNT];
 } Simd;
 

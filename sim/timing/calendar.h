@@ -12,13 +12,11 @@ enum { PAGE_CYCLES = 2048, WORD_SLOTS = 64, CALENDAR_WORDS = PAGE_CYCLES / WORD_
 
 /* All zero is empty, and has no page yet. */
 typedef struct Calendar {
-    uint64_t listed_until; /* a multiple of WORD_SLOTS; slots of the page before this have a bit in `taken` */
-    uint64_t busy_until;   /* those from there to here are all taken */
-    uint64_t taken[CALENDAR_WORDS];
+    uint64_t taken[CALENDAR_WORDS]; /* a bit for each slot of the page */
+    uint64_t listed_until;          /* a multiple of WORD_SLOTS in the page, or its end */
+    uint64_t busy_until;            /* the slots from there to here are all taken */
+    uint64_t full_from, full_until; /* and so are these, which spares a long search */
 } Calendar;
-
-/* Begins the page of these slots. Nothing may be booked before it any more. */
-void calendar_turn_page(Calendar *calendar, uint64_t start, uint64_t end);
 
 static inline uint64_t next_word(uint64_t slot) {
     return (slot | (WORD_SLOTS - 1)) + 1;
@@ -28,18 +26,38 @@ static inline unsigned word_of(uint64_t slot) {
     return slot / WORD_SLOTS % CALENDAR_WORDS;
 }
 
+static inline void calendar_empty(Calendar *calendar) {
+    calendar->busy_until = calendar->full_until = 0;
+}
+
+/* Begins the page of `slots` from `start`. Nothing may be booked before it any more. */
+ALWAYS_INLINE void calendar_turn_page(Calendar *calendar, uint64_t start, unsigned slots) {
+    uint64_t *words = &calendar->taken[word_of(start)];
+    const uint64_t overflow = MAX(calendar->busy_until, start) - start, end = start + slots;
+    calendar->listed_until = overflow < slots ? end : start;
+    calendar->busy_until = MAX(calendar->busy_until, end);
+    if (G_LIKELY(!overflow)) {
+#pragma GCC unroll 32
+        for (unsigned i = 0; i < slots / WORD_SLOTS; i++)
+            words[i] = 0;
+        return;
+    }
+    for (uint64_t first = 0; first < slots; first += WORD_SLOTS)
+        *words++ = overflow >= first + WORD_SLOTS ? UINT64_MAX : (UINT64_C(1) << (MAX(overflow, first) - first)) - 1;
+}
+
+/* A bit for each free slot from this one of the page to the end of its word. */
+ALWAYS_INLINE uint64_t calendar_open_slots(const Calendar *calendar, uint64_t slot) {
+    return ~calendar->taken[word_of(slot)] >> slot % WORD_SLOTS;
+}
+
 static inline uint64_t calendar_first_free(const Calendar *calendar, uint64_t slot) {
     for (; slot < calendar->listed_until; slot = next_word(slot)) {
-        const uint64_t open = ~calendar->taken[word_of(slot)] >> slot % WORD_SLOTS;
+        const uint64_t open = calendar_open_slots(calendar, slot);
         if (open)
             return slot + __builtin_ctzll(open);
     }
     return MAX(slot, calendar->busy_until);
-}
-
-/* Sets the bit of a slot of the page, in `taken` or in words like it. */
-static inline void slot_mark(uint64_t *words, uint64_t slot) {
-    words[word_of(slot)] |= UINT64_C(1) << slot % WORD_SLOTS;
 }
 
 /* At least this many slots in a row are free from `slot`, which is. */
@@ -48,35 +66,51 @@ static inline unsigned calendar_room(const Calendar *calendar, uint64_t slot) {
     return taken ? (uint64_t)__builtin_ctzll(taken) : next_word(slot) - slot;
 }
 
-/* `bits` has at least `count` bits set. */
-static inline uint64_t lowest_bits(uint64_t bits, unsigned count) {
-    return bits_scatter(UINT64_MAX >> (WORD_SLOTS - count), bits);
+/* Sets `bits`, which count from `slot`, in `taken` or in words like it. NULL is allowed. */
+ALWAYS_INLINE void slots_mark(uint64_t *words, uint64_t slot, uint64_t bits) {
+    if (words)
+        words[word_of(slot)] |= bits << slot % WORD_SLOTS;
 }
 
-/* Takes the first `count` (not 0) free slots from `from` on, which need not adjoin. Returns the slot after the last.
- * Those in the page are also set in `receipt`, which is like `taken`, or NULL. */
-static inline uint64_t calendar_book_for(Calendar *calendar, uint64_t from, uint64_t count, uint64_t *receipt) {
-    uint64_t slot = from;
+/* The slots that each function below books in the page are also marked in `receipt`. Each returns the slot after the
+ * last. `count` is not 0. */
+
+/* Takes the first `count` free slots from `from`, which is in the page, if its word has so many. Returns 0 if not. */
+ALWAYS_INLINE uint64_t calendar_book_nearby(Calendar *calendar, uint64_t from, uint64_t count, uint64_t *receipt) {
+    const uint64_t open = calendar_open_slots(calendar, from);
+    if (G_UNLIKELY((uint64_t)__builtin_popcountll(open) < count))
+        return 0;
+    const uint64_t booked = bits_scatter(UINT64_MAX >> (WORD_SLOTS - count), open);
+    slots_mark(calendar->taken, from, booked);
+    slots_mark(receipt, from, booked);
+    const uint64_t end = from + WORD_SLOTS - __builtin_clzll(booked);
+    if (!end)
+        __builtin_unreachable();
+    return end;
+}
+
+/* Takes the first `count` free slots from `from` on, which need not adjoin. */
+static inline uint64_t calendar_book_far(Calendar *calendar, uint64_t from, uint64_t count, uint64_t *receipt) {
+    uint64_t slot = from, end = 0;
+    if (from >= calendar->full_from && from <= calendar->full_until)
+        slot = calendar->full_until;
+    else
+        calendar->full_from = from;
     for (; slot < calendar->listed_until; slot = next_word(slot)) {
-        uint64_t *word = &calendar->taken[word_of(slot)];
-        const uint64_t open = ~*word & UINT64_MAX << slot % WORD_SLOTS;
-        const unsigned room = __builtin_popcountll(open);
-        if (G_LIKELY(room >= count)) {
-            const uint64_t booked = lowest_bits(open, count);
-            *word |= booked;
-            if (receipt)
-                receipt[word_of(slot)] |= booked;
-            return next_word(slot) - __builtin_clzll(booked);
-        }
-        *word |= open;
-        if (receipt)
-            receipt[word_of(slot)] |= open;
-        count -= room;
+        if ((end = calendar_book_nearby(calendar, slot, count, receipt)))
+            return calendar->full_until = end;
+        const uint64_t open = calendar_open_slots(calendar, slot);
+        slots_mark(calendar->taken, slot, open);
+        slots_mark(receipt, slot, open);
+        count -= __builtin_popcountll(open);
     }
     calendar->listed_until = MIN(calendar->listed_until, next_word(from));
-    return calendar->busy_until = MAX(slot, calendar->busy_until) + count;
+    return calendar->full_until = calendar->busy_until = MAX(slot, calendar->busy_until) + count;
 }
 
-static inline uint64_t calendar_book(Calendar *calendar, uint64_t from, uint64_t count) {
-    return calendar_book_for(calendar, from, count, NULL);
+/* The same, and quicker where they are near. */
+ALWAYS_INLINE uint64_t calendar_book(Calendar *calendar, uint64_t from, uint64_t count) {
+    const uint64_t end =
+        G_LIKELY(from < calendar->listed_until) ? calendar_book_nearby(calendar, from, count, NULL) : 0;
+    return G_LIKELY(end) ? end : calendar_book_far(calendar, from, count, NULL);
 }

@@ -30,6 +30,8 @@ void memory_paths_restart(MemoryPaths *paths) {
         cache_invalidate(caches[i]);
     cache_clear(&paths->last_level);
     paths->l2_start = paths->l2.clock;
-    for (Station station = 0; station < STATION_COUNT; station++)
-        paths->stations[station].busy_until = paths->owed[station] = 0;
+    for (Station station = 0; station < STATION_COUNT; station++) {
+        calendar_empty(&paths->stations[station]);
+        paths->owed[station] = 0;
+    }
 }

@@ -29,6 +29,10 @@ bool inst_invalidates(const Inst *inst) {
     return (info->unit == UNIT_VMEM || info->unit == UNIT_SMEM) && strstr(info->name, "INV");
 }
 
+static unsigned turns_of(unsigned cycles) {
+    return DIVIDE_UP(cycles, TURN);
+}
+
 static unsigned whole_turns(unsigned cycles) {
     return ROUND_UP(cycles, TURN);
 }
@@ -56,20 +60,20 @@ static void time_valu(Step *step, const Inst *inst, const Target *target, const 
         const unsigned blocked = shape.sparse ? machine->sparse_matrix_valu_cycles : machine->dense_matrix_valu_cycles;
         step->kind = STEP_MATRIX;
         step->pipe = PIPE_MATRIX;
-        step->busy_pipes = 1 << PIPE_MATRIX | 1 << PIPE_VALU;
+        step->flags |= STEP_SLOW;
         step->service = TURN * shape.passes;
-        step->valu_cycles = shape.class == MATRIX_XDL ? MIN(whole_turns(blocked), step->service) : step->service;
+        step->valu_turns = shape.class == MATRIX_XDL ? MIN(turns_of(blocked), shape.passes) : shape.passes;
         return;
     }
-    step->kind = STEP_ALU;
+    step->kind = STEP_VALU;
     step->pipe = PIPE_VALU;
     step->cycles = valu_cycles(machine, inst_info(inst)->rate);
     if (valu_has_scalar_result(inst))
-        step->scalar_lag = MAX(whole_turns(machine->scalar_result_cycles), step->cycles) - step->cycles;
+        step->scalar_lag = turns_of(MAX(machine->scalar_result_cycles, step->cycles) - step->cycles);
 }
 
 static void time_salu(Step *step, const Inst *inst, const Machine *machine) {
-    step->kind = inst_probes(inst) ? STEP_PROBE : STEP_ALU;
+    step->kind = inst_probes(inst) ? STEP_PROBE : STEP_SALU;
     step->pipe = PIPE_SCALAR;
     step->flags |= STEP_NEEDS_SCALAR;
     if (strstr(inst_info(inst)->name, "SAVEEXEC") || g_str_has_prefix(inst_info(inst)->name, "S_SETREG"))
@@ -138,11 +142,11 @@ static unsigned sleep_cycles(const Target *target, unsigned amount) {
 static void time_internal(Step *step, const Inst *inst, const Target *target, const Machine *machine) {
     switch (inst->opcode) {
     case OP_S_NOP:
-        step->delay = TURN * (inst_wait_states(target, inst) - 1);
+        step->delay = inst_wait_states(target, inst) - 1;
         step->delay_cause = CAUSE_NOP;
         break;
     case OP_S_SLEEP:
-        step->delay = MAX(sleep_cycles(target, inst->immediate), TURN) - TURN;
+        step->delay = MAX(sleep_cycles(target, inst->immediate) / TURN, 1) - 1;
         step->delay_cause = CAUSE_SLEEP;
         break;
     case OP_S_WAITCNT: step->limits = waitcnt_decode(target, inst->immediate); break;
@@ -179,14 +183,20 @@ static Step step_of(const Inst *inst, const Target *target, const Machine *machi
         step.cycles = whole_turns(machine->export_cycles);
         time_fixed(&step, QUEUE_EXPORT, machine->export_latency);
         break;
-    default: step.cycles = 0; break;
+    default:
+        step.kind = STEP_META;
+        step.cycles = 0;
+        break;
     }
     if (inst->opcode == OP_EDGE)
         step.kind = STEP_EDGE;
-    if (kind_branches(step.kind))
-        step.service = whole_turns(machine->taken_branch_cycles);
-    if (step.cycles > TURN)
-        step.busy_pipes = 1 << step.pipe;
+    step.turns = step.cycles / TURN;
+    if (kind_branches(step.kind)) {
+        step.delay = turns_of(machine->taken_branch_cycles) - step.turns;
+        step.delay_cause = CAUSE_BRANCH;
+    }
+    if (step.turns > 1)
+        step.flags |= STEP_SLOW;
     if (inst_writing(inst, REG_EXEC) || inst_writing(inst, REG_EXEC + 1))
         step.flags |= STEP_SETS_EXEC | STEP_STREAK_SETS_EXEC;
     if (info->flags & OPF_END || inst->opcode == OP_UNREACHABLE)
@@ -207,26 +217,25 @@ static bool feeds(const Inst *writer, const Inst *reader, Reg least) {
 }
 
 /* The stalls that the hardware itself puts between an ALU instruction and the one after it. */
-static unsigned interlock_cycles(const Inst *inst, const Inst *next, const Machine *machine) {
+static unsigned interlock_turns(const Inst *inst, const Inst *next, const Machine *machine) {
     if (inst_info(next)->flags & OPF_CONDITIONAL && feeds(inst, next, REG_S0))
-        return whole_turns(machine->fresh_condition_cycles);
+        return turns_of(machine->fresh_condition_cycles);
     if (inst_info(next)->unit == UNIT_VMEM && feeds(inst, next, REG_V0))
-        return whole_turns(machine->fresh_vgpr_cycles);
+        return turns_of(machine->fresh_vgpr_cycles);
     return 0;
 }
 
 /* Makes the single instruction's step the start of the streak that follows it. */
 static void join_streak(Step *first) {
     const Step *rest = first + 1;
-    const unsigned own_lag = MAX(first->scalar_lag, rest->streak_cycles) - rest->streak_cycles;
+    const unsigned own_lag = MAX(first->scalar_lag, rest->turns) - rest->turns;
     first->scalar_lag = MAX(own_lag, rest->scalar_lag);
     first->scalar_producer = own_lag > rest->scalar_lag ? 0 : 1 + rest->scalar_producer;
     first->length += rest->length;
-    first->streak_cycles += rest->streak_cycles;
+    first->turns += rest->turns;
     first->delay = rest->delay;
-    first->busy_pipes |= rest->busy_pipes;
-    first->flags &= rest->flags | ~STEP_PRIVATE;
-    first->flags |= rest->flags & STEP_STREAK_SETS_EXEC;
+    first->kind = MAX(first->kind, rest->kind);
+    first->flags |= rest->flags & (STEP_SLOW | STEP_STREAK_SETS_EXEC);
 }
 
 unsigned window_of(const Code *code, const Machine *machine) {
@@ -238,18 +247,20 @@ unsigned window_of(const Code *code, const Machine *machine) {
 
 Step *steps_create(const Code *code, const Machine *machine) {
     const Inst *insts = code->insts.items;
-    Step *steps = g_new(Step, code->insts.count);
+    Step *steps = g_new(Step, code->insts.count + 1);
+    steps[code->insts.count] = (Step){.index = code->insts.count};
     const unsigned longest = MIN(LONGEST_STREAK, window_of(code, machine) / TURN);
     for (size_t i = code->insts.count; i-- > 0;) {
         Step *step = &steps[i];
         *step = step_of(&insts[i], code->context.target, machine);
-        step->streak_cycles = step->cycles;
-        if (step->kind != STEP_ALU)
+        step->index = i;
+        if (!kind_is_streak(step->kind))
             continue;
-        step->delay = interlock_cycles(&insts[i], &insts[i + 1], machine);
+        step->delay = interlock_turns(&insts[i], &insts[i + 1], machine);
         step->delay_cause = CAUSE_INTERLOCK;
-        step->flags |= code->ops[i].is_private && !code->ops[i].watched ? STEP_PRIVATE : 0;
-        if (!step->delay && step[1].kind == STEP_ALU && step[1].pipe == step->pipe && step[1].length < longest)
+        if (!code->ops[i].is_private || code->ops[i].watched)
+            step->kind = STEP_WATCHED;
+        if (!step->delay && kind_is_streak(step[1].kind) && step[1].pipe == step->pipe && step[1].length < longest)
             join_streak(step);
     }
     return steps;

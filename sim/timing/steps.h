@@ -48,7 +48,9 @@ const char *pipe_name(Pipe pipe);
 const char *cause_name(Cause cause);
 
 typedef enum StepKind {
-    STEP_ALU,      /* VALU or SALU, perhaps the first of a streak */
+    STEP_VALU, /* these two start a streak in which all is private and unwatched */
+    STEP_SALU,
+    STEP_WATCHED,  /* any other streak */
     STEP_INTERNAL, /* it uses no pipe, and at most waits */
     STEP_MATRIX,
     STEP_BRANCH,
@@ -58,7 +60,8 @@ typedef enum StepKind {
     /* The rest are rare. */
     STEP_FIXED_LATENCY, /* exports, messages, GDS, timers, cache operations */
     STEP_PROBE,         /* s_getreg */
-    STEP_EDGE,          /* a branch of MIR that takes no time */
+    STEP_META,          /* an instruction of MIR that takes no time */
+    STEP_EDGE,          /* and a branch that takes none */
     STEP_PRIORITY,
     STEP_WAKEUP,
 } StepKind;
@@ -66,7 +69,7 @@ typedef enum StepKind {
 typedef enum StepFlag {
     STEP_NEEDS_SCALAR = 1 << 0, /* it waits for the scalar result of a VALU operation */
     STEP_PROBES = 1 << 1,       /* see Wave.probes */
-    STEP_PRIVATE = 1 << 2,      /* all of its streak is private and unwatched */
+    STEP_SLOW = 1 << 2,         /* its streak holds the pipe for more than a turn an instruction */
     STEP_WRITES = 1 << 3,       /* a store or an atomic */
     STEP_BYPASSES_L1 = 1 << 4,
     STEP_INVALIDATES = 1 << 5, /* its unit's first-level cache */
@@ -80,19 +83,23 @@ typedef struct Step {
     uint8_t pipe, flags;
     uint8_t length;          /* of the streak from here */
     uint16_t cycles;         /* for which this one instruction holds the wave */
-    uint16_t streak_cycles;  /* and the streak does */
-    uint16_t scalar_lag;     /* from the streak's end until its last scalar result is there */
-    uint8_t scalar_producer; /* which of its instructions gives that */
-    uint8_t busy_pipes;      /* a bit for each that the streak holds for more than a turn an instruction */
-    uint16_t delay;          /* after the streak, before the wave goes on */
+    uint16_t turns;          /* and the streak does */
+    uint16_t delay;          /* turns after the streak, before the wave goes on; for a branch, only if it is taken */
     uint8_t delay_cause;     /* Cause */
+    uint8_t scalar_lag;      /* turns from the streak's end until its last scalar result is there */
+    uint8_t scalar_producer; /* which of its instructions gives that */
     uint8_t counters;        /* a bit for each that it waits for or raises */
     WaitCounts limits;       /* what each counter must have fallen to */
     WaitCounts raises;
-    uint8_t queue;    /* Queue */
-    uint32_t service; /* cycles of the matrix pipe, LDS port, fixed latency or taken branch; 256ths of the VMEM path */
-    uint16_t valu_cycles; /* for which a matrix operation blocks the VALU */
+    uint8_t queue;      /* Queue */
+    uint8_t valu_turns; /* for which a matrix operation blocks the VALU */
+    uint32_t service;   /* cycles of the matrix pipe or LDS port; 256ths of the VMEM path; or the fixed latency */
+    uint32_t index;     /* its own */
 } Step;
+
+static inline bool kind_is_streak(StepKind kind) {
+    return kind <= STEP_WATCHED;
+}
 
 static inline bool kind_branches(StepKind kind) {
     return kind == STEP_BRANCH || kind == STEP_EDGE;
@@ -112,5 +119,5 @@ bool valu_has_scalar_result(const Inst *inst);
 /* Whether the instruction empties a cache. */
 bool inst_invalidates(const Inst *inst);
 
-/* One for each of the code's operations. The caller frees them. */
+/* One for each of the code's operations, and one for where they end. The caller frees them. */
 Step *steps_create(const Code *code, const Machine *machine);

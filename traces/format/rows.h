@@ -23,23 +23,29 @@ typedef struct OwedRow {
     uint32_t op, conflict_delay, counter;
 } OwedRow;
 
-enum { STEP_ROW_NEEDS_SCALAR = 1 << 0, STEP_ROW_SETS_EXEC = 1 << 1, STEP_ROW_RETURNS = 1 << 2, STEP_ROW_NO_LIMIT = 63 };
+enum {
+    STEP_ROW_NEEDS_SCALAR = 1 << 0,
+    STEP_ROW_SETS_EXEC = 1 << 1,
+    STEP_ROW_RETURNS = 1 << 2,
+    STEP_ROW_SLOW = 1 << 3,
+    STEP_ROW_NO_LIMIT = 63,
+};
 
-/* What explaining the stalls needs of a Step, beyond the listing. These times are cycles. */
+/* What explaining the stalls needs of a Step, beyond the listing. */
 typedef struct StepRow {
-    uint16_t scalar_lag, delay, jump_cycles;
-    uint8_t length, flags, scalar_producer;
-    uint8_t delay_cause;
-    uint8_t pipe; /* which bit of Holdups is its unit's */
-    uint8_t busy_pipes;
+    uint16_t delay, scalar_lag;
+    uint8_t length, flags, scalar_producer, delay_cause;
     uint8_t limits[COUNTER_COUNT];
-    uint8_t zero;
+    uint8_t zero[5];
 } StepRow;
 
 _Static_assert(sizeof(TrackRow) == 40 && sizeof(OwedRow) == 16 && sizeof(Stint) == 32 && sizeof(StepRow) == 16 &&
                    sizeof(TakenBranch) == 8 && sizeof(Trip) == 16,
                "another layout needs another version");
 _Static_assert(COUNTER_VM == 0 && COUNTER_EXP == 1 && COUNTER_LGKM == 2, "counters stand in the file by these numbers");
+_Static_assert(PIPE_NONE == 0 && PIPE_VALU == 1 && PIPE_MATRIX == 2 && PIPE_SCALAR == 3 && PIPE_VMEM == 4 &&
+                   PIPE_LDS == 5 && PIPE_BRANCH == 6 && PIPE_EXPORT == 7,
+               "so do pipes, in Holdups");
 _Static_assert(CAUSE_NOP == 0 && CAUSE_SLEEP == 1 && CAUSE_BARRIER == 2 && CAUSE_BRANCH == 3 && CAUSE_INTERLOCK == 4,
                "so do the causes of lingering");
 

@@ -60,12 +60,11 @@ static void put_in_flight(Unroller *unroller, const Step *step, Turn start, Trac
     Trip trip = unroller->trip < unroller->trips.count ? unroller->trips.items[unroller->trip++] : (Trip){0};
     pace_raise(&unroller->track->pace, step, ANY_KIND,
                (InFlightEntry){start + trip.returns, issue->op, trip.conflict_delay}, start + trip.read_out);
-    holdups_after_trip(&unroller->holdups, step, &trip);
+    unroller->holdups.of_pipe[step->pipe] = trip.holdup;
     issue->returns = issue->cycle + (uint64_t)TURN * trip.returns;
 }
 
-/* Returns the turn at which the last of its instructions issued. */
-static Turn unroll_step(Unroller *unroller, uint32_t first, unsigned length) {
+static void unroll_step(Unroller *unroller, uint32_t first, unsigned length, bool jumps) {
     const Step *steps = &unroller->job->steps[first];
     TrackState *track = unroller->track;
     Pace *pace = &track->pace;
@@ -84,23 +83,20 @@ static Turn unroll_step(Unroller *unroller, uint32_t first, unsigned length) {
         }
     }
     pace_retire(pace, steps, ANY_KIND);
-    pace_finish(pace, steps, pace->finished);
+    pace_finish(pace, steps, pace->finished, jumps || steps->delay_cause != CAUSE_BRANCH);
     pace_expect_scalar(pace, steps);
-    pace_name_scalar(pace, steps, first);
-    holdups_after_step(&unroller->holdups, steps);
+    holdups_after_step(&unroller->holdups, steps, steps->pipe);
     if (kind_has_passage(steps->kind))
         put_in_flight(unroller, steps, start, unroller->outlet->next - 1);
-    return start;
 }
 
 static void unroll_streak(Unroller *unroller, const Streak *streak, bool jumps) {
     const Step *steps = unroller->job->steps;
     const uint32_t end = streak->op + streak->length;
-    Turn start = 0;
-    for (uint32_t op = streak->op, length; op < end; op += length)
-        start = unroll_step(unroller, op, length = MIN(steps[op].length, end - op));
-    if (jumps)
-        pace_jump(&unroller->track->pace, &steps[end - 1], start);
+    for (uint32_t op = streak->op, length; op < end; op += length) {
+        length = MIN(steps[op].length, end - op);
+        unroll_step(unroller, op, length, jumps && op + length == end);
+    }
 }
 
 /* `streaks` are the stint's. */
