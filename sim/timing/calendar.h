@@ -90,7 +90,8 @@ ALWAYS_INLINE uint64_t calendar_book_nearby(Calendar *calendar, uint64_t from, u
 }
 
 /* Takes the first `count` free slots from `from` on, which need not adjoin. */
-static inline uint64_t calendar_book_far(Calendar *calendar, uint64_t from, uint64_t count, uint64_t *receipt) {
+G_GNUC_NO_INLINE G_GNUC_UNUSED static uint64_t calendar_book_far(Calendar *calendar, uint64_t from, uint64_t count,
+                                                                 uint64_t *receipt) {
     uint64_t slot = from, end = 0;
     if (from >= calendar->full_from && from <= calendar->full_until)
         slot = calendar->full_until;

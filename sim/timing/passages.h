@@ -2,108 +2,29 @@
 #pragma once
 
 #include "base/inline.h"
-#include "sim/timing/memory_paths.h"
+#include "sim/timing/demand.h"
 
 /* A published latency is a load and its wait together, and is rounded here to the nearest turn. */
 static inline uint64_t wait_may_issue(uint64_t start, unsigned latency) {
     return start + latency - TURN - (TURN / 2 - 1);
 }
 
-/* The last level can hold nothing that L2 does not until L2 has overflowed, so it is made only then. */
-static inline bool last_level_in_use(MemoryPaths *paths) {
-    if (!paths->last_level.entries && paths->l2.clock - paths->l2_start > paths->l2.lifetime && paths->last_level_lines)
-        cache_init(&paths->last_level, paths->last_level_lines);
-    return paths->last_level.entries;
-}
-
-/* What one instruction asked of the caches and the memory. */
-typedef struct Demand {
-    unsigned lines; /* of the first level */
-    unsigned requests, misses;
-    unsigned transfers;   /* lines read from memory, or dirtied and so to be written there */
-    unsigned far_latency; /* of the slowest line that had to be read from beyond L2 */
-} Demand;
-
-/* The latency of the slowest of these lines, which L2 lacks. Counts those that come from memory. */
-static inline unsigned fetch_far(MemoryPaths *paths, const uint64_t *lines, unsigned count, Demand *demand) {
-    const Machine *machine = paths->machine;
-    const unsigned page_shift = TLB_PAGE_SHIFT - SECTOR_SHIFT - paths->l2_shift;
-    unsigned from_memory = count, untranslated = cache_misses(&paths->tlb, lines[0] >> page_shift);
-    for (unsigned i = 1; i < count; i++)
-        if (lines[i] >> page_shift != lines[0] >> page_shift)
-            untranslated |= cache_misses(&paths->tlb, lines[i] >> page_shift);
-    if (last_level_in_use(paths))
-        for (unsigned i = 0; i < count; i++)
-            from_memory -= !cache_misses(&paths->last_level, lines[i]);
-    demand->transfers += from_memory;
-    return (from_memory ? machine->memory_latency : machine->last_level_latency) +
-           untranslated * machine->tlb_miss_cycles;
-}
-
-/* The loops here and below have no branch on a hit, so that the host can look up many lines at once. */
-ALWAYS_INLINE Demand ask_l2(MemoryPaths *paths, uint64_t *sectors, unsigned count, bool write) {
-    Demand demand = {.requests = count};
-    Cache l2 = paths->l2; /* a copy stays in registers */
-    const unsigned shift = paths->l2_shift;
-    for (unsigned i = 0; i < count; i++) {
-        const uint64_t line = sectors[i] >> shift;
-        const CacheLookup lookup = cache_access(&l2, line, true, write);
-        sectors[demand.misses] = line;
-        demand.misses += lookup.absent;
-        demand.transfers += write & !lookup.was_dirty;
-    }
-    paths->l2.clock = l2.clock;
-    if (!write && demand.misses)
-        demand.far_latency = fetch_far(paths, sectors, demand.misses, &demand);
-    return demand;
-}
-
-/* Takes the footprint through a first-level cache, whose lines are 1 << `shift` sectors, and on to L2. */
-ALWAYS_INLINE Demand ask_caches(MemoryPaths *paths, Cache *first_level, unsigned shift, const Step *step,
-                                const Footprint *footprint) {
-    uint64_t missing[MAX_SECTORS], previous = UINT64_MAX;
-    const uint64_t *sector = footprint->sectors, *end = sector + footprint->sector_count;
-    unsigned lines = 0, count = 0;
-    if (step->flags & (STEP_WRITES | STEP_BYPASSES_L1)) {
-        for (; sector < end; previous = *sector++ >> shift) {
-            missing[count] = *sector;
-            count += *sector >> shift != previous;
-        }
-        lines = count;
-    } else {
-        Cache cache = *first_level;
-        for (; sector < end; previous = *sector++ >> shift) {
-            if (*sector >> shift == previous)
-                continue;
-            lines++;
-            missing[count] = *sector;
-            count += cache_misses(&cache, *sector >> shift);
-        }
-        first_level->clock = cache.clock;
-    }
-    Demand demand = !count                      ? (Demand){0}
-                    : step->flags & STEP_WRITES ? ask_l2(paths, missing, count, true)
-                                                : ask_l2(paths, missing, count, false);
-    demand.lines = lines;
-    return demand;
-}
-
 /* Books `time`, in 256ths of a cycle, from `cycle` on. Returns when that ends. Fractions are carried forward. */
-static inline uint64_t book_station(MemoryPaths *paths, Station station, uint64_t cycle, uint64_t time) {
+ALWAYS_INLINE uint64_t book_station(MemoryPaths *paths, Station station, uint64_t cycle, uint64_t time) {
     time += paths->owed[station];
     paths->owed[station] = time % FINE;
     return time < FINE ? cycle : calendar_book(&paths->stations[station], cycle, time / FINE);
 }
 
 /* Queues `count` lines at a station, and gives the cycle at which the last of them starts. */
-static inline uint64_t queue_lines(MemoryPaths *paths, Station station, uint64_t cycle, unsigned count,
+ALWAYS_INLINE uint64_t queue_lines(MemoryPaths *paths, Station station, uint64_t cycle, unsigned count,
                                    uint64_t line_time) {
     const uint64_t end = book_station(paths, station, cycle, count * line_time);
     return MAX(end, cycle + line_time / FINE) - line_time / FINE;
 }
 
 /* `l2_latency` is what a hit there takes for this kind of access. */
-static inline void serve(MemoryPaths *paths, const Demand *demand, unsigned l2_latency, Passage *passage) {
+ALWAYS_INLINE void serve(MemoryPaths *paths, const Demand *demand, unsigned l2_latency, Passage *passage) {
     passage->lines = demand->lines;
     passage->l1_hits = demand->lines - demand->requests;
     passage->l2_requests = demand->requests;
@@ -136,12 +57,19 @@ static inline void pass_vmem(MemoryPaths *paths, const Step *step, const Footpri
     serve(paths, &demand, paths->machine->l2_latency + bypass, passage);
 }
 
-static inline void pass_smem(MemoryPaths *paths, const Step *step, const Footprint *footprint, uint64_t cycle,
+G_GNUC_NO_INLINE static void pass_smem_slowly(MemoryPaths *paths, const Step *step, const Footprint *footprint,
+                                              Passage *passage) {
+    const Demand demand = ask_for_list(paths, &paths->scalar, 0, step, footprint->sectors, footprint->sector_count);
+    serve(paths, &demand, paths->machine->scalar_latency + paths->machine->scalar_miss_cycles, passage);
+}
+
+/* Nearly every scalar load reads one line, which its cache holds. */
+ALWAYS_INLINE void pass_smem(MemoryPaths *paths, const Step *step, const Footprint *footprint, uint64_t cycle,
                              Passage *passage) {
-    const Machine *machine = paths->machine;
-    const Demand demand = ask_caches(paths, &paths->scalar, 0, step, footprint);
-    *passage = (Passage){.starts = cycle, .returns = wait_may_issue(cycle, machine->scalar_latency)};
-    serve(paths, &demand, machine->scalar_latency + machine->scalar_miss_cycles, passage);
+    *passage = (Passage){cycle, wait_may_issue(cycle, paths->machine->scalar_latency), .lines = 1, .l1_hits = 1};
+    if (G_UNLIKELY(footprint->sector_count != 1 || step->flags & (STEP_WRITES | STEP_BYPASSES_L1) ||
+                   !cache_renew(&paths->scalar, footprint->sectors[0])))
+        pass_smem_slowly(paths, step, footprint, passage);
 }
 
 /* Returns when `cycles` of the banks, or of what they would be without conflicts, end. */
