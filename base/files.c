@@ -147,10 +147,9 @@ OutputFile *output_open(const char *path, Diag *diag) {
     return NULL;
 }
 
-/* A file system takes a third less time to fill space that it has set aside. Whether it can makes no other difference.
- */
+/* A file system takes a third less time to fill space that it has set aside. If it cannot, nothing else changes. */
 static void reserve_ahead(OutputFile *file) {
-    if (!file->temporary || file->written <= MAX(file->reserved, LEAST_RESERVED))
+    if (!file->temporary || file->error || file->written <= MAX(file->reserved, LEAST_RESERVED))
         return;
     const off_t end = file->written + MIN(file->written, MOST_RESERVED);
     fallocate(fileno(file->stream), FALLOC_FL_KEEP_SIZE, file->reserved, end - file->reserved);

@@ -1,4 +1,4 @@
-/* A recorded run, opened for reading. docs/traces.md describes the file.
+/* A recorded run, opened for reading. docs/trace-format.md describes the file.
  *
  * Opening checks the whole file and indexes it. The issues stay compressed, and are unpacked a block at a time into a
  * cache of fixed size, so memory grows only with the number of waves. One thread at a time may use a trace. */
@@ -47,7 +47,7 @@ typedef struct TraceIssue {
     uint32_t wave;
     uint32_t op;      /* into its job's `ops` */
     uint32_t awaited; /* likewise: what STALL_DEPENDENCY and STALL_CONFLICT waited for; or TRACE_NONE */
-    uint32_t stall_cycles[STALL_PARTS]; /* one after another, up to `cycle` */
+    uint32_t stall_cycles[STALL_PARTS]; /* one after another, up to `cycle`; each stops at UINT32_MAX */
     uint8_t stall_causes[STALL_PARTS];  /* Cause, where the part has cycles */
     uint8_t lanes;                      /* on in EXEC before it */
 } TraceIssue;

@@ -3,9 +3,11 @@
 #include <string.h>
 
 #include "tests/fuzz/fuzzer.h"
+#include "traces/export/perfetto.h"
 #include "traces/format/blocks.h"
 #include "traces/replay/pending.h"
 #include "traces/replay/search.h"
+#include "viz/present.h"
 
 enum { MOST_EXECUTED = 20000 };
 
@@ -47,6 +49,13 @@ static void debug(const Trace *trace) {
     pending_clear(&pending);
 }
 
+static void draw(const Trace *trace) {
+    const Excerpt whole = {0};
+    perfetto_export(trace, &whole, "/dev/null", &(uint64_t){0}, &(Diag){0});
+    for (int overview = 0; overview < 2; overview++)
+        g_free(present_text(&(Presentation){trace, &whole, overview, 160, 40}, false));
+}
+
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     static const char path[] = "input.trace";
     Diag diag;
@@ -60,5 +69,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     trace_scan(trace, check_issues, trace);
     if (trace->issue_count)
         debug(trace);
+    if (trace->issue_count && trace->issue_count <= MOST_EXECUTED)
+        draw(trace);
     return 0;
 }

@@ -148,9 +148,23 @@ START_TEST(scratch_is_read_at_any_byte) {
 }
 END_TEST
 
+/* Each stores the zeros that are there already. */
+START_TEST(a_rewrite_of_scratch_is_found_among_its_neighbours) {
+    g_auto(Surveyed) run = survey_program("s_mov_b32 s9, 0\nv_mov_b32 v1, 0\nv_lshlrev_b32 v2, 2, v0\n"
+                                          "s_mov_b32 s8, 1\nscratch_store_dword off, v1, s9 offset:12\n"
+                                          "s_mov_b32 s8, 2\nscratch_store_dword off, v1, s9 offset:16\n"
+                                          "s_mov_b32 s8, 3\nscratch_store_short off, v1, s9 offset:15\n"
+                                          "s_mov_b32 s8, 4\nscratch_store_dword off, v1, s9 offset:20\n"
+                                          "s_mov_b32 s8, 5\nscratch_store_dword v2, v1, off");
+    const Trigger why = {TRIGGER_WRITE, .location = {IN_SCRATCH, 0, 16, 1, 4, ANY_LANE}};
+    assert_hits(&run, why, true, "5:10 3:ffffffffffffffff 2:ffffffffffffffff");
+}
+END_TEST
+
 TEST_SUITE(replay_search) {
     tcase_add_loop_test(tests, a_nan_is_made_only_of_numbers, 0, G_N_ELEMENTS(nan_cases));
     tcase_add_test(tests, only_stretches_that_make_a_nan_are_searched);
     tcase_add_test(tests, a_passing_change_among_rewrites_is_found);
     tcase_add_test(tests, scratch_is_read_at_any_byte);
+    tcase_add_test(tests, a_rewrite_of_scratch_is_found_among_its_neighbours);
 }

@@ -1,5 +1,6 @@
 """Recording, and what becomes of files that are old, new, cut or damaged."""
 
+import os
 import random
 import resource
 import shutil
@@ -144,6 +145,24 @@ class Recording(TraceTest):
         out = self.answers("break seen", "continue", "print v2[0]", "continue", "print v2[0]")
         self.assertEqual(out.count("v2[0] = 77\n"), 2, out)
 
+    def test_a_wait_at_a_barrier_of_more_turns_than_32_bits_hold(self):
+        program = ("v_readfirstlane_b32 s4, v1\ns_cmp_eq_u32 s4, 0\ns_cselect_b32 s4, 180000, 0\n"
+                   "dawdle:\nds_read_b32 v2, v0\ns_waitcnt 0\ns_sub_u32 s4, s4, 1\ns_cbranch_scc0 dawdle\n"
+                   "s_barrier\nmet:\ns_endpgm\n")
+        launch = self.launch(program, 1, workgroup=128, registers={"v1": "workitem_id_x"})
+        machine = self.write("slow.json", {"name": "slow", "base": "mi50", "assumed": {"lds_latency": 100000}})
+        cycles = gcnsim_json("run", launch, "--machine", machine, "--trace", self.trace).report["stats"]["cycles"]
+        self.assertGreater(cycles, 4 << 32)
+        self.assertIn(f"cycle {cycles - 4}, wave 1, before line 11", self.answers("wave 1", "stepi 8"))
+
+    def test_short_stints_and_revealed_gds_are_compressed(self):
+        program = ("s_mov_b32 s4, 100\nagain:\ns_setprio 1\nds_read_b32 v2, v0\ns_waitcnt 0\ns_setprio 0\ns_barrier\n"
+                   "s_sub_u32 s4, s4, 1\ns_cbranch_scc0 again\ns_endpgm\n")
+        done = gcnsim_json("run", self.launch(program, 240, workgroup=256), "--trace", self.trace, "--threads", 1)
+        self.assertLess(self.trace.stat().st_size, done.report["stats"]["instructions"])
+        self.assert_status(gcnsim("run", FILES / "tickets.json", "--trace", self.trace, "--trace-workgroups", "3-4"), 0)
+        self.assertLess(self.trace.stat().st_size, 50000)
+
     def test_buffers_of_every_texture_come_back(self):
         size = 3 << 20
         contents = {"noise": random.Random(0).randbytes(size), "ramp": bytes(range(8, 40)) * (size // 32),
@@ -219,6 +238,14 @@ class Recording(TraceTest):
         self.assertEqual(list(self.folder.glob("run.trace*")), [self.trace])
         self.assertIn("v1[0] = 5\n", self.answers("stepi 10", "print v1[0]"))
 
+    def test_a_pipe_carries_a_trace(self):
+        reader, writer = os.pipe()
+        command = [GCNSIM, "run", FILES / "countdown.mir", "--trace", f"/dev/fd/{writer}"]
+        with subprocess.Popen(command, stdout=subprocess.DEVNULL, pass_fds=[writer]), open(reader, "rb") as pipe:
+            os.close(writer)
+            self.trace.write_bytes(pipe.read())
+        self.assertIn("[store-data-valu]", self.answers("continue"))
+
     def test_a_hang_can_be_replayed(self):
         gcnsim("run", self.write("endless.s", ENDLESS), "--trace", self.trace, "--max-cycles", 1000)
         self.assertIn("[endless]", self.answers("continue"))
@@ -255,25 +282,32 @@ class Recording(TraceTest):
 
 
 class StoredTraces(TraceTest):
-    """The files of version 1 must never be made again: they stand for the traces that users have kept."""
+    """The stored files must never be made again: they stand for the traces that users have kept."""
 
-    def test_version_1_with_launches_gds_and_chosen_workgroups(self):
-        shutil.copy(FILES / "version_1.tickets.trace", self.trace)
-        out = self.answers("continue", "x counter[0]", "why v9", "info waves all")
-        for expected in ("counter[0] = 58112\n", "at cycle 11785 (done at 11909) by wave 7, line 11: ds_add_rtn_u32",
-                         "3  launch 1, workgroup (4,0,0), wave 1, unit 4, SIMD 1: cycles 5 to 6521"):
-            self.assertIn(expected, out)
+    def assert_stored_answers(self, name, commands, *expected):
+        shutil.copy(FILES / f"{name}.trace", self.trace)
+        out = self.answers(*commands)
+        for text in expected:
+            self.assertIn(text, out, name)
 
-    def test_version_1_with_stale_values(self):
-        shutil.copy(FILES / "version_1.hasty.trace", self.trace)
-        out = self.answers("info findings", "goto 100000", "x data[1]", "why data[1]")
-        for expected in ("3  cycle 40, wave 0, line 13: error: ds_read_b32", "data[1] = 44559\n",
-                         "at cycle 5024 by wave 0, line 17", "its value reached line 16"):
-            self.assertIn(expected, out)
+    def test_launches_gds_and_chosen_workgroups(self):
+        for version, written, last in ((1, "11785 (done at 11909)", 6521), (2, "11741 (done at 11865)", 6449)):
+            self.assert_stored_answers(
+                f"version_{version}.tickets", ["continue", "x counter[0]", "why v9", "info waves all"],
+                "counter[0] = 58112\n", f"at cycle {written} by wave 7, line 11: ds_add_rtn_u32",
+                f"3  launch 1, workgroup (4,0,0), wave 1, unit 4, SIMD 1: cycles 5 to {last}")
 
-    def test_version_1_of_mir(self):
-        shutil.copy(FILES / "version_1.countdown.trace", self.trace)
-        self.assertRegex(self.answers("continue", "print v2"), r"(?s)store-data-valu.*line 13.*v2 = 40 in all lanes")
+    def test_stale_values(self):
+        for version in (1, 2):
+            self.assert_stored_answers(
+                f"version_{version}.hasty", ["info findings", "goto 100000", "x data[1]", "why data[1]"],
+                "3  cycle 40, wave 0, line 13: error: ds_read_b32", "data[1] = 44559\n",
+                "at cycle 5024 by wave 0, line 17", "its value reached line 16")
+
+    def test_mir(self):
+        for version in (1, 2):
+            self.assert_stored_answers(f"version_{version}.countdown", ["continue", "print v2"],
+                                       "[store-data-valu]", "before line 13", "v2 = 40 in all lanes")
 
     def test_a_cut_trace(self):
         whole = (FILES / "version_1.hasty.trace").read_bytes()

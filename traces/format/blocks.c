@@ -18,8 +18,7 @@ typedef struct FileHeader {
 typedef struct BlockHeader {
     BlockKey key;
     uint32_t packed_size, size;
-    uint32_t plain_sum; /* of bytes that are stored as they are, and repeat up to `size`; 0 for a zstd frame, which has
-                           its own */
+    uint32_t plain_sum; /* of plain bytes, which repeat up to `size`; 0 for a zstd frame, which has its own */
     uint32_t crc;       /* goes on from the header before, so that no block can be lost or moved */
 } BlockHeader;
 

@@ -36,12 +36,14 @@ typedef struct BlockWriter BlockWriter;
 
 BlockWriter *block_writer_open(const char *path, Diag *diag); /* NULL on failure */
 
-/* These compress. The first returns the size that the bytes came to, and the last only that. */
+/* These two compress. The first returns the size that the bytes came to. */
 size_t block_write(BlockWriter *writer, BlockKey key, const void *bytes, size_t size);
 void block_write_variant(BlockWriter *writer, BlockKey key, GVariant *floating);
+
+/* What block_write would return. It writes nothing. */
 size_t block_packed_size(BlockWriter *writer, const void *bytes, size_t size);
 
-/* This does not. The block is the first `period` (not 0) of the bytes, repeated up to `size`. */
+/* With no compression. The block is the first `period` (not 0) of the bytes, repeated up to `size`. */
 void block_write_plain(BlockWriter *writer, BlockKey key, const void *bytes, size_t period, size_t size);
 
 /* Each frees `writer`. The file appears only when block_writer_commit succeeds. */

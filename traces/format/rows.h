@@ -13,8 +13,8 @@ typedef struct TrackRow {
     uint32_t scalar_wait, scalar_producer; /* from `finished` until a VALU's scalar result is there, and whose it is */
     uint32_t unit;
     uint8_t index, simd, lanes;
-    uint8_t owed_count; /* its rows in the next table */
-    uint32_t zero;
+    uint8_t owed_count;   /* its rows in the next table */
+    uint32_t long_linger; /* the high half of its first stint's linger, which a wait at a barrier can need */
 } TrackRow;
 
 /* An operation that is on a counter when its wave's track begins. */
@@ -48,6 +48,11 @@ _Static_assert(PIPE_NONE == 0 && PIPE_VALU == 1 && PIPE_MATRIX == 2 && PIPE_SCAL
                "so do pipes, in Holdups");
 _Static_assert(CAUSE_NOP == 0 && CAUSE_SLEEP == 1 && CAUSE_BARRIER == 2 && CAUSE_BRANCH == 3 && CAUSE_INTERLOCK == 4,
                "so do the causes of lingering");
+
+/* `finished` is when the wave's last instruction before the stint ended. */
+static inline Turn stint_linger(const Stint *stint, const TrackRow *track, Turn finished) {
+    return (Turn)(finished == track->finished ? track->long_linger : 0) << 32 | stint->linger;
+}
 
 static inline Cause linger_cause_of(uint8_t stored) {
     return MIN(stored, CAUSE_INTERLOCK);

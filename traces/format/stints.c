@@ -18,7 +18,8 @@ static bool add_tracks(Schedule *schedule, const TraceJob *job) {
     size_t owed = 0;
     for (size_t i = 0; i < schedule->track_rows.count; i++) {
         const TrackRow *row = &schedule->track_rows.items[i];
-        if (row->finished >= LAST_CYCLE / TURN || row->scalar_producer >= job->op_count || row->lanes > WAVE_LANES)
+        if (MAX(row->finished, (Turn)row->long_linger << 32) >= LAST_CYCLE / TURN ||
+            row->scalar_producer >= job->op_count || row->lanes > WAVE_LANES || row->simd >= SIMD_COUNT)
             return false;
         const uint64_t start = row->finished * TURN + row->simd;
         *ARRAY_PUSH(&schedule->tracks) =
@@ -31,7 +32,8 @@ static bool add_tracks(Schedule *schedule, const TraceJob *job) {
     return owed == schedule->owed.count;
 }
 
-/* Adds the track's instructions before `end`, and their cycles to `cycles`. The streak has those so far for a cycle. */
+/* Adds the track's instructions before `end`, and their cycles to `cycles`, which are the stint's so far. The streak's
+ * own cycle counts from the stint's start, until add_stint knows when that was. */
 static bool add_streak(StintReader *reader, TrackHead *track, uint32_t end, uint64_t *cycles) {
     Schedule *schedule = reader->schedule;
     if (end == track->op)
@@ -67,7 +69,8 @@ static bool add_stint(StintReader *reader, const Stint *stint) {
         return false;
     schedule->streaks.items[schedule->streaks.count - 1].ends_stint = true;
     track->op = stint->next;
-    track->end += TURN * ((uint64_t)stint->linger + stint->lead + stint->span + stint->overhang);
+    const Turn linger = stint_linger(stint, &schedule->track_rows.items[reader->track], track->end / TURN);
+    track->end += TURN * (linger + stint->lead + stint->span + stint->overhang);
     track->ends |= stint->ends;
     for (size_t i = first_streak; i < schedule->streaks.count; i++)
         schedule->streaks.items[i].cycle += track->end - cycles;

@@ -10,6 +10,7 @@ _Static_assert(NOTHING_AWAITED == TRACE_NONE, "it is passed on as it is");
 #define ANY_KIND STEP_FIXED_LATENCY /* which may have to do with every counter */
 
 typedef struct TrackState {
+    const TrackRow *row;
     uint8_t lanes;
     Pace pace;
 } TrackState;
@@ -24,7 +25,6 @@ typedef struct Unroller {
     /* Of the present stint. */
     TrackState *track;
     Outlet *outlet;
-    unsigned simd;
     Holdups holdups;
     TurnDealer turns;
 } Unroller;
@@ -34,6 +34,7 @@ static void start_tracks(const Schedule *schedule, TrackState *tracks) {
     for (size_t i = 0; i < schedule->track_rows.count; i++) {
         const TrackRow *row = &schedule->track_rows.items[i];
         Pace *pace = &tracks[i].pace;
+        tracks[i].row = row;
         tracks[i].lanes = row->lanes;
         pace->finished = row->finished;
         pace->scalar_ready = row->finished + row->scalar_wait;
@@ -72,8 +73,8 @@ static void unroll_step(Unroller *unroller, uint32_t first, unsigned length, boo
     for (unsigned i = 0; i < length; i++, ready = 0) {
         const uint32_t turns = unroller->job->ops[first + i].cycles / TURN;
         start = turns_deal(&unroller->turns, turns);
-        TraceIssue *issue =
-            outlet_take(unroller->outlet, unroller->position++, first + i, start * TURN + unroller->simd, track->lanes);
+        TraceIssue *issue = outlet_take(unroller->outlet, unroller->position++, first + i,
+                                        start * TURN + track->row->simd, track->lanes);
         if (start > pace->finished)
             explain(unroller, steps, ready, start, issue);
         pace->finished = pace->resumes = start + turns;
@@ -103,7 +104,7 @@ static void unroll_streak(Unroller *unroller, const Streak *streak, bool jumps) 
 static void unroll_stint(Unroller *unroller, const Stint *stint, const uint8_t *bitmap, const Streak *streaks,
                          size_t count) {
     Pace *pace = &unroller->track->pace;
-    pace->resumes = pace->finished + stint->linger;
+    pace->resumes = pace->finished + stint_linger(stint, unroller->track->row, pace->finished);
     pace->linger_cause = linger_cause_of(stint->linger_cause);
     const Turn first = pace->resumes + stint->lead, end = first + stint->span + stint->overhang;
     uint64_t cycles = 0;
@@ -129,7 +130,6 @@ void stints_unroll(const Schedule *schedule, const TraceJob *job, Outlet *outlet
         const Stint *stint = &schedule->stints.items[i];
         unroller.track = &tracks[streaks->track];
         unroller.outlet = &outlets[streaks->track];
-        unroller.simd = schedule->track_rows.items[streaks->track].simd;
         size_t count = 1;
         while (!streaks[count - 1].ends_stint)
             count++;

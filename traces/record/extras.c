@@ -10,12 +10,14 @@ unsigned extras_kinds(bool stale, bool has_outsiders) {
 }
 
 static void share_memory(const ExtraSink *sink, Reached reached, uint64_t moment) {
+    if (!sink->outsiders)
+        return;
     const Unit unit = inst_info(reached.inst)->unit;
     if (unit != UNIT_SMEM && unit != UNIT_VMEM)
         reached.sector_count = 0;
-    if (sink->outsiders && sink->extras)
+    if (sink->extras)
         outsiders_reveal(sink->outsiders, &reached, sink->rank, moment, sink->extras);
-    else if (sink->outsiders)
+    else
         outsiders_note(sink->outsiders, &reached);
 }
 
@@ -48,7 +50,9 @@ static void add_substitutions(const Code *code, const Wave *wave, const Op *firs
 /* What a hardware register or a timer read depends on the machine. */
 static void add_probed_result(const Wave *wave, const Inst *inst, const ExtraSink *sink) {
     const Operand *result = inst_operand(inst, ROLE_DST);
-    for (Reg reg = result ? result->reg : 0; result && reg < MIN(result->reg + result->count, SCALAR_REG_COUNT); reg++)
+    if (!result)
+        return;
+    for (Reg reg = result->reg; reg < MIN(result->reg + result->count, SCALAR_REG_COUNT); reg++)
         extra_append(sink->extras, (Extra){EXTRA_REGISTER, sink->moment + 1, register_code(reg), sizeof(uint32_t),
                                            (const uint8_t *)&wave->scalar[reg]});
 }

@@ -139,12 +139,11 @@ static void start_over(void *context, G_GNUC_UNUSED const Launch *launch) {
 }
 
 Recorder *recorder_create(const Launch *launch, const RecordOptions *options, Diag *diag) {
+    const bool needs_one_thread = options->stale && options->workgroups; /* for outsiders_keep_copies */
     g_autoptr(Recorder) recorder = g_new(Recorder, 1);
     *recorder = (Recorder){
         .observer = {recorder, begin_job, start_wave, .end_job = end_job, .end_unit = end_unit,
-                     .start_over =
-                         options->stale && options->workgroups ? NULL : start_over /* copies need one thread */,
-                     .scribe = &recorder->scribe},
+                     .start_over = needs_one_thread ? NULL : start_over, .scribe = &recorder->scribe},
         .scribe = {recorder, open_track, note_step, strand_attend},
         .options = *options,
         .spare_strands = g_async_queue_new_full((GDestroyNotify)strand_destroy),

@@ -12,8 +12,15 @@ enum {
     FIRST_ENDS_HASHED = 16,
 };
 
-/* zstd's time follows what it writes, so that is rationed. An irregular schedule has some blocks left plain. */
-enum { ISSUES_PER_PACKED_BYTE = 12, LARGEST_RATION = 1 << 16 };
+/* zstd's time follows what it writes, so that is rationed by the work of the run itself. An irregular schedule has some
+ * blocks left plain. */
+enum {
+    ISSUES_PER_PACKED_BYTE = 12,
+    STINTS_PER_PACKED_BYTE = 2,
+    EXTRA_BYTES_PER_PACKED_BYTE = 32,
+    PACKED_BYTES_PER_TRACK = 2,
+    LARGEST_RATION = 1 << 16,
+};
 
 struct Strand {
     Journal journal; /* first, so that it leads to the rest */
@@ -37,7 +44,9 @@ struct Strand {
 
 /* A wave's last registers sum up most of what it did, so they are hashed in preference. */
 static int64_t next_hash(const Strand *strand, bool ends) {
-    return !ends ? strand->next_hash : strand->ends_to_hash ? 0 : strand->next_hash - strand->hash_period / 2;
+    if (!ends)
+        return strand->next_hash;
+    return strand->ends_to_hash ? 0 : strand->next_hash - strand->hash_period / 2;
 }
 
 static void plan_attendance(Strand *strand) {
@@ -88,6 +97,13 @@ void strand_begin(Strand *strand, BlockWriter *writer, BlockKey key, const Code 
     plan_attendance(strand);
 }
 
+static int64_t ration_earned(const Strand *strand) {
+    return strand->journal.issue_count / ISSUES_PER_PACKED_BYTE +
+           (strand->journal.stints - strand->stints) / STINTS_PER_PACKED_BYTE +
+           (int64_t)strand->extras.count / EXTRA_BYTES_PER_PACKED_BYTE +
+           (int64_t)strand->track_count * PACKED_BYTES_PER_TRACK;
+}
+
 static void write_block(Strand *strand) {
     const Journal *journal = &strand->journal;
     Bytes *block = &strand->block;
@@ -99,7 +115,7 @@ static void write_block(Strand *strand) {
     part_append(block, strand->lanes, journal->lanes - strand->lanes);
     part_append(block, strand->bitmaps, journal->bitmaps - strand->bitmaps);
     TABLE_APPEND(block, strand->trips, journal->trips - strand->trips);
-    strand->ration = MIN(strand->ration + journal->issue_count / ISSUES_PER_PACKED_BYTE, LARGEST_RATION);
+    strand->ration = MIN(strand->ration + ration_earned(strand), LARGEST_RATION);
     if (strand->ration >= 0)
         strand->ration -= (int64_t)block_write(strand->writer, strand->key, block->items, block->count);
     else
@@ -118,15 +134,18 @@ Bookmark strand_open_track(Strand *strand, const Wave *wave, Pace *pace, unsigne
     const Turn finished = pace->finished;
     const uint32_t scalar_wait = MAX(pace->scalar_ready, finished) - finished;
     TrackRow *row = &strand->tracks[strand->track_count];
-    *row = (TrackRow){dispatch_linear_id(wave->group->dispatch, wave->group->id),
-                      finished,
-                      wave->next - strand->code->ops,
-                      scalar_wait,
-                      scalar_wait ? pace->scalar_producer : 0,
-                      unit,
-                      wave->index,
-                      simd,
-                      __builtin_popcountll(wave_exec(wave))};
+    *row = (TrackRow){
+        .group = dispatch_linear_id(wave->group->dispatch, wave->group->id),
+        .finished = finished,
+        .op = wave->next - strand->code->ops,
+        .scalar_wait = scalar_wait,
+        .scalar_producer = scalar_wait ? pace->scalar_producer : 0,
+        .unit = unit,
+        .index = wave->index,
+        .simd = simd,
+        .lanes = __builtin_popcountll(wave_exec(wave)),
+        .long_linger = (pace->resumes - finished) >> 32,
+    };
     for (Counter counter = 0; counter < COUNTER_COUNT; counter++)
         for (unsigned i = 0; i < pace->counters[counter].count; i++, row->owed_count++) {
             const InFlightEntry *owed = in_flight_at(&pace->counters[counter], i);

@@ -4,6 +4,8 @@
 
 #include "base/interrupt.h"
 #include "sim/hazards/rulebook.h"
+#include "sim/memory/scratch.h"
+#include "sim/memory/space_layout.h"
 #include "traces/replay/nan.h"
 #include "traces/replay/player.h"
 
@@ -160,13 +162,30 @@ static bool reaches_sector(const Footprint *footprint, const Location *location)
     return false;
 }
 
+/* A store that straddles two rows has only the first in its footprint. One that is not in rows may reach any. */
+static bool may_reach_rows(const WaveMemory *memory, const Location *location) {
+    const uint64_t first = location->address / 4, last = (location->address + 4 * location->dwords - 1) / 4;
+    for (unsigned i = 0; i < memory->footprint->sector_count; i++) {
+        const uint64_t row = (memory->footprint->sectors[i] - memory->scratch_sector) / ROW_SECTORS;
+        if (row >= SCRATCH_LIMIT / 4 || (row + 1 >= first && row <= last))
+            return true;
+    }
+    return false;
+}
+
+static bool may_have_reached(const WaveMemory *memory, const Location *location) {
+    if (location->storage == IN_GLOBAL)
+        return reaches_sector(memory->footprint, location);
+    return location->storage != IN_SCRATCH || may_reach_rows(memory, location);
+}
+
 /* A store that changed nothing may still have written here. Storing twice does no harm, so the location is spoilt to
  * see whether the store mends it. */
 static LaneMask lanes_stored(Replay *replay, const Moment *moment, const Location *location) {
     const Inst *inst = moment->op->inst;
     const bool fills_lds = inst->flags & INST_LDS && location->storage == IN_LDS;
     if (!(inst_info(inst)->flags & OPF_STORE || fills_lds) || inst_info(inst)->access.flags & ACCESS_SRC2 ||
-        (location->storage == IN_GLOBAL && !reaches_sector(&replay->scene.footprint, location)))
+        !may_have_reached(&moment->wave->memory, location))
         return 0;
     Values kept, spoilt, found;
     location_read(replay, location, &kept);
