@@ -60,12 +60,22 @@ def unpacked_blocks(trace: bytes) -> bytes:
     return blocks
 
 
-def main(folder: Path, llvm: Path) -> None:
+def record_traces(folder: Path, gcnsim: Path) -> list[Path]:
+    """The stored traces are of earlier versions. These are of the present one, and short enough to be mutated whole."""
+    runs = {"countdown.mir": "", "hasty.json": "--stale --max-cycles=700 --trace-workgroups=0",
+            "tickets.json": "--max-cycles=1200 --trace-workgroups=0"}
+    for name, options in runs.items():
+        command = [gcnsim, "run", TESTS / "traces/files" / name, "--trace", folder / f"{name}.trace", *options.split()]
+        subprocess.run([str(word) for word in command], stdout=subprocess.DEVNULL, check=False)  # each has findings
+    return [folder / f"{name}.trace" for name in runs]
+
+
+def main(folder: Path, llvm: Path, gcnsim: Path) -> None:
     for name in ("code_object", "decoder", "launch", "listing", "mir", "trace"):
         (folder / name).mkdir(parents=True, exist_ok=True)
     for name, contents in binary_seeds(folder, llvm).items():
         (folder / "code_object" / name).write_bytes(contents)
-    for trace in TESTS.rglob("*.trace"):
+    for trace in [*TESTS.rglob("*.trace"), *record_traces(folder, gcnsim)]:
         (folder / "trace" / trace.stem).write_bytes(unpacked_blocks(trace.read_bytes()))
     copies = {"listing": SAMPLES.iterdir(), "mir": TESTS.rglob("*.mir"), "launch": TESTS.rglob("*.json")}
     for name, files in copies.items():
@@ -74,4 +84,4 @@ def main(folder: Path, llvm: Path) -> None:
 
 
 if __name__ == "__main__":
-    main(Path(sys.argv[1]), Path(sys.argv[2]))
+    main(Path(sys.argv[1]), Path(sys.argv[2]), Path(sys.argv[3]))
