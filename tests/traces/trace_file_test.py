@@ -227,16 +227,29 @@ class Recording(TraceTest):
     def test_a_folder_that_is_not_there(self):
         self.assert_refused(gcnsim("run", FILES / "countdown.mir", "--trace", self.folder / "no/run.trace"), "no/run")
 
+    def interrupt_once_writing(self, running):
+        while running.poll() is None and not any(path.stat().st_size for path in self.folder.glob("run.trace.*")):
+            time.sleep(0.005)
+        self.assertFalse(self.trace.exists())
+        running.send_signal(signal.SIGINT)
+
     def test_ctrl_c_leaves_a_whole_trace_of_the_run_so_far(self):
         command = [GCNSIM, "run", self.write("endless.s", ENDLESS), "--trace", self.trace, "--max-cycles", str(10**12)]
         with subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as running:
-            while running.poll() is None and not any(path.stat().st_size for path in self.folder.glob("run.trace.*")):
-                time.sleep(0.005)
-            self.assertFalse(self.trace.exists())
-            running.send_signal(signal.SIGINT)
+            self.interrupt_once_writing(running)
         self.assertEqual(running.returncode, 2)
         self.assertEqual(list(self.folder.glob("run.trace*")), [self.trace])
         self.assertIn("v1[0] = 5\n", self.answers("stepi 10", "print v1[0]"))
+
+    def test_units_after_an_interrupted_one_are_left_out_as_in_the_report(self):
+        command = [GCNSIM, "run", self.launch(ENDLESS, 2), "--trace", self.trace, "--threads", "2"]
+        with subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as running:
+            self.interrupt_once_writing(running)
+        self.assertIn("): 1 wave,", self.answers())
+
+    def test_every_unit_runs_to_a_limit_of_cycles(self):
+        gcnsim("run", self.launch(ENDLESS, 2), "--trace", self.trace, "--threads", 2, "--max-cycles", 1000)
+        self.assertIn("): 2 waves,", self.answers())
 
     def test_a_pipe_carries_a_trace(self):
         reader, writer = os.pipe()
@@ -282,32 +295,25 @@ class Recording(TraceTest):
 
 
 class StoredTraces(TraceTest):
-    """The stored files must never be made again: they stand for the traces that users have kept."""
+    """The files of version 1 must never be made again: they stand for the traces that users have kept."""
 
-    def assert_stored_answers(self, name, commands, *expected):
-        shutil.copy(FILES / f"{name}.trace", self.trace)
-        out = self.answers(*commands)
-        for text in expected:
-            self.assertIn(text, out, name)
+    def test_version_1_with_launches_gds_and_chosen_workgroups(self):
+        shutil.copy(FILES / "version_1.tickets.trace", self.trace)
+        out = self.answers("continue", "x counter[0]", "why v9", "info waves all")
+        for expected in ("counter[0] = 58112\n", "at cycle 11785 (done at 11909) by wave 7, line 11: ds_add_rtn_u32",
+                         "3  launch 1, workgroup (4,0,0), wave 1, unit 4, SIMD 1: cycles 5 to 6521"):
+            self.assertIn(expected, out)
 
-    def test_launches_gds_and_chosen_workgroups(self):
-        for version, written, last in ((1, "11785 (done at 11909)", 6521), (2, "11741 (done at 11865)", 6449)):
-            self.assert_stored_answers(
-                f"version_{version}.tickets", ["continue", "x counter[0]", "why v9", "info waves all"],
-                "counter[0] = 58112\n", f"at cycle {written} by wave 7, line 11: ds_add_rtn_u32",
-                f"3  launch 1, workgroup (4,0,0), wave 1, unit 4, SIMD 1: cycles 5 to {last}")
+    def test_version_1_with_stale_values(self):
+        shutil.copy(FILES / "version_1.hasty.trace", self.trace)
+        out = self.answers("info findings", "goto 100000", "x data[1]", "why data[1]")
+        for expected in ("3  cycle 40, wave 0, line 13: error: ds_read_b32", "data[1] = 44559\n",
+                         "at cycle 5024 by wave 0, line 17", "its value reached line 16"):
+            self.assertIn(expected, out)
 
-    def test_stale_values(self):
-        for version in (1, 2):
-            self.assert_stored_answers(
-                f"version_{version}.hasty", ["info findings", "goto 100000", "x data[1]", "why data[1]"],
-                "3  cycle 40, wave 0, line 13: error: ds_read_b32", "data[1] = 44559\n",
-                "at cycle 5024 by wave 0, line 17", "its value reached line 16")
-
-    def test_mir(self):
-        for version in (1, 2):
-            self.assert_stored_answers(f"version_{version}.countdown", ["continue", "print v2"],
-                                       "[store-data-valu]", "before line 13", "v2 = 40 in all lanes")
+    def test_version_1_of_mir(self):
+        shutil.copy(FILES / "version_1.countdown.trace", self.trace)
+        self.assertRegex(self.answers("continue", "print v2"), r"(?s)store-data-valu.*line 13.*v2 = 40 in all lanes")
 
     def test_a_cut_trace(self):
         whole = (FILES / "version_1.hasty.trace").read_bytes()

@@ -176,6 +176,16 @@ static void drop_run(BlockList *blocks) {
         blocks->count--;
 }
 
+static void drop_units(BlockList *blocks, BlockKey first) {
+    size_t kept = 0;
+    for (size_t i = 0; i < blocks->count; i++) {
+        const BlockKey key = blocks->items[i].key;
+        if (key.kind != BLOCK_STINTS || key.job != first.job || key.place < first.place)
+            blocks->items[kept++] = blocks->items[i];
+    }
+    blocks->count = kept;
+}
+
 bool blocks_list(const char *path, GBytes *file, BlockList *blocks, Diag *diag) {
     size_t size;
     const uint8_t *bytes = g_bytes_get_data(file, &size);
@@ -196,7 +206,9 @@ bool blocks_list(const char *path, GBytes *file, BlockList *blocks, Diag *diag) 
             return cut_short(diag, path, size);
         *ARRAY_PUSH(blocks) = (Block){header.key, bytes + offset, header.packed_size, header.size, header.plain_sum};
         offset += header.packed_size;
-        if (header.key.kind == BLOCK_VOID)
+        if (header.key.kind == BLOCK_VOID && header.key.place)
+            drop_units(blocks, header.key);
+        else if (header.key.kind == BLOCK_VOID)
             drop_run(blocks);
     }
     return offset == size || trace_damaged(diag, path, "its end, which other bytes follow");
