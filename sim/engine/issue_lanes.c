@@ -22,7 +22,6 @@ typedef struct Visit {
     Turn whole_words_end; /* the horizon, rounded down to a word of the calendars */
     Issue *issue;         /* NULL unless an observer wants issues, or branches are chosen */
     bool journaled;
-    Journal *journal;
     const Step *step;  /* of the wave's next instruction */
     Turn earliest;     /* at which that can issue, whatever it is */
     uint32_t origin;   /* the step's index, less the instructions that have issued */
@@ -45,12 +44,12 @@ ALWAYS_INLINE bool in_window(Visit *visit, Turn turn) {
     return false;
 }
 
+ALWAYS_INLINE Journal *journal_of(const Visit *visit) {
+    return visit->seat->bookmark.journal;
+}
+
 ALWAYS_INLINE uint64_t *receipt_of(const Visit *visit) {
-    if (!visit->journaled)
-        return NULL;
-    if (!visit->journal)
-        __builtin_unreachable();
-    return visit->journal->turns;
+    return visit->journaled ? visit->simd->receipt : NULL;
 }
 
 /* Books the pipe's first free turns from `from` on, if they begin in the window. Returns their end, or else 0. */
@@ -67,16 +66,16 @@ ALWAYS_INLINE Turn book_pipe(Visit *visit, Pipe pipe, Turn from, unsigned turns)
 
 ALWAYS_INLINE void note_lanes(Visit *visit, const Step *step) {
     if (visit->journaled && step->flags & STEP_SETS_EXEC)
-        *visit->journal->lanes++ = __builtin_popcountll(wave_exec(visit->wave));
+        *journal_of(visit)->lanes++ = __builtin_popcountll(wave_exec(visit->wave));
 }
 
 /* Call before a jump is counted. */
 ALWAYS_INLINE void note_step(Visit *visit, const Step *step, StepKind kind) {
-    if (!visit->journaled || G_LIKELY(!(visit->journal->noted_kinds >> kind & 1)))
+    if (!visit->journaled || G_LIKELY(!(journal_of(visit)->noted_kinds >> kind & 1)))
         return;
     const Scribe *scribe = visit->unit->scribe;
-    scribe->note_step(scribe->context, visit->journal, visit->wave, step->index,
-                      visit->journal->issue_count + step->index - visit->origin);
+    scribe->note_step(scribe->context, journal_of(visit), visit->wave, step->index,
+                      journal_of(visit)->issue_count + step->index - visit->origin);
 }
 
 /* Call before the instructions execute. */
@@ -228,7 +227,7 @@ ALWAYS_INLINE void note_trip(Visit *visit, const Step *step, const Passage *pass
                                                                                    : HOLDUP_ARBITRATION;
     visit->simd->holdups.of_pipe[step->pipe] = holdup;
     if (visit->journaled)
-        *visit->journal->trips++ =
+        *journal_of(visit)->trips++ =
             (Trip){returns - cycle / TURN, read_out ? read_out - cycle / TURN : 0, passage->conflict_delay, holdup};
 }
 
@@ -334,7 +333,7 @@ ALWAYS_INLINE void follow_jump(Visit *visit, const Step *branch) {
     const TakenBranch jump = {branch->index + 1, visit->step->index};
     visit->origin += jump.to - jump.from;
     if (visit->journaled)
-        *visit->journal->jumps++ = jump;
+        *journal_of(visit)->jumps++ = jump;
 }
 
 /* `kind` is the step's, and a constant wherever speed matters. */
@@ -413,39 +412,50 @@ ALWAYS_INLINE bool issue_next(Visit *visit) {
     }
 }
 
-/* Returns whether the wave's share of the window goes on in another stint. */
-ALWAYS_INLINE bool visit_wave(ComputeUnit *unit, Berth *berth, Seat *seat, uint64_t horizon, Issue *event,
-                              bool journaled) {
-    Visit visit = {unit,
-                   berth,
-                   seat,
-                   seat->wave,
-                   seat->simd,
-                   first_turn(seat->simd, horizon),
-                   first_turn(seat->simd, horizon) / WORD_SLOTS * WORD_SLOTS,
-                   event,
-                   journaled,
-                   .step = step_of_next(unit->job, seat->wave),
-                   .earliest = seat->due / TURN};
-    visit.origin = visit.step->index;
-    StintEnd over = {seat->pace.resumes, visit.earliest};
-    if (journaled) {
-        if (G_UNLIKELY(seat->bookmark.block != seat->bookmark.journal->block))
-            seat_open_track(unit, seat);
-        visit.journal = seat->bookmark.journal;
-        over.first_jump = visit.journal->jumps;
-        journal_open_stint(&seat->bookmark, &seat->pace, seat->simd->holdups);
-    }
+typedef struct Issued {
+    uint32_t next, count; /* the index of the wave's next instruction; how many came before it in the visit */
+    bool ends_timelessly;
+} Issued;
+
+ALWAYS_INLINE Issued visit_wave(ComputeUnit *unit, Berth *berth, Seat *seat, uint64_t horizon, Issue *event,
+                                bool journaled) {
+    const Turn end = first_turn(seat->simd, horizon);
+    const Step *step = step_of_next(unit->job, seat->wave);
+    Visit visit = {unit,  berth,     seat, seat->wave,       seat->simd, end, end / WORD_SLOTS * WORD_SLOTS,
+                   event, journaled, step, seat->due / TURN, step->index};
     while (issue_next(&visit))
         continue;
-    over.finished = seat->pace.finished;
-    over.next = visit.step->index;
-    over.length = visit.step->index - visit.origin;
-    unit->instructions += over.length - visit.timeless;
-    over.ends = visit.wave->state == WAVE_ENDED;
-    if (journaled && over.length && journal_close_stint(visit.journal, &over))
-        unit->scribe->attend(visit.journal, visit.wave);
-    return journaled && visit.timeless && visit.wave->state == WAVE_RUNNING;
+    const uint32_t count = visit.step->index - visit.origin;
+    unit->instructions += count - visit.timeless;
+    return (Issued){visit.step->index, count, visit.timeless};
+}
+
+/* Apart from their callers, so that those do not crowd their registers. */
+G_GNUC_NO_INLINE static Issued visit_journaled(ComputeUnit *unit, Berth *berth, Seat *seat, uint64_t horizon) {
+    return visit_wave(unit, berth, seat, horizon, NULL, true);
+}
+
+G_GNUC_NO_INLINE static Issued visit_observed(ComputeUnit *unit, Berth *berth, Seat *seat, uint64_t horizon) {
+    Issue event = {seat->wave, unit->index, seat->simd->index};
+    return visit_wave(unit, berth, seat, horizon, &event, unit->scribe);
+}
+
+ALWAYS_INLINE void visit_in_stints(ComputeUnit *unit, Berth *berth, Seat *seat, uint64_t horizon, bool observed) {
+    Issued issued;
+    do {
+        if (G_UNLIKELY(seat->bookmark.block != seat->bookmark.journal->block))
+            seat_open_track(unit, seat);
+        Journal *journal = seat->bookmark.journal;
+        StintEnd over = {seat->pace.resumes, seat->due / TURN, .first_jump = journal->jumps};
+        journal_open_stint(&seat->bookmark, &seat->pace, seat->simd->holdups);
+        issued = (observed ? visit_observed : visit_journaled)(unit, berth, seat, horizon);
+        over.finished = seat->pace.finished;
+        over.next = issued.next;
+        over.length = issued.count;
+        over.ends = seat->wave->state == WAVE_ENDED;
+        if (issued.count && journal_close_stint(journal, seat->simd->receipt, &over))
+            unit->scribe->attend(journal, seat->wave);
+    } while (G_UNLIKELY(issued.ends_timelessly) && seat->wave->state == WAVE_RUNNING);
 }
 
 void PER_PATH(issue_until)(ComputeUnit *unit, Berth *berth, Seat *seat, uint64_t horizon) {
@@ -453,12 +463,12 @@ void PER_PATH(issue_until)(ComputeUnit *unit, Berth *berth, Seat *seat, uint64_t
 }
 
 void PER_PATH(issue_journaled_until)(ComputeUnit *unit, Berth *berth, Seat *seat, uint64_t horizon) {
-    while (visit_wave(unit, berth, seat, horizon, NULL, true))
-        continue;
+    visit_in_stints(unit, berth, seat, horizon, false);
 }
 
 void PER_PATH(issue_observed_until)(ComputeUnit *unit, Berth *berth, Seat *seat, uint64_t horizon) {
-    Issue event = {seat->wave, unit->index, seat->simd->index};
-    while (visit_wave(unit, berth, seat, horizon, &event, unit->scribe))
-        continue;
+    if (unit->scribe)
+        visit_in_stints(unit, berth, seat, horizon, true);
+    else
+        visit_observed(unit, berth, seat, horizon);
 }

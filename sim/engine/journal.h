@@ -44,10 +44,10 @@ typedef struct Journal {
     uint32_t block;
     unsigned attend_at[2]; /* issue_count, after a stint: [1] if that ends its wave, else [0] */
     unsigned noted_kinds;  /* a bit for each StepKind that `note_step` is wanted for */
-
-    /* The turns of the page that the open stint has, placed as in a Calendar. All else is zero. */
-    uint64_t turns[CALENDAR_WORDS + PAGE_TURN_WORDS];
 } Journal;
+
+/* The turns of the page that the open stint has, placed as in a Calendar. All else is zero. */
+typedef uint64_t Receipt[CALENDAR_WORDS + PAGE_TURN_WORDS];
 
 /* Where a wave's stints go, while the journal is at this block. */
 typedef struct Bookmark {
@@ -76,18 +76,18 @@ ALWAYS_INLINE void journal_open_stint(const Bookmark *bookmark, const Pace *pace
     };
 }
 
-/* Moves the turns to the next bitmap, from the first that is set. Returns that, or `end` if none is before it. */
-ALWAYS_INLINE Turn journal_move_turns(Journal *journal, Turn earliest, Turn end) {
-    uint64_t *words = &journal->turns[word_of(earliest)], *page = words - word_of(earliest) % PAGE_TURN_WORDS;
+/* Moves the turns to the bitmap, from the first that is set. Returns that, or `end` if none is before it. */
+ALWAYS_INLINE Turn journal_move_turns(uint8_t *restrict bitmap, uint64_t *restrict receipt, Turn earliest, Turn end) {
+    uint64_t *words = &receipt[word_of(earliest)], *page = words - word_of(earliest) % PAGE_TURN_WORDS;
     Turn first = earliest / WORD_SLOTS * WORD_SLOTS;
     for (; !*words; words++)
         if ((first += WORD_SLOTS) >= end)
             return end;
     const unsigned shift = __builtin_ctzll(*words);
-    uint64_t moved[PAGE_TURN_WORDS];
-    for (unsigned i = 0; i < PAGE_TURN_WORDS; i++)
-        moved[i] = words[i] >> shift | words[i + 1] << 1 << (WORD_SLOTS - 1 - shift);
-    memcpy(journal->bitmaps, moved, sizeof moved);
+    for (unsigned i = 0; i < PAGE_TURN_WORDS; i++) {
+        const uint64_t moved = words[i] >> shift | words[i + 1] << 1 << (WORD_SLOTS - 1 - shift);
+        memcpy(bitmap + i * sizeof moved, &moved, sizeof moved);
+    }
     memset(page, 0, PAGE_TURN_WORDS * sizeof *page);
     return first + shift;
 }
@@ -103,10 +103,10 @@ typedef struct StintEnd {
 } StintEnd;
 
 /* Returns whether the scribe must attend. */
-ALWAYS_INLINE bool journal_close_stint(Journal *journal, const StintEnd *over) {
+ALWAYS_INLINE bool journal_close_stint(Journal *journal, Receipt receipt, const StintEnd *over) {
     Stint *stint = journal->stints++;
     const Turn end = MIN(over->finished, ROUND_UP(over->earliest + 1, PAGE_TURNS));
-    const Turn first = journal_move_turns(journal, over->earliest, end);
+    const Turn first = journal_move_turns(journal->bitmaps, receipt, over->earliest, end);
     stint->lead = first - over->resumed;
     stint->span = end - first;
     stint->overhang = over->finished - end;

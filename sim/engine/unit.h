@@ -15,6 +15,7 @@ typedef struct Simd {
     Holdups holdups;                   /* kept only for observers */
     uint8_t internal_room[PAGE_TURNS]; /* in each turn, for instructions that use no pipe */
     Calendar pipes[PIPE_COUNT];
+    Receipt receipt;
 } Simd;
 
 static inline uint64_t cycle_of(const Simd *simd, Turn turn) {

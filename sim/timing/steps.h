@@ -67,9 +67,9 @@ typedef enum StepKind {
 } StepKind;
 
 typedef enum StepFlag {
-    STEP_NEEDS_SCALAR = 1 << 0, /* it waits for the scalar result of a VALU operation */
+    STEP_SLOW = 1 << 0,         /* its streak holds the pipe for more than a turn an instruction */
     STEP_PROBES = 1 << 1,       /* see Wave.probes */
-    STEP_SLOW = 1 << 2,         /* its streak holds the pipe for more than a turn an instruction */
+    STEP_NEEDS_SCALAR = 1 << 2, /* it waits for the scalar result of a VALU operation */
     STEP_WRITES = 1 << 3,       /* a store or an atomic */
     STEP_BYPASSES_L1 = 1 << 4,
     STEP_INVALIDATES = 1 << 5, /* its unit's first-level cache */
