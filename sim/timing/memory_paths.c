@@ -30,6 +30,7 @@ void memory_paths_restart(MemoryPaths *paths) {
     for (size_t i = 0; i < G_N_ELEMENTS(caches); i++)
         cache_invalidate(caches[i]);
     cache_clear(&paths->last_level);
+    paths->has_had_conflicts = false;
     paths->l2_start = paths->l2.clock;
     for (Station station = 0; station < STATION_COUNT; station++) {
         calendar_empty(&paths->stations[station]);

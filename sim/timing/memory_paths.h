@@ -28,6 +28,7 @@ typedef struct MemoryPaths {
     /* In 256ths of a cycle: what a line costs a station, and what has been used of a station and not yet booked. */
     uint64_t l2_line_time, memory_line_time, owed[STATION_COUNT];
     Calendar stations[STATION_COUNT];
+    bool has_had_conflicts; /* that were to be explained; until then STATION_IDEAL_BANKS is not kept */
 } MemoryPaths;
 
 /* What became of one operation. */

@@ -82,13 +82,17 @@ static inline void pass_lds(MemoryPaths *paths, unsigned port_cycles, const Foot
                             bool explained, Passage *passage) {
     Calendar *port = &paths->stations[STATION_PORT + cycle % TURN / 2];
     const uint64_t port_end = calendar_book(port, cycle, port_cycles), start = port_end - port_cycles;
+    if (explained && footprint->conflict_cycles && !paths->has_had_conflicts) {
+        paths->has_had_conflicts = true;
+        paths->stations[STATION_IDEAL_BANKS] = paths->stations[STATION_BANKS];
+    }
     const uint64_t banks_end = book_banks(paths, STATION_BANKS, start, footprint->bank_cycles),
                    end = MAX(port_end, banks_end);
     *passage = (Passage){
         .starts = banks_end - footprint->bank_cycles,
         .returns = wait_may_issue(end - TURN, paths->machine->lds_latency),
     };
-    if (explained) {
+    if (paths->has_had_conflicts) {
         const uint64_t ideal =
             book_banks(paths, STATION_IDEAL_BANKS, start, footprint->bank_cycles - footprint->conflict_cycles);
         passage->conflict_delay = end - CLAMP(ideal, port_end, end);

@@ -12,14 +12,14 @@ enum {
     FIRST_ENDS_HASHED = 16,
 };
 
-/* zstd's time follows what it writes, so that is rationed by the work of the run itself. An irregular schedule has some
- * blocks left plain. */
+/* zstd's time follows what it writes, so a block has an allowance by the work of the run itself. A schedule that is too
+ * irregular to keep to it is left plain, but for a block now and then that tries again. */
 enum {
-    ISSUES_PER_PACKED_BYTE = 12,
-    STINTS_PER_PACKED_BYTE = 2,
+    ISSUES_PER_PACKED_BYTE = 8,
     EXTRA_BYTES_PER_PACKED_BYTE = 32,
     PACKED_BYTES_PER_TRACK = 2,
-    LARGEST_RATION = 1 << 16,
+    PACKED_BYTES_PER_LONE_ISSUE = 1, /* waves that take turn about are slow to simulate */
+    ALLOWANCES_PER_RETRY = 8,        /* to pay off an overrun of one */
 };
 
 struct Strand {
@@ -29,7 +29,7 @@ struct Strand {
     const Code *code;
     int64_t next_hash, hash_period; /* the first is a value of issue_count */
     unsigned ends_to_hash;
-    int64_t ration; /* bytes */
+    size_t overrun; /* bytes */
 
     unsigned track_count;
     ARRAY(OwedRow) owed;
@@ -97,11 +97,22 @@ void strand_begin(Strand *strand, BlockWriter *writer, BlockKey key, const Code 
     plan_attendance(strand);
 }
 
-static int64_t ration_earned(const Strand *strand) {
-    return strand->journal.issue_count / ISSUES_PER_PACKED_BYTE +
-           (strand->journal.stints - strand->stints) / STINTS_PER_PACKED_BYTE +
-           (int64_t)strand->extras.count / EXTRA_BYTES_PER_PACKED_BYTE +
-           (int64_t)strand->track_count * PACKED_BYTES_PER_TRACK;
+static size_t allowance_of(const Strand *strand) {
+    const size_t issues = strand->journal.issue_count, stints = strand->journal.stints - strand->stints;
+    const size_t lone_issues = 2 * stints - MIN(issues, 2 * stints); /* at least so many are a stint by themselves */
+    return issues / ISSUES_PER_PACKED_BYTE + lone_issues * PACKED_BYTES_PER_LONE_ISSUE +
+           strand->extras.count / EXTRA_BYTES_PER_PACKED_BYTE + (size_t)strand->track_count * PACKED_BYTES_PER_TRACK;
+}
+
+static void store_block(Strand *strand, const Bytes *block) {
+    const size_t allowance = allowance_of(strand);
+    strand->overrun -= MIN(strand->overrun, allowance / ALLOWANCES_PER_RETRY);
+    if (strand->overrun) {
+        block_write_plain(strand->writer, strand->key, block->items, block->count, block->count);
+        return;
+    }
+    const size_t packed = block_write(strand->writer, strand->key, block->items, block->count);
+    strand->overrun = MAX(packed, allowance) - allowance;
 }
 
 static void write_block(Strand *strand) {
@@ -115,11 +126,7 @@ static void write_block(Strand *strand) {
     part_append(block, strand->lanes, journal->lanes - strand->lanes);
     part_append(block, strand->bitmaps, journal->bitmaps - strand->bitmaps);
     TABLE_APPEND(block, strand->trips, journal->trips - strand->trips);
-    strand->ration = MIN(strand->ration + ration_earned(strand), LARGEST_RATION);
-    if (strand->ration >= 0)
-        strand->ration -= (int64_t)block_write(strand->writer, strand->key, block->items, block->count);
-    else
-        block_write_plain(strand->writer, strand->key, block->items, block->count, block->count);
+    store_block(strand, block);
 }
 
 void strand_flush(Strand *strand) {
