@@ -79,22 +79,18 @@ Encoding opcode_encoding(const Target *target, Opcode opcode) {
     return (Encoding){info->format, info->numbers[1]};
 }
 
-static const char *const *mnemonics(void) {
-    static const char *names[OPCODE_COUNT];
-    static gsize ready;
-    if (g_once_init_enter(&ready)) {
-        for (Opcode opcode = 0; opcode < OPCODE_COUNT; opcode++)
-            names[opcode] = g_ascii_strdown(op_table[opcode].name, -1);
-        g_once_init_leave(&ready, 1);
-    }
-    return names;
+static const char *mnemonic(Opcode opcode) {
+    static char *names[OPCODE_COUNT];
+    if (g_once_init_enter(&names[opcode]))
+        g_once_init_leave(&names[opcode], g_ascii_strdown(op_table[opcode].name, -1));
+    return names[opcode];
 }
 
 const char *opcode_name(const Target *target, Opcode opcode) {
     for (size_t i = 0; i < G_N_ELEMENTS(spellings); i++)
         if (spellings[i].opcode == opcode && spellings[i].isas >> target->processor->isa & 1)
             return spellings[i].name;
-    return mnemonics()[opcode];
+    return mnemonic(opcode);
 }
 
 static GHashTable *opcodes_by_name(void) {
@@ -105,7 +101,7 @@ static GHashTable *opcodes_by_name(void) {
             g_hash_table_insert(table, (char *)spellings[i].name, GUINT_TO_POINTER(spellings[i].opcode));
         for (Opcode opcode = 0; opcode < OPCODE_COUNT; opcode++)
             if (op_table[opcode].isas)
-                g_hash_table_insert(table, (char *)mnemonics()[opcode], GUINT_TO_POINTER(opcode));
+                g_hash_table_insert(table, (char *)mnemonic(opcode), GUINT_TO_POINTER(opcode));
         g_once_init_leave(&opcodes, table);
     }
     return opcodes;
