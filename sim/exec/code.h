@@ -28,7 +28,7 @@ void code_destroy(Code *code); /* NULL is allowed */
 const Op *code_op_at(const Code *code, uint64_t address);
 
 /* Executes `wave->next`, at `wave->cycle`. */
-static inline void wave_step(Wave *wave) {
+ALWAYS_INLINE void wave_step(Wave *wave) {
     const Op *op = wave->next;
     wave->next = op + 1;
     if (op->watched)
@@ -36,7 +36,7 @@ static inline void wave_step(Wave *wave) {
     if (G_UNLIKELY(op->follows_pixels))
         pixel_follow(wave, op);
     op->run(wave, op);
-    if (op->watched && op->inst->format == FORMAT_FLAT)
+    if (G_UNLIKELY(op->watched && op->watched->is_flat))
         watch_flat_resolved(wave, op);
 }
 

@@ -11,17 +11,6 @@ enum { ALL_INDEX_MODES = 15, INDEX_OUT_OF_RANGE = REG_COUNT };
 
 #define RUN_QUEUES (SURE_QUEUES | QUEUE(FLAT))
 
-struct WatchStep {
-    const Profile *profile;
-    const Capacities *capacities;
-    bool is_suspect; /* the tracker must see it; of the others, only the ledger needs to know */
-    bool produces;
-    bool waits;
-    WaitCounts wait;
-    QueueSet queues;
-    uint8_t relative; /* the roles that its opcode indexes by all of M0 */
-};
-
 struct WatchPlan {
     const Program *program;
     Rulebook *book;
@@ -91,18 +80,26 @@ WatchPlan *watch_plan_create(const Program *program, Op *ops, size_t count, bool
     adapt_profiles(dataflow, exhaustive && dataflow->present & (IS(SETREG) | IS(INDEX_ON)));
     exhaustive = exhaustive || !dataflow_solve(dataflow, FLAT_GOES_ANYWHERE, suspect, plan);
 
+    QueueSet used = QUEUE(VMEM); /* where FLAT operations may turn out to go */
+    bool keeps_facts = exhaustive;
+    for (size_t i = 0; i < count; i++) {
+        used |= dataflow->profiles.items[i].queues & RUN_QUEUES;
+        keeps_facts |= plan->steps[i].produces;
+    }
     for (size_t i = 0; i < count; i++) {
         WatchStep *step = &plan->steps[i];
         const Profile *profile = step->profile = &dataflow->profiles.items[i];
+        const bool waits = profile->classes & IS(WAIT);
         step->capacities = &plan->book->capacities;
         step->produces |= exhaustive;
         step->is_suspect |= exhaustive || profile->classes & plan->witnesses ||
                             (profile->classes & IS(SALU) && profile->written.scalar & plan->relayed);
-        step->queues = profile->queues & RUN_QUEUES & ~QUEUE(VCCZ);
+        step->may_be_tracked = step->is_suspect || (waits && keeps_facts);
+        step->is_flat = profile->inst->format == FORMAT_FLAT;
+        step->queues = waits ? 0 : profile->queues & RUN_QUEUES & ~QUEUE(VCCZ);
         step->relative = relative_roles(profile->inst->opcode);
-        step->waits = profile->classes & IS(WAIT);
-        step->wait = profile->wait;
-        ops[i].watched = step->is_suspect || step->queues || step->waits ? step : NULL;
+        step->proof = wait_proof(profile->wait, step->capacities, waits ? used : 0);
+        ops[i].watched = step->is_suspect || step->queues || waits ? step : NULL;
     }
     return plan;
 }
@@ -203,8 +200,12 @@ static bool calls_missing_code(const Wave *wave, const Inst *inst) {
            !program_function_at(program, wave_pair(wave, target & ~1) - IMAGE_ADDRESS);
 }
 
-static G_GNUC_NO_INLINE void track(Wave *wave, const WatchStep *step, uint64_t clock) {
+void watch_track(Wave *wave, const WatchStep *step, uint64_t clock) {
     Watch *watch = wave->watch;
+    if (!step->is_suspect && !watch->tracker.pending.count) {
+        ledger_apply(&wave->ledger, &step->proof);
+        return;
+    }
     if (clock != watch->clock)
         tracker_pass(&watch->tracker, clock - watch->clock);
     watch->clock = clock + step->profile->wait_states;
@@ -214,16 +215,6 @@ static G_GNUC_NO_INLINE void track(Wave *wave, const WatchStep *step, uint64_t c
         ledger_wait(&wave->ledger, (WaitCounts){0});
         tracker_forget(&watch->tracker);
     }
-}
-
-void watch_issue(Wave *wave, const Op *op, uint64_t clock) {
-    const WatchStep *step = op->watched;
-    if (step->is_suspect || (step->waits && wave->watch->tracker.pending.count))
-        track(wave, step, clock);
-    else if (step->waits)
-        ledger_wait(&wave->ledger, step->wait);
-    else
-        ledger_issue(&wave->ledger, step->capacities, step->queues);
 }
 
 void watch_flat_resolved(Wave *wave, const Op *op) {

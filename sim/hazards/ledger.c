@@ -22,19 +22,32 @@ Capacities queue_capacities(const Target *target) {
     return capacities;
 }
 
-static inline void prove(Ledger *ledger, Queue queue, unsigned left) {
-    if (left == 0 || (queue_table[queue].in_order && ledger->issued[queue] - ledger->proved[queue] > left))
-        ledger->proved[queue] = ledger->issued[queue] - left;
+static inline uint64_t queue_remainder(Queue queue, WaitCounts counts) {
+    const QueueInfo *info = &queue_table[queue];
+    if (info->counter == COUNTER_COUNT)
+        return UINT64_MAX;
+    uint8_t left = counts.count[info->counter];
+    if (queue == QUEUE_STORE_DATA || queue == QUEUE_GDS_DATA) /* an operation that is done has read its data */
+        left = MIN(left, counts.count[queue == QUEUE_STORE_DATA ? COUNTER_VM : COUNTER_LGKM]);
+    return info->in_order || !left ? left : UINT64_MAX;
 }
 
 void ledger_wait(Ledger *ledger, WaitCounts counts) {
 #pragma GCC unroll 16
     for (Queue queue = 0; queue < QUEUE_COUNT; queue++)
-        if (queue_table[queue].counter != COUNTER_COUNT)
-            prove(ledger, queue, counts.count[queue_table[queue].counter]);
-    /* An operation that is done has read its data. */
-    prove(ledger, QUEUE_STORE_DATA, counts.count[COUNTER_VM]);
-    prove(ledger, QUEUE_GDS_DATA, counts.count[COUNTER_LGKM]);
+        ledger_prove(ledger, queue, queue_remainder(queue, counts));
+}
+
+WaitProof wait_proof(WaitCounts counts, const Capacities *capacities, QueueSet used) {
+    WaitProof proof = {0};
+    FOR_EACH_BIT (queue, used) {
+        const uint64_t left = queue_remainder(queue, counts);
+        if (left < capacities->of[queue]) {
+            proof.queues |= 1U << queue;
+            proof.left[queue] = left;
+        }
+    }
+    return proof;
 }
 
 QueueSet inst_queues(const Target *target, const Inst *inst) {

@@ -53,7 +53,27 @@ static inline void ledger_issue(Ledger *ledger, const Capacities *capacities, Qu
             ledger->proved[queue]++;
 }
 
+/* All but the last `left` of the queue are complete. */
+static inline void ledger_prove(Ledger *ledger, Queue queue, uint64_t left) {
+    if (ledger->issued[queue] - ledger->proved[queue] > left)
+        ledger->proved[queue] = ledger->issued[queue] - left;
+}
+
 void ledger_wait(Ledger *ledger, WaitCounts counts);
+
+/* A wait worked out beforehand: the queues that it bears on, and how many operations it leaves in each. */
+typedef struct WaitProof {
+    QueueSet queues;
+    uint8_t left[QUEUE_COUNT];
+} WaitProof;
+
+/* For a ledger in which only the `used` queues get operations. */
+WaitProof wait_proof(WaitCounts counts, const Capacities *capacities, QueueSet used);
+
+static inline void ledger_apply(Ledger *ledger, const WaitProof *proof) {
+    FOR_EACH_BIT (queue, proof->queues)
+        ledger_prove(ledger, queue, proof->left[queue]);
+}
 
 /* The queues that an instruction joins, whatever its addresses. */
 QueueSet inst_queues(const Target *target, const Inst *inst);
