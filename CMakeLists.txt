@@ -22,6 +22,9 @@ add_compile_definitions(_GNU_SOURCE GLIB_VERSION_MIN_REQUIRED=GLIB_VERSION_2_72)
 if(CMAKE_C_COMPILER_ID MATCHES "Clang") # hot code joins conditions with & and |, so that it has no branch
   add_compile_options(-Wno-bitwise-instead-of-logical -Wno-bitwise-conditional-parentheses)
 endif()
+if(CMAKE_C_COMPILER_ID STREQUAL "GNU" AND CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
+  add_compile_options(-mstringop-strategy=libcall) # `rep stos` is slow to start, and each wave clears a few small blocks
+endif()
 if(GCNSIM_WERROR)
   add_compile_options(-Werror)
 endif()
