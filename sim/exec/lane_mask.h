@@ -1,17 +1,45 @@
 /* Moving between lane masks and vector registers. For *_lanes.c files. */
 #pragma once
 
+#include "base/inline.h"
 #include "sim/exec/lanes.h"
 
 #ifdef __x86_64__
 #include <immintrin.h>
 #endif
 
+/* Sets the top bit in the lanes of `mask`, and clears it in the rest. The other bits mean nothing. */
+ALWAYS_INLINE void signs_from_mask(Lanes *to, LaneMask mask) {
+#if defined(__AVX512F__)
+#pragma GCC unroll 8
+    for (int lane = 0; lane < WAVE_LANES; lane += 16)
+        _mm512_store_epi32(&to->u32[lane], _mm512_movm_epi32(mask >> lane));
+#elif defined(__AVX2__)
+#pragma GCC unroll 8
+    for (int lane = 0; lane < WAVE_LANES; lane += 8) {
+        const __m256i distances =
+            _mm256_sub_epi32(_mm256_setr_epi32(31, 30, 29, 28, 27, 26, 25, 24), _mm256_set1_epi32(lane % 32));
+        *(__m256i *)&to->u32[lane] = _mm256_sllv_epi32(_mm256_set1_epi32(mask >> (lane & 32)), distances);
+    }
+#else
+    FOR_EACH_LANE (lane)
+        to->u32[lane] = mask >> lane << 31;
+#endif
+}
+
 /* Copies the lanes of `from` that `mask` has. */
-static inline void lanes_merge(Lanes *restrict to, const Lanes *restrict from, LaneMask mask) {
+ALWAYS_INLINE void lanes_merge(Lanes *restrict to, const Lanes *restrict from, LaneMask mask) {
 #if defined(__AVX512F__)
     for (int lane = 0; lane < WAVE_LANES; lane += 16)
         _mm512_mask_store_epi32(&to->u32[lane], mask >> lane, _mm512_load_epi32(&from->u32[lane]));
+#elif defined(__AVX2__)
+    Lanes signs;
+    signs_from_mask(&signs, mask);
+#pragma GCC unroll 8
+    for (int lane = 0; lane < WAVE_LANES; lane += 8) {
+        __m256 *old = (__m256 *)&to->f32[lane];
+        *old = _mm256_blendv_ps(*old, _mm256_load_ps(&from->f32[lane]), _mm256_load_ps(&signs.f32[lane]));
+    }
 #else
     static const uint32_t bit[32] = {1u << 0,  1u << 1,  1u << 2,  1u << 3,  1u << 4,  1u << 5,  1u << 6,  1u << 7,
                                      1u << 8,  1u << 9,  1u << 10, 1u << 11, 1u << 12, 1u << 13, 1u << 14, 1u << 15,

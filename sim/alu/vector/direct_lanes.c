@@ -82,26 +82,19 @@ ALWAYS_INLINE void run_on(Wave *wave, const Op *operation, DirectShape shape, co
         set_scalar_pair(wave, op->flags_out, flags & exec, 0);
 }
 
-/* For sources that are all plain vector registers or constants. It needs no stack. */
-PER_SHAPE void run_in_place(Wave *wave, const Op *operation, DirectShape shape) {
+/* For sources of no kind after `last`. Up to SOURCE_CONSTANT it needs no stack, and up to SOURCE_SCALAR no calls. */
+PER_SHAPE void run_direct(Wave *wave, const Op *operation, DirectShape shape, SourceKind last) {
     const VectorOp *op = &operation->alu.vector;
-    const Lanes *in[MAX_SOURCES] = {wave->vector, wave->vector, wave->vector};
-    LaneMask unset = 0;
-    const int count = source_count(shape);
-#pragma GCC unroll 3
-    for (int slot = 0; slot < count; slot++)
-        in[slot] = find_source(wave, op->plan, op->kind[slot], op->source[slot], shape.sources[slot], &unset);
-    run_on(wave, operation, shape, in, unset);
-}
-
-PER_SHAPE void run_fetching(Wave *wave, const Op *operation, DirectShape shape) {
     Lanes scratch[MAX_SOURCES][2];
     const Lanes *in[MAX_SOURCES] = {wave->vector, wave->vector, wave->vector};
     LaneMask unset = 0;
     const int count = source_count(shape);
 #pragma GCC unroll 3
-    for (int slot = 0; slot < count; slot++)
-        in[slot] = fetch_marked(wave, &operation->alu.vector, slot, shape.sources[slot], scratch[slot], &unset);
+    for (int slot = 0; slot < count; slot++) {
+        if (op->kind[slot] > last)
+            __builtin_unreachable();
+        in[slot] = fetch_marked(wave, op, slot, shape.sources[slot], scratch[slot], &unset);
+    }
     run_on(wave, operation, shape, in, unset);
 }
 
@@ -255,18 +248,21 @@ DEFINE_PAIR_HANDLERS(ternary_pair, 3)
 
 #define DEFINE_HANDLERS(name, ...)                                                                                     \
     static void name##_in_place(Wave *wave, const Op *op) {                                                            \
-        run_in_place(wave, op, (DirectShape){__VA_ARGS__});                                                            \
+        run_direct(wave, op, (DirectShape){__VA_ARGS__}, SOURCE_CONSTANT);                                             \
+    }                                                                                                                  \
+    static void name##_broadcasting(Wave *wave, const Op *op) {                                                        \
+        run_direct(wave, op, (DirectShape){__VA_ARGS__}, SOURCE_SCALAR);                                               \
     }                                                                                                                  \
     static void name##_fetching(Wave *wave, const Op *op) {                                                            \
-        run_fetching(wave, op, (DirectShape){__VA_ARGS__});                                                            \
+        run_direct(wave, op, (DirectShape){__VA_ARGS__}, SOURCE_SHAPED_SCALAR);                                        \
     }
 DIRECT_SHAPES(DEFINE_HANDLERS)
 
 static const struct {
-    Handler *in_place, *fetching;
+    Handler *in_place, *broadcasting, *fetching;
     DirectShape shape;
 } direct_handlers[] = {
-#define LIST_HANDLERS(name, ...) {name##_in_place, name##_fetching, {__VA_ARGS__}},
+#define LIST_HANDLERS(name, ...) {name##_in_place, name##_broadcasting, name##_fetching, {__VA_ARGS__}},
     DIRECT_SHAPES(LIST_HANDLERS)};
 
 static bool needs_general(const Plan *plan) {
@@ -304,16 +300,19 @@ Handler *PER_PATH(plan_handler)(const Plan *plan) {
         return plan->dpp ? run_general : pair_handler(plan);
     DirectShape shape = {
         plan->result_dwords, {0}, plan->flags_in != NO_FLAGS, plan->flags_out != NO_FLAGS, plan->fixed_flags};
-    bool in_place = true;
+    uint8_t last = SOURCE_VECTOR;
     for (unsigned slot = 0; slot < plan->source_count; slot++) {
         shape.sources[slot] = plan->sources[0][slot].dwords;
-        in_place &= plan->sources[0][slot].kind <= SOURCE_CONSTANT;
+        last = MAX(last, plan->sources[0][slot].kind);
     }
+    const bool in_place = last <= SOURCE_CONSTANT;
     if (plan->dpp)
         return in_place && plan->sources[0][0].kind == SOURCE_VECTOR && is_simple(shape) ? run_through_dpp
                                                                                          : run_general;
     for (size_t i = 0; i < G_N_ELEMENTS(direct_handlers); i++)
         if (memcmp(&direct_handlers[i].shape, &shape, sizeof shape) == 0)
-            return in_place ? direct_handlers[i].in_place : direct_handlers[i].fetching;
+            return in_place                ? direct_handlers[i].in_place
+                   : last == SOURCE_SCALAR ? direct_handlers[i].broadcasting
+                                           : direct_handlers[i].fetching;
     return run_general;
 }

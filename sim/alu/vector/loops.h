@@ -41,36 +41,24 @@ typedef uint32_t HostDwords __attribute__((vector_size(HOST_LANES * sizeof(uint3
     static LaneMask name(G_GNUC_UNUSED Lanes *out, G_GNUC_UNUSED const Lanes *in_a, G_GNUC_UNUSED const Lanes *in_b,   \
                          G_GNUC_UNUSED const Lanes *in_c, G_GNUC_UNUSED LaneMask flags, G_GNUC_UNUSED uint32_t mode)
 
-/* Sets the top bit in the lanes of `mask`, and clears it in the rest. The other bits mean nothing. */
-ALWAYS_INLINE void signs_from_mask(Lanes *to, LaneMask mask) {
-#if defined(__AVX512F__)
-    UNROLLED for (int lane = 0; lane < WAVE_LANES; lane += 16) {
-        _mm512_store_epi32(&to->u32[lane], _mm512_movm_epi32(mask >> lane));
-    }
-#elif defined(__AVX2__)
-    UNROLLED for (int lane = 0; lane < WAVE_LANES; lane += 8) {
-        const __m256i distances =
-            _mm256_sub_epi32(_mm256_setr_epi32(31, 30, 29, 28, 27, 26, 25, 24), _mm256_set1_epi32(lane % 32));
-        *(__m256i *)&to->u32[lane] = _mm256_sllv_epi32(_mm256_set1_epi32(mask >> (lane & 32)), distances);
-    }
-#else
-    FOR_EACH_LANE (lane)
-        to->u32[lane] = mask >> lane << 31;
-#endif
-}
-
 /* Copies the lanes of `mask`, in each of `dwords` registers. */
 ALWAYS_INLINE void merge_registers(Lanes *to, const Lanes *from, unsigned dwords, LaneMask mask) {
-#if defined(__AVX2__) && !defined(__AVX512F__)
-    Lanes signs;
-    signs_from_mask(&signs, mask);
-    for (unsigned dword = 0; dword < dwords; dword++)
-        UNROLLED for (int lane = 0; lane < WAVE_LANES; lane += 8) {
-            __m256 *old = (__m256 *)&to[dword].f32[lane];
-            *old = _mm256_blendv_ps(*old, _mm256_load_ps(&from[dword].f32[lane]), _mm256_load_ps(&signs.f32[lane]));
-        }
-#else
     for (unsigned dword = 0; dword < dwords; dword++)
         lanes_merge(&to[dword], &from[dword], mask);
+}
+
+/* Whether no lane of either has its top bit set. */
+ALWAYS_INLINE bool are_small(const Lanes *a, const Lanes *b) {
+    HostDwords bits = {0};
+    UNROLLED for (int lane = 0; lane < WAVE_LANES; lane += HOST_LANES) {
+        bits |= *(const HostDwords *)&a->u32[lane] | *(const HostDwords *)&b->u32[lane];
+    }
+#if defined(__AVX2__) && !defined(__AVX512F__)
+    return !_mm256_movemask_ps((__m256)bits);
+#else
+    uint32_t any = 0;
+    for (int lane = 0; lane < HOST_LANES; lane++)
+        any |= bits[lane];
+    return any <= INT32_MAX;
 #endif
 }

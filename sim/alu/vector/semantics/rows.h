@@ -17,6 +17,8 @@
  *   SHIFT(opcode, A, B, C, traits, by, value)                  gives a PAIR; the source `by` is often a constant
  *   USUALLY(opcode, T, usual, quick_value)                     a shortcut for an earlier row, with all of type T: when
  *                                                              every lane is `usual`, it gives this and no flag
+ *   IF_SMALL(opcode, quick_value)                              likewise, when no flag comes in and the U32
+ *                                                              sources `a` and `b` are below 2^31, as in most addresses
  *   ON_HOST(opcode, T, statement)                              likewise, given AVX2: sets the host vector `d` to the
  *                                                              same bits as the row would
  *
@@ -144,6 +146,13 @@
             ? 0                                                                                                        \
             : kernel_##opcode(out, in_a, in_b, in_c, flags, mode);                                                     \
     }
+#define IF_SMALL(opcode, quick_value)                                                                                  \
+    LANE_KERNEL(shortcut_##opcode) {                                                                                   \
+        if (flags || !are_small(in_a, in_b))                                                                           \
+            return kernel_##opcode(out, in_a, in_b, in_c, flags, mode);                                                \
+        FOR_ALL_OF(U32, U32, NONE, store_U32(out, lane, quick_value))                                                  \
+        return 0;                                                                                                      \
+    }
 #ifdef __AVX2__
 #define ON_HOST(opcode, T, statement)                                                                                  \
     LANE_KERNEL(shortcut_##opcode) {                                                                                   \
@@ -161,8 +170,10 @@
 #undef PRODUCT
 #undef SHIFT
 #undef USUALLY
+#undef IF_SMALL
 #undef SAME
 
+#define IF_SMALL USUALLY
 #ifdef __AVX2__
 #undef ON_HOST
 #define ON_HOST USUALLY
