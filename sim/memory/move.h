@@ -63,10 +63,11 @@ static inline void footprint_add_sector(Footprint *footprint, uint64_t sector) {
 
 /* `size` is at most a sector's. */
 static inline void footprint_add_few_bytes(Footprint *footprint, uint64_t address, unsigned size) {
-    uint64_t *next = &footprint->sectors[footprint->sector_count];
-    next[0] = address >> SECTOR_SHIFT;
-    next[1] = (address + size - 1) >> SECTOR_SHIFT;
-    footprint->sector_count += 1 + (next[1] != next[0]);
+    const uint64_t first = address >> SECTOR_SHIFT, last = (address + size - 1) >> SECTOR_SHIFT;
+    const size_t count = footprint->sector_count;
+    footprint->sectors[count] = first;
+    footprint->sectors[count + 1] = last;
+    footprint->sector_count = count + 1 + (last != first);
 }
 
 /* `size` is at most what a wave moves. */

@@ -57,6 +57,7 @@ void wave_memory_start(Wave *wave) {
     if (!wave->memory.storage)
         wave->memory.storage = g_new0(WaveStorage, 1);
     WaveStorage *storage = wave->memory.storage;
+    wave->memory.space = wave->group->dispatch->space;
     history_forget(wave);
     for (unsigned i = 0; i < SCALAR_LOAD_LIMIT; i++)
         storage->scalar_loads[i].ticket = 0;

@@ -28,9 +28,10 @@ typedef struct GroupMemory {
 typedef struct Claims Claims;
 
 typedef struct WaveMemory {
-    Claims *claims;          /* its thread's; NULL where there is only one thread */
-    Footprint *footprint;    /* shared by the waves of one compute unit */
-    uint64_t scratch_sector; /* added to the sectors of its scratch, which no other resident wave shares */
+    Claims *claims;            /* its thread's; NULL where there is only one thread */
+    Footprint *footprint;      /* shared by the waves of one compute unit */
+    uint64_t scratch_sector;   /* added to the sectors of its scratch, which no other resident wave shares */
+    const struct Space *space; /* the dispatch's, nearer at hand */
     struct WaveStorage *storage;
 } WaveMemory;
 

@@ -66,6 +66,7 @@ Transfer *transfer_create(const Inst *inst, const OpContext *context) {
         .inst = inst,
         .mover = FOR_PATH(context->path, &mover),
         .access = access,
+        .immediate = inst->immediate,
         .motion = info->flags & OPF_ATOMIC  ? MOTION_ATOMIC
                   : info->flags & OPF_STORE ? MOTION_STORE
                                             : MOTION_LOAD,
@@ -83,6 +84,7 @@ Transfer *transfer_create(const Inst *inst, const OpContext *context) {
         .data = find_slot(inst, ROLE_DATA, context),
         .second = find_slot(inst, ROLE_DATA1, context),
     };
+    transfer->bounded_by_m0 = transfer->family < GFX9 && transfer->queue == QUEUE_LDS && transfer->address.count;
     const Operand *offset = inst_operand(inst, ROLE_OFFSET);
     uint64_t constant;
     if (offset && operand_fixed_value(inst, offset, &constant))

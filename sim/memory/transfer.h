@@ -18,17 +18,19 @@ typedef struct Transfer {
     const Inst *inst;
     const Mover *mover;
     Access access;
-    uint8_t motion; /* Motion */
-    uint8_t size;   /* bytes for each lane and address */
-    uint8_t family; /* Family */
-    uint8_t queue;  /* Queue */
-    uint8_t site;   /* below SITES, and unlike that of the instructions around it */
-    bool is_plain;  /* data moves between memory and the registers as it is */
+    uint8_t motion;     /* Motion */
+    uint8_t size;       /* bytes for each lane and address */
+    uint8_t family;     /* Family */
+    uint8_t queue;      /* Queue */
+    uint8_t site;       /* below SITES, and unlike that of the instructions around it */
+    bool is_plain;      /* data moves between memory and the registers as it is */
+    bool bounded_by_m0; /* as DS instructions are before gfx9 */
     bool unpacked_d16, clears_other_half;
     Slot result, address, base, offset;
     Slot data, second;        /* of a compare-and-swap: the new value, then the one to compare with */
     Reg derived_offset;       /* where `offset` is src_vccz or src_execz, else 0 */
     uint32_t constant_offset; /* where it is a constant */
+    int32_t immediate;        /* the instruction's, nearer at hand */
 } Transfer;
 
 /* False for an encoding that has a constant in place of its base or data, whose meaning no manual gives. */
@@ -48,6 +50,10 @@ struct Payload {
     unsigned size;
     Registers result, data, second;
 };
+
+/* For a call that is seldom made. A payload whose own address goes nowhere stays in registers, and keeps its constants.
+ */
+#define PAYLOAD_COPY(payload) ((const Payload[]){*(payload)})
 
 /* Room for data on its way between registers and memory. */
 typedef struct Staging {
@@ -150,7 +156,7 @@ static inline void payload_close(Wave *wave, const Payload *payload, LaneMask la
 Payload payload_dword(const Payload *payload, unsigned index);
 
 /* The lanes in which some of the data to store is unset. */
-static inline LaneMask payload_unset_data(const Payload *payload) {
+ALWAYS_INLINE LaneMask payload_unset_data(const Payload *payload) {
     LaneMask unset = 0;
     for (unsigned i = 0; i < payload_dwords(payload); i++)
         unset |= payload->data.unset[i] | (payload->second.values ? payload->second.unset[i] : 0);
@@ -158,9 +164,12 @@ static inline LaneMask payload_unset_data(const Payload *payload) {
 }
 
 /* Says that the result, if there is one, is set in these lanes. */
-static inline void payload_mark_set(const Payload *payload, LaneMask lanes) {
-    for (unsigned i = 0; payload->result.values && i < payload_dwords(payload); i++)
-        payload->result.unset[i] &= ~lanes;
+ALWAYS_INLINE void payload_mark_set(const Payload *payload, LaneMask lanes) {
+    LaneMask *marks = payload->result.unset;
+    const unsigned count = payload->result.values ? payload_dwords(payload) : 0;
+#pragma GCC unroll 4
+    for (unsigned i = 0; i < count && i < MAX_LANE_DWORDS; i++)
+        marks[i] &= ~lanes;
 }
 
 /* The lanes whose bytes end at or before `limit`. */
@@ -179,7 +188,7 @@ void payload_miss(const Payload *payload, LaneMask lanes);
 void payload_update(const Wave *wave, const Payload *payload, const Reach *reach, bool local);
 void payload_move_lane(const Wave *wave, const Payload *payload, unsigned lane, uint8_t *bytes, bool local);
 
-static inline void payload_move(const Wave *wave, const Payload *payload, const Reach *reach, bool local) {
+ALWAYS_INLINE void payload_move(const Wave *wave, const Payload *payload, const Reach *reach, bool local) {
     if (payload->motion == MOTION_LOAD)
         payload->transfer->mover->load(payload->result.values, reach, payload->size);
     else if (payload->motion == MOTION_STORE)

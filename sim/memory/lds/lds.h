@@ -8,10 +8,9 @@ static inline void lds_move(Wave *wave, const Payload *payload, uint32_t base, c
     payload->transfer->mover->move_lds(wave, payload, base, addresses, lanes);
 }
 
-/* Before gfx9, M0 bounds DS instructions too. */
 static inline uint32_t lds_limit(const Wave *wave, const Transfer *transfer) {
-    const bool bounded = transfer->family < GFX9 && transfer->queue == QUEUE_LDS && transfer->address.count;
-    return MIN(wave->group->memory.lds_size, bounded ? wave->scalar[REG_M0] : UINT32_MAX);
+    const uint32_t size = wave->group->memory.lds_size;
+    return G_UNLIKELY(transfer->bounded_by_m0) ? MIN(size, wave->scalar[REG_M0]) : size;
 }
 
 /* The rare parts of lds_move: lanes past that limit, and values that nobody wrote. */

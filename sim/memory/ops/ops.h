@@ -3,9 +3,10 @@
 
 #include "sim/memory/transfer.h"
 
-Handler run_scalar_load, run_scalar_update; /* the second is for stores and atomics */
-Handler run_flat, run_scratch;              /* the first is for GLOBAL too */
-Handler EVERY_PATH(run_global);             /* quicker, for a plain load or store */
+Handler run_scalar_load, run_scalar_update;                        /* the second is for stores and atomics */
+Handler run_plain_scalar_load;                                     /* quicker, for a pointer and an immediate offset */
+Handler run_flat, run_scratch;                                     /* the first is for GLOBAL too */
+Handler EVERY_PATH(run_global_load), EVERY_PATH(run_global_store); /* quicker, for plain ones */
 Handler run_buffer, run_formatted_buffer;
 Handler run_data_share; /* for any access to LDS or GDS; the next four are quicker for plain ones to LDS */
 Handler EVERY_PATH(run_lds_read), EVERY_PATH(run_lds_write);
@@ -21,7 +22,7 @@ typedef struct PairOffsets {
 
 static inline PairOffsets pair_offsets(const Transfer *transfer) {
     const unsigned scale = transfer->size * (transfer->access.flags & ACCESS_STRIDE64 ? WAVE_LANES : 1);
-    return (PairOffsets){(transfer->inst->immediate & 0xff) * scale, (transfer->inst->immediate >> 8) * scale};
+    return (PairOffsets){(transfer->immediate & 0xff) * scale, (transfer->immediate >> 8) * scale};
 }
 
 /* As lds_move, in the part of GDS that M0 gives. */

@@ -51,13 +51,20 @@ static Handler *handler_for(const Inst *inst) {
     }
 }
 
+static bool adds_only_immediate(const Transfer *transfer) {
+    return !(transfer->access.flags & (ACCESS_DESCRIPTOR | ACCESS_SCRATCH)) && !transfer->offset.count &&
+           !transfer->derived_offset && !transfer->constant_offset && transfer->immediate >= 0;
+}
+
 /* A handler that does the same as `general` with less work, where the instruction has one. */
 static Handler *quickest_handler(Handler *general, const Transfer *transfer, VectorPath path) {
     const bool loads = transfer->motion == MOTION_LOAD;
     if (!transfer->is_plain || transfer->motion == MOTION_ATOMIC)
         return general;
     if (transfer->inst->format == FORMAT_GLOBAL)
-        return FOR_PATH(path, run_global);
+        return loads ? FOR_PATH(path, run_global_load) : FOR_PATH(path, run_global_store);
+    if (general == run_scalar_load && adds_only_immediate(transfer))
+        return run_plain_scalar_load;
     if (general != run_data_share || transfer->inst->flags & INST_GDS || transfer->access.flags & ACCESS_ADDTID)
         return general;
     if (transfer->access.flags & ACCESS_PAIR)

@@ -27,6 +27,19 @@ static Stretch stretch_in_buffer(const Wave *wave, const Transfer *transfer, uin
                      transfer->motion == MOTION_ATOMIC && inside < transfer->size ? 0 : inside};
 }
 
+ALWAYS_INLINE Stretch stretch_at_pointer(const Wave *wave, const Transfer *transfer, uint64_t offset) {
+    return (Stretch){(wave_pair(wave, transfer->base.index) + offset) & ~UINT64_C(3), transfer->size};
+}
+
+ALWAYS_INLINE void account_for(Wave *wave, const Transfer *transfer, Stretch stretch) {
+    Footprint *footprint = wave->memory.footprint;
+    footprint_clear(footprint);
+    if (stretch.size)
+        footprint_add_few_bytes(footprint, stretch.address, stretch.size);
+    if (wave->memory.claims)
+        claim_stretch(wave->memory.claims, transfer->motion, stretch.address, stretch.size);
+}
+
 ALWAYS_INLINE Stretch begin(Wave *wave, const Transfer *transfer) {
     if (G_UNLIKELY(scalars_unset(wave, transfer->base) | scalars_unset(wave, transfer->offset)))
         report_unset_address(wave, transfer->inst, 0);
@@ -34,15 +47,9 @@ ALWAYS_INLINE Stretch begin(Wave *wave, const Transfer *transfer) {
     if (transfer->access.flags & ACCESS_SCRATCH)
         offset *= WAVE_LANES;
     offset += transfer->family == GFX7 ? (int64_t)(uint32_t)transfer->inst->immediate : transfer->inst->immediate;
-    const Stretch stretch =
-        transfer->access.flags & ACCESS_DESCRIPTOR
-            ? stretch_in_buffer(wave, transfer, offset)
-            : (Stretch){(wave_pair(wave, transfer->base.index) + offset) & ~UINT64_C(3), transfer->size};
-    footprint_clear(wave->memory.footprint);
-    if (stretch.size)
-        footprint_add_few_bytes(wave->memory.footprint, stretch.address, stretch.size);
-    if (wave->memory.claims)
-        claim_stretch(wave->memory.claims, transfer->motion, stretch.address, stretch.size);
+    const Stretch stretch = transfer->access.flags & ACCESS_DESCRIPTOR ? stretch_in_buffer(wave, transfer, offset)
+                                                                       : stretch_at_pointer(wave, transfer, offset);
+    account_for(wave, transfer, stretch);
     return stretch;
 }
 
@@ -68,29 +75,48 @@ static void load_in_part(Wave *wave, const Transfer *transfer, Stretch stretch) 
     uint8_t *result = memset(&wave->scalar[transfer->result.index], 0, transfer->size);
     memset(&wave->scalar_unset[transfer->result.index], 0, transfer->size);
     if (!global_copy_stray(wave, stretch.address, result, stretch.size, false) &&
-        !is_widened(wave->group->dispatch->space, stretch))
+        !is_widened(wave->memory.space, stretch))
         report_outside(wave, transfer, stretch);
 }
 
-ALWAYS_INLINE void load_whole(Wave *wave, unsigned first, const uint8_t *host, unsigned size) {
+ALWAYS_INLINE void copy_in(Wave *wave, size_t first, const uint8_t *host, unsigned size) {
     memcpy(&wave->scalar[first], host, size);
     memset(&wave->scalar_unset[first], 0, size);
+}
+
+ALWAYS_INLINE void load_whole(Wave *wave, const Transfer *transfer, const uint8_t *host) {
+    const size_t first = transfer->result.index;
+    switch (transfer->size) {
+    case 4: copy_in(wave, first, host, 4); break;
+    case 8: copy_in(wave, first, host, 8); break;
+    case 16: copy_in(wave, first, host, 16); break;
+    case 32: copy_in(wave, first, host, 32); break;
+    default: copy_in(wave, first, host, 64); break;
+    }
 }
 
 void run_scalar_load(Wave *wave, const Op *op) {
     const Transfer *transfer = op->memory.transfer;
     const Stretch stretch = begin(wave, transfer);
-    const unsigned first = transfer->result.index;
-    const uint8_t *host = space_find(wave->group->dispatch->space, stretch.address, stretch.size);
+    const uint8_t *host = space_find(wave->memory.space, stretch.address, stretch.size);
     note_load(wave, op->inst, stretch);
-    switch (host && stretch.size == transfer->size ? stretch.size : 0) {
-    case 4: load_whole(wave, first, host, 4); break;
-    case 8: load_whole(wave, first, host, 8); break;
-    case 16: load_whole(wave, first, host, 16); break;
-    case 32: load_whole(wave, first, host, 32); break;
-    case 64: load_whole(wave, first, host, 64); break;
-    default: load_in_part(wave, transfer, stretch);
+    if (host && stretch.size == transfer->size)
+        load_whole(wave, transfer, host);
+    else
+        load_in_part(wave, transfer, stretch);
+}
+
+void run_plain_scalar_load(Wave *wave, const Op *op) {
+    const Transfer *transfer = op->memory.transfer;
+    const Stretch stretch = stretch_at_pointer(wave, transfer, transfer->immediate);
+    const uint8_t *host = space_find(wave->memory.space, stretch.address, stretch.size);
+    if (G_UNLIKELY(!host || pair_at(wave->scalar_unset, transfer->base.index))) {
+        run_scalar_load(wave, op);
+        return;
     }
+    note_load(wave, op->inst, stretch);
+    load_whole(wave, transfer, host);
+    account_for(wave, transfer, stretch);
 }
 
 static uint64_t scalar_value(const Wave *wave, Slot slot) {
@@ -111,7 +137,7 @@ static uint64_t update(Wave *wave, const Transfer *transfer, uint8_t *bytes, uns
 }
 
 static uint64_t update_stretch(Wave *wave, const Transfer *transfer, Stretch stretch) {
-    const Space *space = wave->group->dispatch->space;
+    const Space *space = wave->memory.space;
     if (transfer->motion == MOTION_ATOMIC)
         stretch.address -= stretch.address % stretch.size;
     uint8_t *host = space_find(space, stretch.address, stretch.size);

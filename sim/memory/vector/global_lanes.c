@@ -57,6 +57,10 @@ ALWAYS_INLINE bool find_runs(Runs *runs, const Lanes *offsets, LaneMask lanes, u
     return true;
 }
 
+ALWAYS_INLINE void move_octet(Lanes *values, size_t lane, uint8_t *host, bool stores, unsigned size) {
+    stores ? store_octet(values, lane, host, NULL, true, size) : load_octet(values, lane, host, NULL, true, size);
+}
+
 /* The last octet may overlap the one before it. */
 ALWAYS_INLINE void move_run(Lanes *values, Run run, uint8_t *host, bool stores, unsigned size) {
     if (run.count < OCTET) {
@@ -65,11 +69,11 @@ ALWAYS_INLINE void move_run(Lanes *values, Run run, uint8_t *host, bool stores, 
                    : load_lane(values, run.lane + i, host + i * size, size);
         return;
     }
-    for (size_t done = 0; done < run.count; done += OCTET) {
-        const size_t i = MIN(done, (size_t)run.count - OCTET);
-        stores ? store_octet(values, run.lane + i, host + i * size, NULL, true, size)
-               : load_octet(values, run.lane + i, host + i * size, NULL, true, size);
-    }
+    const size_t last = run.count - OCTET;
+#pragma GCC unroll 8
+    for (size_t i = 0; i < WAVE_LANES - OCTET && i < last; i += OCTET)
+        move_octet(values, run.lane + i, host + i * size, stores, size);
+    move_octet(values, run.lane + last, host + last * size, stores, size);
 }
 
 /* Waves jump about in a way that the host cannot foresee. But an instruction tends to move on from a wave's place by as
@@ -91,36 +95,39 @@ ALWAYS_INLINE void prefetch(uintptr_t start, unsigned bytes) {
 ALWAYS_INLINE void move_each_run(Wave *wave, const Payload *payload, uint64_t base, const Runs *runs, uint8_t *host,
                                  unsigned size) {
     const intptr_t stride = guess_stride(wave, payload->transfer, host);
+    const bool stores = payload->motion == MOTION_STORE;
+    Lanes *values = stores ? payload->data.values : payload->result.values;
     Footprint *footprint = wave->memory.footprint;
-    for (unsigned i = 0; i < runs->count; i++) {
-        const Run run = runs->items[i];
+    uint64_t last_sector = UINT64_MAX;
+    for (const Run *next = runs->items, *end = next + runs->count; next < end; next++) {
+        const Run run = *next;
+        const uint64_t address = base + run.offset;
         uint8_t *bytes = host + (run.offset - runs->bounds.low);
         prefetch((uintptr_t)bytes + stride, run.count * size);
-        if (payload->motion == MOTION_STORE)
-            move_run(payload->data.values, run, bytes, true, size);
+        if (stores)
+            move_run(values, run, bytes, true, size);
         else
-            move_run(payload->result.values, run, bytes, false, size);
-        if (i && footprint->sectors[footprint->sector_count - 1] == (base + run.offset) >> SECTOR_SHIFT)
-            footprint->sector_count--; /* it is added again */
-        footprint_add_bytes(footprint, base + run.offset, run.count * size);
-        if (wave->memory.claims)
-            claim_stretch(wave->memory.claims, payload->motion, base + run.offset, run.count * size);
+            move_run(values, run, bytes, false, size);
+        footprint->sector_count -= address >> SECTOR_SHIFT == last_sector; /* it is added again */
+        footprint_add_bytes(footprint, address, run.count * size);
+        last_sector = (address + run.count * size - 1) >> SECTOR_SHIFT;
     }
+    for (unsigned i = 0; wave->memory.claims && i < runs->count; i++)
+        claim_stretch(wave->memory.claims, payload->motion, base + runs->items[i].offset, runs->items[i].count * size);
 }
 
-ALWAYS_INLINE uint8_t *find_host(const Wave *wave, const Payload *payload, uint64_t base, Bounds bounds) {
-    return space_find(wave->group->dispatch->space, base + bounds.low,
-                      (uint64_t)bounds.high - bounds.low + payload->size);
+ALWAYS_INLINE uint8_t *find_host(const Wave *wave, uint64_t base, Bounds bounds, unsigned size) {
+    return space_find(wave->memory.space, base + bounds.low, (uint64_t)bounds.high - bounds.low + size);
 }
 
 /* False, with nothing done, unless one region holds them all. */
 ALWAYS_INLINE bool move_runs(Wave *wave, const Payload *payload, uint64_t base, const Lanes *offsets, LaneMask lanes,
                              const Runs *runs) {
-    uint8_t *host = find_host(wave, payload, base, runs->bounds);
+    uint8_t *host = find_host(wave, base, runs->bounds, payload->size);
     if (!host)
         return false;
     if (payload->motion == MOTION_STORE)
-        global_check_write(wave, payload, base, offsets, lanes, runs->bounds);
+        global_check_write(wave, PAYLOAD_COPY(payload), base, offsets, lanes, runs->bounds);
     FOR_SIZE(payload->size, move_each_run, wave, payload, base, runs, host);
     return true;
 }
@@ -131,7 +138,8 @@ ALWAYS_INLINE void move_scattered(Wave *wave, const Payload *payload, uint64_t b
     const Bounds bounds = measure(&distances, offsets, lanes);
     const uint64_t start = base + bounds.low;
     const bool same = bounds.low == bounds.high;
-    const Reach reach = {find_host(wave, payload, base, bounds), &distances, lanes, same ? SPREAD_SAME : SPREAD_ANY};
+    const Reach reach = {find_host(wave, base, bounds, payload->size), &distances, lanes,
+                         same ? SPREAD_SAME : SPREAD_ANY};
     if (payload->motion != MOTION_LOAD)
         global_check_write(wave, payload, base, offsets, lanes, bounds);
     if (same)
@@ -154,30 +162,51 @@ __attribute__((noinline)) static void move_in_pieces(Wave *wave, const Payload *
         move_scattered(wave, payload, base, offsets, lanes);
 }
 
-void PER_PATH(move_global)(Wave *wave, const Payload *payload, uint64_t base, const Lanes *offsets, LaneMask lanes) {
+ALWAYS_INLINE void move_sized(Wave *wave, Payload payload, uint64_t base, const Lanes *offsets, LaneMask lanes,
+                              unsigned size) {
+    payload.size = size;
     const Runs whole = {{{offsets->u32[0], 0, WAVE_LANES}}, 1, {offsets->u32[0], offsets->u32[WAVE_LANES - 1]}};
-    const bool moved = lanes == ALL_LANES && payload->motion != MOTION_ATOMIC && is_one_run(offsets, payload->size) &&
-                       move_runs(wave, payload, base, offsets, ALL_LANES, &whole);
-    if (!moved && lanes)
-        move_in_pieces(wave, payload, base, offsets, lanes);
-    payload_mark_set(payload, lanes);
+    if (lanes == ALL_LANES && payload.motion != MOTION_ATOMIC && is_one_run(offsets, size) &&
+        move_runs(wave, &payload, base, offsets, ALL_LANES, &whole)) {
+        payload_mark_set(&payload, ALL_LANES);
+    } else if (lanes) {
+        move_in_pieces(wave, PAYLOAD_COPY(&payload), base, offsets, lanes);
+        payload_mark_set(&payload, lanes);
+    }
 }
 
-/* Nearly always, the lanes' pointers share their high dword. */
-void PER_PATH(run_global)(Wave *wave, const Op *op) {
+void PER_PATH(move_global)(Wave *wave, const Payload *payload, uint64_t base, const Lanes *offsets, LaneMask lanes) {
+    FOR_SIZE(payload->size, move_sized, wave, *payload, base, offsets, lanes);
+}
+
+/* Nearly always, all is set and the lanes' pointers share their high dword. */
+ALWAYS_INLINE void run_global(Wave *wave, const Op *op, Motion motion) {
     const Transfer *transfer = op->memory.transfer;
-    const LaneMask exec = wave_exec(wave);
+    const LaneMask exec = wave_exec(wave), *marks = &wave->vector_unset[transfer->address.index];
     const Lanes *address = &wave->vector[transfer->address.index];
     uint64_t base;
+    LaneMask odd = marks[0];
     if (transfer->base.count) {
         base = wave_pair(wave, transfer->base.index);
-    } else if (exec && !(exec & ~stepping(&address[1], address[1].u32[first_lane(exec)], 0))) {
-        base = (uint64_t)address[1].u32[first_lane(exec)] << 32;
+        odd |= pair_at(wave->scalar_unset, transfer->base.index) ? ALL_LANES : 0;
     } else {
+        const uint32_t high = address[1].u32[exec ? first_lane(exec) : 0];
+        base = (uint64_t)high << 32;
+        odd |= marks[1] | ~stepping(&address[1], high, 0);
+    }
+    if (G_UNLIKELY((odd & exec) | wave_exec_unset(wave))) {
         run_flat(wave, op);
         return;
     }
-    transfer_begin(wave, transfer);
-    const Payload payload = payload_plain(wave, transfer, transfer->motion);
-    PER_PATH(move_global)(wave, &payload, base + op->inst->immediate, address, exec);
+    footprint_clear(wave->memory.footprint);
+    FOR_SIZE(transfer->size, move_sized, wave, payload_plain(wave, transfer, motion), base + transfer->immediate,
+             address, exec);
+}
+
+void PER_PATH(run_global_load)(Wave *wave, const Op *op) {
+    run_global(wave, op, MOTION_LOAD);
+}
+
+void PER_PATH(run_global_store)(Wave *wave, const Op *op) {
+    run_global(wave, op, MOTION_STORE);
 }

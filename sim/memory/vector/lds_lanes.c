@@ -54,14 +54,14 @@ ALWAYS_INLINE Placement find_place(GroupMemory *memory, const Payload *payload, 
     if (G_LIKELY(
             fits(last, addresses, lanes, pattern_kind(payload, base + addresses->u32[first_lane(lanes)]), &lowest)))
         return place_within(last, base + lowest, limit);
-    return search_place(memory, payload, base, addresses, lanes, limit);
+    return search_place(memory, PAYLOAD_COPY(payload), base, addresses, lanes, limit);
 }
 
 ALWAYS_INLINE void carry_marks(uint64_t *unset, const Payload *payload, Placement place) {
     const LaneMask lanes = place.pattern->lanes;
     if (G_UNLIKELY((payload->motion != MOTION_LOAD && payload_unset_data(payload) & lanes) ||
                    (payload->motion != MOTION_STORE && map_meets(unset, place))))
-        lds_carry_marks_by_lane(unset, payload, place);
+        lds_carry_marks_by_lane(unset, PAYLOAD_COPY(payload), place);
     else if (payload->motion == MOTION_STORE)
         map_remove(unset, place);
     else
@@ -70,8 +70,9 @@ ALWAYS_INLINE void carry_marks(uint64_t *unset, const Payload *payload, Placemen
 
 /* All that an access does but move its values. */
 ALWAYS_INLINE void account_for(Wave *wave, const Payload *payload, Placement place) {
-    wave->memory.footprint->bank_cycles += place.pattern->bank_cycles;
-    wave->memory.footprint->conflict_cycles += place.pattern->conflict_cycles;
+    Footprint *footprint = wave->memory.footprint;
+    footprint->bank_cycles += place.pattern->bank_cycles;
+    footprint->conflict_cycles += place.pattern->conflict_cycles;
     carry_marks(wave->group->memory.storage->unset, payload, place);
     history_add(wave, &wave->memory.storage->history, payload, place);
 }
@@ -87,11 +88,11 @@ ALWAYS_INLINE void move(Wave *wave, const Payload *payload, uint32_t base, const
     GroupMemory *memory = &wave->group->memory;
     const Placement place = find_place(memory, payload, base, addresses, lanes, lds_limit(wave, payload->transfer));
     if (G_UNLIKELY(!place.pattern)) {
-        lds_move_partly_outside(wave, payload, base, addresses, lanes);
+        lds_move_partly_outside(wave, PAYLOAD_COPY(payload), base, addresses, lanes);
         return;
     }
-    const Reach reach = reach_of(memory, place);
     account_for(wave, payload, place);
+    const Reach reach = reach_of(memory, place);
     payload_move(wave, payload, &reach, true);
 }
 
@@ -103,7 +104,7 @@ ALWAYS_INLINE void run_plain(Wave *wave, const Op *op, Motion motion) {
     const Transfer *transfer = op->memory.transfer;
     const LaneMask exec = transfer_begin_with(wave, transfer, wave->vector_unset[transfer->address.index]);
     const Payload payload = payload_plain(wave, transfer, motion);
-    move(wave, &payload, op->inst->immediate, &wave->vector[transfer->address.index], exec);
+    move(wave, &payload, transfer->immediate, &wave->vector[transfer->address.index], exec);
 }
 
 void PER_PATH(run_lds_read)(Wave *wave, const Op *op) {
@@ -134,9 +135,9 @@ ALWAYS_INLINE void run_pair(Wave *wave, const Op *op, Motion motion) {
     transfer_begin_with(wave, transfer, wave->vector_unset[transfer->address.index]);
     const Payload second = {transfer, motion, first.size, registers_from(first.result, payload_dwords(&first)),
                             slot_registers(wave, transfer->second)};
-    Reach reach = reach_of(memory, place);
     account_for(wave, &first, place);
     account_for(wave, &second, next);
+    Reach reach = reach_of(memory, place);
     if (motion == MOTION_LOAD && next.origin == place.origin + first.size && reach.spread != SPREAD_RUNS) {
         PER_PATH(load_lanes)(first.result.values, &reach, 2 * first.size);
         return;
