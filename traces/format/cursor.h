@@ -3,6 +3,7 @@
 
 #include <stdbool.h>
 #include <stdint.h>
+#include <string.h>
 
 #include "base/array.h"
 
@@ -48,8 +49,13 @@ static inline Cursor bytes_read(Cursor *cursor, uint64_t size) {
 
 /* Of up to 8 bytes, low first. */
 static inline uint64_t integer_read(Cursor *cursor, size_t size) {
-    const Cursor bytes = bytes_read(cursor, size);
     uint64_t integer = 0;
+    if (G_LIKELY(cursor->end - cursor->next >= (ptrdiff_t)sizeof integer && size)) {
+        memcpy(&integer, cursor->next, sizeof integer);
+        cursor->next += size;
+        return integer & UINT64_MAX >> 8 * (sizeof integer - size);
+    }
+    const Cursor bytes = bytes_read(cursor, size);
     for (const uint8_t *byte = bytes.end; byte > bytes.next;)
         integer = integer << 8 | *--byte;
     return integer;

@@ -7,15 +7,18 @@ static bool track_is_sound(const TrackHead *track) {
 
 bool schedule_decode(Schedule *schedule, const TraceJob *job) {
     schedule->tracks.count = schedule->streaks.count = 0;
-    bool sound =
-        schedule->bytes.count && (schedule->kind == BLOCK_STINTS ? stints_decode : streaks_decode)(schedule, job);
+    ScheduleDecode *decode =
+        schedule->kind == BLOCK_STINTS ? FOR_PATH(vector_path_best(), stints_decode) : streaks_decode;
+    bool sound = schedule->bytes.count && decode(schedule, job);
     for (size_t i = 0; sound && i < schedule->tracks.count; i++)
         sound = track_is_sound(&schedule->tracks.items[i]);
     return sound;
 }
 
 void schedule_unroll(const Schedule *schedule, const TraceJob *job, Outlet *outlets, uint64_t position) {
-    (schedule->kind == BLOCK_STINTS ? stints_unroll : streaks_unroll)(schedule, job, outlets, position);
+    ScheduleUnroll *unroll =
+        schedule->kind == BLOCK_STINTS ? FOR_PATH(vector_path_best(), stints_unroll) : streaks_unroll;
+    unroll(schedule, job, outlets, position);
 }
 
 void schedule_clear(Schedule *schedule) {

@@ -57,11 +57,11 @@ typedef struct Outlet {
 /* `outlets` has one for each track, and `position` is that of the block's first issue. */
 void schedule_unroll(const Schedule *schedule, const TraceJob *job, Outlet *outlets, uint64_t position);
 
-/* The same two for each kind of block. */
-bool stints_decode(Schedule *schedule, const TraceJob *job);
-void stints_unroll(const Schedule *schedule, const TraceJob *job, Outlet *outlets, uint64_t position);
-bool streaks_decode(Schedule *schedule, const TraceJob *job);
-void streaks_unroll(const Schedule *schedule, const TraceJob *job, Outlet *outlets, uint64_t position);
+/* The same two for each kind of block. Stints have a bitmap each, so they gain by the host's bit instructions. */
+typedef bool ScheduleDecode(Schedule *schedule, const TraceJob *job);
+typedef void ScheduleUnroll(const Schedule *schedule, const TraceJob *job, Outlet *outlets, uint64_t position);
+ScheduleDecode EVERY_PATH(stints_decode), streaks_decode;
+ScheduleUnroll EVERY_PATH(stints_unroll), streaks_unroll;
 
 /* The track's next issue, with no stall. Field by field and in place, since copying takes three times as long. */
 static inline TraceIssue *outlet_take(Outlet *outlet, uint64_t position, uint32_t op, uint64_t cycle, uint8_t lanes) {

@@ -46,16 +46,17 @@ ALWAYS_INLINE void append_rows(Bytes *to, const uint64_t *rows, size_t count, si
 }
 
 /* The long tables have these widths. */
+#define WITH_CONSTANT_WIDTH(words, function, ...)                                                                      \
+    ((words) == 1   ? function(__VA_ARGS__, 1)                                                                         \
+     : (words) == 2 ? function(__VA_ARGS__, 2)                                                                         \
+     : (words) == 4 ? function(__VA_ARGS__, 4)                                                                         \
+                    : function(__VA_ARGS__, words))
+
 void PER_PATH(table_append)(Bytes *to, const uint64_t *rows, size_t count, size_t words) {
-    switch (words) {
-    case 1: append_rows(to, rows, count, 1); break;
-    case 2: append_rows(to, rows, count, 2); break;
-    case 4: append_rows(to, rows, count, 4); break;
-    default: append_rows(to, rows, count, words); break;
-    }
+    WITH_CONSTANT_WIDTH(words, append_rows, to, rows, count);
 }
 
-void PER_PATH(table_read)(Cursor *cursor, uint64_t *rows, size_t count, size_t words) {
+ALWAYS_INLINE void read_rows(Cursor *cursor, uint64_t *rows, size_t count, size_t words) {
     uint64_t masks[MOST_ROW_WORDS];
     for (size_t i = 0; i < words; i++)
         masks[i] = number_read(cursor);
@@ -64,9 +65,15 @@ void PER_PATH(table_read)(Cursor *cursor, uint64_t *rows, size_t count, size_t w
         Cursor bytes = bytes_read(cursor, count * column.bytes);
         for (size_t row = 0; row < count; row++) {
             const uint64_t packed = integer_read(&bytes, column.bytes);
-            for (size_t i = first; i < column.end; i++)
-                rows[row * words + i] = bits_scatter(packed >> column.shifts[i], column.masks[i]);
+#pragma GCC unroll 4
+            for (size_t i = 0; i < words; i++)
+                if (i >= first && i < column.end)
+                    rows[row * words + i] = bits_scatter(packed >> column.shifts[i], column.masks[i]);
         }
         first = column.end;
     }
+}
+
+void PER_PATH(table_read)(Cursor *cursor, uint64_t *rows, size_t count, size_t words) {
+    WITH_CONSTANT_WIDTH(words, read_rows, cursor, rows, count);
 }

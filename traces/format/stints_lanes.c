@@ -10,6 +10,7 @@ typedef struct StintReader {
     Schedule *schedule;
     const TraceJob *job;
     Cursor turns, extras;
+    uint64_t extra_moment; /* of the next extra; UINT64_MAX if there is none */
     size_t jump, issues;
     uint16_t track;
 } StintReader;
@@ -32,22 +33,35 @@ static bool add_tracks(Schedule *schedule, const TraceJob *job) {
     return owed == schedule->owed.count;
 }
 
-/* Adds the track's instructions before `end`, and their cycles to `cycles`, which are the stint's so far. The streak's
+static uint64_t moment_of_next(Cursor extras) {
+    Extra extra;
+    return extra_read(&extras, &extra) ? extra.moment : UINT64_MAX;
+}
+
+static Cursor extras_from(Cursor extras, uint64_t moment) {
+    for (Extra extra; extra_read_before(&extras, moment, &extra);)
+        continue;
+    return extras;
+}
+
+/* Adds the instructions from `op` until `end`, and their cycles to `cycles`, which are the stint's so far. The streak's
  * own cycle counts from the stint's start, until add_stint knows when that was. */
-static bool add_streak(StintReader *reader, TrackHead *track, uint32_t end, uint64_t *cycles) {
+ALWAYS_INLINE bool add_streak(StintReader *reader, uint32_t op, uint32_t end, uint64_t *cycles) {
     Schedule *schedule = reader->schedule;
-    if (end == track->op)
+    if (end == op)
         return true;
-    if (end < track->op || end > reader->job->op_count || end - track->op > MOST_BLOCK_ISSUES - reader->issues)
+    if (end < op || end > reader->job->op_count || end - op > MOST_BLOCK_ISSUES - reader->issues)
         return false;
     const uint8_t *extras = reader->extras.next;
     Streak *streak = ARRAY_PUSH(&schedule->streaks);
-    *streak = (Streak){*cycles,         track->op,          reader->track,
-                       end - track->op, 2 * reader->issues, extras - schedule->bytes.items};
-    *cycles += cycles_of_ops(reader->job, streak->op, streak->length);
-    reader->issues += streak->length;
-    for (Extra extra; extras < reader->extras.end && extra_read_before(&reader->extras, 2 * reader->issues, &extra);)
+    *streak = (Streak){*cycles, op, reader->track, end - op, 2 * reader->issues, extras - schedule->bytes.items};
+    *cycles += cycles_of_ops(reader->job, op, end - op);
+    reader->issues += end - op;
+    if (reader->extra_moment < 2 * reader->issues) {
+        reader->extras = extras_from(reader->extras, 2 * reader->issues);
+        reader->extra_moment = moment_of_next(reader->extras);
         streak->extras_size = reader->extras.next - extras;
+    }
     return true;
 }
 
@@ -61,11 +75,11 @@ static bool add_stint(StintReader *reader, const Stint *stint) {
     uint64_t cycles = 0;
     for (unsigned i = 0; i < stint->jump_count; i++) {
         const TakenBranch *jump = &schedule->jumps.items[reader->jump++];
-        if (jump->from == track->op || !add_streak(reader, track, jump->from, &cycles))
+        if (jump->from == track->op || !add_streak(reader, track->op, jump->from, &cycles))
             return false;
         track->op = jump->to;
     }
-    if (!add_streak(reader, track, stint->next, &cycles) || schedule->streaks.count == first_streak)
+    if (!add_streak(reader, track->op, stint->next, &cycles) || schedule->streaks.count == first_streak)
         return false;
     schedule->streaks.items[schedule->streaks.count - 1].ends_stint = true;
     track->op = stint->next;
@@ -78,7 +92,7 @@ static bool add_stint(StintReader *reader, const Stint *stint) {
     return !reader->turns.failed && cycles / TURN - bitmap_count(bitmap.next, stint->span) <= stint->overhang;
 }
 
-bool stints_decode(Schedule *schedule, const TraceJob *job) {
+bool PER_PATH(stints_decode)(Schedule *schedule, const TraceJob *job) {
     ARRAY_RESERVE(&schedule->bytes, schedule->bytes.count + BITMAP_SLACK);
     Cursor cursor = {schedule->bytes.items, schedule->bytes.items + schedule->bytes.count};
     TABLE_READ(&cursor, &schedule->track_rows, MOST_TRACKS);
@@ -86,6 +100,7 @@ bool stints_decode(Schedule *schedule, const TraceJob *job) {
     TABLE_READ(&cursor, &schedule->stints, MOST_BLOCK_ISSUES);
     TABLE_READ(&cursor, &schedule->jumps, MOST_BLOCK_ISSUES);
     StintReader reader = {schedule, job, .extras = part_read(&cursor)};
+    reader.extra_moment = moment_of_next(reader.extras);
     schedule->lanes = part_read(&cursor);
     schedule->turns = reader.turns = part_read(&cursor);
     schedule->trips = cursor;

@@ -118,7 +118,7 @@ static void unroll_stint(Unroller *unroller, const Stint *stint, const uint8_t *
     pace->finished = end;
 }
 
-void stints_unroll(const Schedule *schedule, const TraceJob *job, Outlet *outlets, uint64_t position) {
+void PER_PATH(stints_unroll)(const Schedule *schedule, const TraceJob *job, Outlet *outlets, uint64_t position) {
     g_autofree TrackState *tracks = g_new(TrackState, schedule->track_rows.count);
     start_tracks(schedule, tracks);
     Unroller unroller = {job, position, schedule->lanes};
