@@ -16,8 +16,8 @@ if(CMAKE_C_COMPILER_ID STREQUAL "GNU")
                -fno-thread-jumps -fno-tree-pre -fno-tree-loop-distribute-patterns -fno-tree-ter)
 endif()
 
-# Packing the issue loop's neighbouring stores into vectors costs more than it saves.
-set_property(SOURCE sim/engine/issue_lanes.c PROPERTY COMPILE_OPTIONS -fno-tree-slp-vectorize)
+# Vectors cost the issue loop more than they save: its loops are short, and its stores are few.
+set_property(SOURCE sim/engine/issue_lanes.c PROPERTY COMPILE_OPTIONS -fno-tree-vectorize -fno-tree-slp-vectorize)
 
 # The parsers, which are what is fuzzed, do not depend on the path.
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64" AND NOT GCNSIM_FUZZ)

@@ -61,7 +61,10 @@ ALWAYS_INLINE Turn book_pipe(Visit *visit, Pipe pipe, Turn from, unsigned turns)
             return end;
     }
     const Turn start = calendar_first_free(calendar, from);
-    return in_window(visit, start) ? calendar_book_far(calendar, start, turns, receipt_of(visit)) : 0;
+    if (!in_window(visit, start))
+        return 0;
+    return calendar_book_nearby(calendar, start, turns, receipt_of(visit))
+               ?: calendar_book_far(calendar, start, turns, receipt_of(visit));
 }
 
 ALWAYS_INLINE void note_lanes(Visit *visit, const Step *step) {

@@ -47,7 +47,7 @@ typedef struct Journal {
 } Journal;
 
 /* The turns of the page that the open stint has, placed as in a Calendar. All else is zero. */
-typedef uint64_t Receipt[CALENDAR_WORDS + PAGE_TURN_WORDS];
+typedef uint64_t Receipt[CALENDAR_WORDS + 1];
 
 /* Where a wave's stints go, while the journal is at this block. */
 typedef struct Bookmark {
@@ -77,19 +77,19 @@ ALWAYS_INLINE void journal_open_stint(const Bookmark *bookmark, const Pace *pace
 }
 
 /* Moves the turns to the bitmap, from the first that is set. Returns that, or `end` if none is before it. */
-ALWAYS_INLINE Turn journal_move_turns(uint8_t *restrict bitmap, uint64_t *restrict receipt, Turn earliest, Turn end) {
+ALWAYS_INLINE Turn journal_move_turns(uint8_t *bitmap, uint64_t *receipt, Turn earliest, Turn end) {
     uint64_t *words = &receipt[word_of(earliest)], *page = words - word_of(earliest) % PAGE_TURN_WORDS;
     Turn first = earliest / WORD_SLOTS * WORD_SLOTS;
     for (; !*words; words++)
         if ((first += WORD_SLOTS) >= end)
             return end;
     const unsigned shift = __builtin_ctzll(*words);
-    for (unsigned i = 0; i < PAGE_TURN_WORDS; i++) {
-        const uint64_t moved = words[i] >> shift | words[i + 1] << 1 << (WORD_SLOTS - 1 - shift);
-        memcpy(bitmap + i * sizeof moved, &moved, sizeof moved);
+    for (Turn turn = first += shift; turn < end; turn += WORD_SLOTS, words++, bitmap += sizeof *words) {
+        const uint64_t moved = words[0] >> shift | words[1] << 1 << (WORD_SLOTS - 1 - shift);
+        memcpy(bitmap, &moved, sizeof moved);
     }
     memset(page, 0, PAGE_TURN_WORDS * sizeof *page);
-    return first + shift;
+    return first;
 }
 
 /* What the engine knows of a stint once it is over. */

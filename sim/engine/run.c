@@ -174,6 +174,11 @@ static Ending run_job(const Job *job, const RunOptions *options, unsigned most_t
     return raced ? ENDING_RACED : ending;
 }
 
+static unsigned most_unit_waves(const Job *job) {
+    const uint64_t groups = DIVIDE_UP(dispatch_group_count(job->code->dispatch), job->unit_count);
+    return MIN(groups, job->occupancy.groups) * (job->occupancy.waves / job->occupancy.groups);
+}
+
 static Ending run_dispatches(const Launch *launch, const Machine *machine, const RunOptions *options, unsigned threads,
                              Report *report, Diag *diag) {
     g_auto(Report) own = {0};
@@ -183,15 +188,15 @@ static Ending run_dispatches(const Launch *launch, const Machine *machine, const
         Code *code = code_create(dispatch, vector_path_best(), options->exhaustive);
         if (options->stale)
             stale_install(code);
-        g_autofree Step *steps = steps_create(code, machine);
-        Job job = {code,
-                   steps,
-                   machine,
-                   .unit_count = MIN(machine->compute_units, dispatch_group_count(dispatch)),
-                   .window = window_of(code, machine),
-                   .start = ROUND_UP(own.cycles, TURN),
-                   .coupling = coupling_of(code)};
-        ending = occupancy_of(code, &job.occupancy, diag) ? run_job(&job, options, threads, &own) : ENDING_REFUSED;
+        Job job = {code, .machine = machine, .unit_count = MIN(machine->compute_units, dispatch_group_count(dispatch)),
+                   .start = ROUND_UP(own.cycles, TURN), .coupling = coupling_of(code)};
+        ending = ENDING_REFUSED;
+        if (occupancy_of(code, &job.occupancy, diag)) {
+            job.window = window_of(code, machine, most_unit_waves(&job));
+            g_autofree Step *steps = steps_create(code, machine, job.window);
+            job.steps = steps;
+            ending = run_job(&job, options, threads, &own);
+        }
         code_destroy(code);
     }
     if (ending != ENDING_RACED)

@@ -4,6 +4,7 @@
 
 #include "base/bits.h"
 #include "sim/exec/hardware_registers.h"
+#include "sim/timing/occupancy.h"
 
 enum { SLEEP_UNIT = 64, LDS_WRITE_PORT_BYTES = 64, DWORD_BYTES = 4 * WAVE_LANES };
 
@@ -238,18 +239,20 @@ static void join_streak(Step *first) {
     first->flags |= rest->flags & (STEP_SLOW | STEP_STREAK_SETS_EXEC);
 }
 
-unsigned window_of(const Code *code, const Machine *machine) {
+/* With either of these, a younger wave can change what an older one does. */
+unsigned window_of(const Code *code, const Machine *machine, unsigned unit_waves) {
     for (const Inst *inst = code->insts.items; inst < code->insts.items + code->insts.count; inst++)
-        if (inst->opcode == OP_S_SETPRIO || inst->opcode == OP_S_WAKEUP)
-            return TURN; /* a younger wave can then change what an older one does */
+        if ((inst->opcode == OP_S_SETPRIO && unit_waves > SIMD_COUNT) ||
+            (inst->opcode == OP_S_WAKEUP && unit_waves > 1))
+            return TURN;
     return machine->window_cycles;
 }
 
-Step *steps_create(const Code *code, const Machine *machine) {
+Step *steps_create(const Code *code, const Machine *machine, unsigned window) {
     const Inst *insts = code->insts.items;
     Step *steps = g_new(Step, code->insts.count + 1);
     steps[code->insts.count] = (Step){.index = code->insts.count};
-    const unsigned longest = MIN(LONGEST_STREAK, window_of(code, machine) / TURN);
+    const unsigned longest = MIN(LONGEST_STREAK, window / TURN);
     for (size_t i = code->insts.count; i-- > 0;) {
         Step *step = &steps[i];
         *step = step_of(&insts[i], code->context.target, machine);

@@ -110,8 +110,9 @@ static inline bool kind_has_passage(StepKind kind) {
     return kind == STEP_SMEM || kind == STEP_VMEM || kind == STEP_LDS || kind == STEP_FIXED_LATENCY;
 }
 
-/* The cycles for which a wave may run ahead of younger ones: a power of two. */
-unsigned window_of(const Code *code, const Machine *machine);
+/* The cycles for which a wave may run ahead of younger ones: a power of two. `unit_waves` is the most that a
+ * compute unit will hold at once. */
+unsigned window_of(const Code *code, const Machine *machine, unsigned unit_waves);
 
 /* Whether a VALU instruction has a result for the scalar unit, which takes longer to arrive. */
 bool valu_has_scalar_result(const Inst *inst);
@@ -120,4 +121,4 @@ bool valu_has_scalar_result(const Inst *inst);
 bool inst_invalidates(const Inst *inst);
 
 /* One for each of the code's operations, and one for where they end. The caller frees them. */
-Step *steps_create(const Code *code, const Machine *machine);
+Step *steps_create(const Code *code, const Machine *machine, unsigned window);
