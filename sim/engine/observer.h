@@ -61,13 +61,17 @@ typedef struct Observer {
     void (*issue)(void *context, const Issue *issue);
     void (*end_job)(void *context, const Job *job, uint64_t end_cycle);
     const struct Observer *next; /* or NULL */
-    void (*end_unit)(void *context, unsigned unit,
-                     Report *report); /* which has what the unit found, and may get more */
+    /* `report` has what the unit found, and may get more. */
+    void (*end_unit)(void *context, unsigned unit, Report *report);
     /* Having this, it may be told of different units of a job with a free order from several threads at once. If they
      * race, it is called with the launch as it was at first: all so far is void, and the run is made on one thread. */
     void (*start_over)(void *context, const Launch *launch);
     const Scribe *scribe; /* or NULL; at most one observer has it */
 } Observer;
+
+static inline bool observers_want_issues(const Observer *first) {
+    return first && (first->issue || observers_want_issues(first->next));
+}
 
 #define OBSERVERS_TELL(first, callback, ...)                                                                           \
     do {                                                                                                               \

@@ -11,25 +11,51 @@ typedef struct Blame {
     uint64_t cycles;
 } Blame;
 
-struct OpTally {
+typedef struct OpTally {
     uint64_t issues;
     ARRAY(Blame) blames;
     Traffic traffic;
+} OpTally;
+
+/* What some units have counted. Units that run at the same time have one each. */
+struct Tallies {
+    uint64_t waves, vmem_cycles;
+    OpTally ops[];
 };
+
+static Tallies *tallies_create(const Job *job) {
+    return g_malloc0(sizeof(Tallies) + job->code->insts.count * sizeof(OpTally));
+}
+
+static void tallies_destroy(Tallies *tallies, const Job *job) {
+    for (size_t i = 0; i < job->code->insts.count; i++)
+        ARRAY_FREE(&tallies->ops[i].blames);
+    g_free(tallies);
+}
 
 static void begin_job(void *context, const Job *job) {
     Profiler *profiler = context;
-    *profiler = (Profiler){profiler->observer, profiler->report, job, g_new0(OpTally, job->code->insts.count)};
+    *profiler =
+        (Profiler){profiler->observer, profiler->report, job, g_new0(Tallies *, job->unit_count), g_async_queue_new()};
 }
 
-static void start_wave(void *context, G_GNUC_UNUSED Wave *wave, G_GNUC_UNUSED unsigned unit,
-                       G_GNUC_UNUSED unsigned simd, G_GNUC_UNUSED uint64_t cycle) {
-    Profiler *profiler = context;
-    profiler->profile.waves++;
+static Tallies **tallies_of(const Profiler *profiler, unsigned unit) {
+    return &profiler->of_unit[job_has_free_order(profiler->job) ? unit : 0];
 }
 
-static OpTally *tally_of(const Profiler *profiler, const Op *op) {
-    return &profiler->tallies[op - profiler->job->code->ops];
+static void start_wave(void *context, G_GNUC_UNUSED Wave *wave, unsigned unit, G_GNUC_UNUSED unsigned simd,
+                       G_GNUC_UNUSED uint64_t cycle) {
+    const Profiler *profiler = context;
+    Tallies **tallies = tallies_of(profiler, unit);
+    *tallies = *tallies ?: g_async_queue_try_pop(profiler->idle) ?: tallies_create(profiler->job);
+    (*tallies)->waves++;
+}
+
+static void end_unit(void *context, unsigned unit, G_GNUC_UNUSED Report *report) {
+    const Profiler *profiler = context;
+    Tallies *tallies = g_steal_pointer(tallies_of(profiler, unit));
+    if (tallies)
+        g_async_queue_push(profiler->idle, tallies);
 }
 
 static void blame(OpTally *tally, Stall stall, const Op *awaited) {
@@ -41,31 +67,57 @@ static void blame(OpTally *tally, Stall stall, const Op *awaited) {
     *ARRAY_PUSH(&tally->blames) = (Blame){stall.cause, awaited, stall.cycles};
 }
 
-static void count_passage(Profiler *profiler, const Issue *issue) {
+static void add_traffic(Traffic *sum, const Traffic *more) {
+    sum->lines += more->lines;
+    sum->l1_hits += more->l1_hits;
+    sum->l2_requests += more->l2_requests;
+    sum->l2_hits += more->l2_hits;
+    sum->bank_cycles += more->bank_cycles;
+    sum->conflict_cycles += more->conflict_cycles;
+}
+
+static void count_passage(Traffic *traffic, const Issue *issue) {
     const Passage *passage = issue->passage;
-    Traffic *traffic = &tally_of(profiler, issue->op)->traffic;
-    traffic->lines += passage->lines;
-    traffic->l1_hits += passage->l1_hits;
-    traffic->l2_requests += passage->l2_requests;
-    traffic->l2_hits += passage->l2_hits;
-    profiler->busy[PIPE_VMEM] += passage->path_cycles;
-    if (issue->step->kind == STEP_LDS || issue->step->kind == STEP_VMEM) {
-        traffic->bank_cycles += issue->wave->memory.footprint->bank_cycles;
-        traffic->conflict_cycles += issue->wave->memory.footprint->conflict_cycles;
-    }
+    const Footprint *footprint = issue->wave->memory.footprint;
+    const bool may_reach_lds = issue->step->kind == STEP_LDS || issue->step->kind == STEP_VMEM;
+    add_traffic(traffic,
+                &(Traffic){passage->lines, passage->l1_hits, passage->l2_requests, passage->l2_hits,
+                           may_reach_lds ? footprint->bank_cycles : 0, may_reach_lds ? footprint->conflict_cycles : 0});
 }
 
 static void issue(void *context, const Issue *issue) {
-    Profiler *profiler = context;
-    OpTally *tally = tally_of(profiler, issue->op);
+    const Profiler *profiler = context;
+    Tallies *tallies = *tallies_of(profiler, issue->unit);
+    OpTally *tally = &tallies->ops[issue->step->index];
     for (unsigned i = 0; i < issue->length; i++)
         tally[i].issues++;
+#pragma GCC unroll 4
     for (unsigned part = 0; part < STALL_PARTS; part++)
         if (issue->stalls[part].cycles)
-            blame(part == STALL_LINGER ? tally_of(profiler, issue->previous) : tally, issue->stalls[part],
-                  part == STALL_DEPENDENCY || part == STALL_CONFLICT ? issue->awaited : NULL);
-    if (issue->passage)
-        count_passage(profiler, issue);
+            blame(part == STALL_LINGER ? &tallies->ops[issue->previous - profiler->job->code->ops] : tally,
+                  issue->stalls[part], part == STALL_DEPENDENCY || part == STALL_CONFLICT ? issue->awaited : NULL);
+    if (issue->passage) {
+        count_passage(&tally->traffic, issue);
+        tallies->vmem_cycles += issue->passage->path_cycles;
+    }
+}
+
+static Tallies *sum_of_units(const Profiler *profiler) {
+    Tallies *sum = g_async_queue_try_pop(profiler->idle) ?: tallies_create(profiler->job);
+    for (Tallies *more; (more = g_async_queue_try_pop(profiler->idle)); tallies_destroy(more, profiler->job)) {
+        sum->waves += more->waves;
+        sum->vmem_cycles += more->vmem_cycles;
+        for (size_t op = 0; op < profiler->job->code->insts.count; op++) {
+            const OpTally *tally = &more->ops[op];
+            sum->ops[op].issues += tally->issues;
+            add_traffic(&sum->ops[op].traffic, &tally->traffic);
+            for (size_t i = 0; i < tally->blames.count; i++) {
+                const Blame *known = &tally->blames.items[i];
+                blame(&sum->ops[op], (Stall){known->cause, known->cycles}, known->awaited);
+            }
+        }
+    }
+    return sum;
 }
 
 static int larger_share_first(const void *left, const void *right) {
@@ -100,7 +152,7 @@ static void add_row(Profiler *profiler, size_t index, uint64_t *by_cause) {
     const Program *program = code->dispatch->program;
     const Inst *inst = &code->insts.items[index];
     const Step *step = &profiler->job->steps[index];
-    const OpTally *tally = &profiler->tallies[index];
+    const OpTally *tally = &profiler->sum->ops[index];
     ProfileRow row = {place_of(program, inst), g_strdup(program_label_at(program, inst->address)), tally->issues,
                       tally->issues * step->cycles, .traffic = tally->traffic};
     for (size_t i = 0; i < tally->blames.count; i++) {
@@ -121,12 +173,12 @@ static void add_rows(Profiler *profiler) {
     uint64_t by_cause[CAUSE_COUNT] = {0};
     for (size_t first = 0, end; first < code->insts.count; first = end) {
         const Function *function = program_function_at(code->dispatch->program, insts[first].address);
-        bool ran = profiler->tallies[first].issues;
+        bool ran = profiler->sum->ops[first].issues;
         for (end = first + 1;
              function && end < code->insts.count && insts[end].address < function->address + function->size; end++)
-            ran |= profiler->tallies[end].issues > 0;
+            ran |= profiler->sum->ops[end].issues > 0;
         for (size_t i = first; ran && i < end; i++)
-            if (insts[i].size || profiler->tallies[i].blames.count)
+            if (insts[i].size || profiler->sum->ops[i].blames.count)
                 add_row(profiler, i, by_cause);
     }
     for (Cause cause = 0; cause < CAUSE_COUNT; cause++)
@@ -158,6 +210,9 @@ static void end_job(void *context, const Job *job, uint64_t end_cycle) {
     static const Pipe pipes[] = {PIPE_VALU, PIPE_MATRIX, PIPE_SCALAR, PIPE_BRANCH, PIPE_VMEM, PIPE_LDS};
     Profiler *profiler = context;
     RunProfile *profile = &profiler->profile;
+    profiler->sum = sum_of_units(profiler);
+    profile->waves = profiler->sum->waves;
+    profiler->busy[PIPE_VMEM] = profiler->sum->vmem_cycles;
     describe_job(profile, job, end_cycle);
     add_rows(profiler);
     profiler->busy[PIPE_LDS] = profile->bank_cycles;
@@ -167,11 +222,15 @@ static void end_job(void *context, const Job *job, uint64_t end_cycle) {
             (Utilisation){pipe_name(pipes[i]), profiler->busy[pipes[i]], profile->cycles * job->unit_count * copies};
     }
     *ARRAY_PUSH(&profiler->report->profiles) = *profile;
-    for (size_t i = 0; i < job->code->insts.count; i++)
-        ARRAY_FREE(&profiler->tallies[i].blames);
-    g_free(profiler->tallies);
+    tallies_destroy(profiler->sum, job);
+    g_async_queue_unref(profiler->idle);
+    g_free(profiler->of_unit);
+}
+
+static void start_over(void *context, G_GNUC_UNUSED const Launch *launch) {
+    report_drop_profiles(((Profiler *)context)->report);
 }
 
 void profiler_init(Profiler *profiler, Report *report, const Observer *next) {
-    *profiler = (Profiler){{profiler, begin_job, start_wave, issue, end_job, next}, report};
+    *profiler = (Profiler){{profiler, begin_job, start_wave, issue, end_job, next, end_unit, start_over}, report};
 }

@@ -167,7 +167,8 @@ static Ending run_job(const Job *job, const RunOptions *options, unsigned most_t
         parallel_for(job->unit_count, threads, run_alone, &run);
     const Ending ending = gather_outcomes(&run, report);
     OBSERVERS_TELL(options->observer, end_job, job, report->cycles);
-    const bool raced = run.claims && !interrupt_requested() && claims_conflict(run.claims);
+    const bool told_too_much = run.first_endless < job->unit_count - 1 && observers_want_issues(options->observer);
+    const bool raced = run.claims && !interrupt_requested() && (told_too_much || claims_conflict(run.claims));
     claims_destroy(run.claims);
     g_free(run.outcomes);
     g_free(run.units);

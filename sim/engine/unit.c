@@ -14,11 +14,9 @@ ComputeUnit *unit_create(const Job *job, const RunOptions *options) {
     const VectorPath path = job->code->context.path;
     unit->job = job;
     unit->options = options;
-    bool wants_issues = options->choose_branch;
-    for (const Observer *observer = options->observer; observer; observer = observer->next) {
-        wants_issues |= observer->issue != NULL;
+    for (const Observer *observer = options->observer; observer; observer = observer->next)
         unit->scribe = observer->scribe ?: unit->scribe;
-    }
+    const bool wants_issues = options->choose_branch || observers_want_issues(options->observer);
     unit->issue_until = wants_issues   ? FOR_PATH(path, issue_observed_until)
                         : unit->scribe ? FOR_PATH(path, issue_journaled_until)
                                        : FOR_PATH(path, issue_until);

@@ -185,6 +185,8 @@ class Workgroups(RunTest):
                     self.assert_status(done, 0)
                     results.add((done.out, (self.folder / "out.bin").read_bytes()))
                 self.assertEqual(len(results), 1)
+                one, two = (gcnsim_json("run", launch, "--threads", threads, "--profile") for threads in (1, 2))
+                self.assertEqual(one.out, two.out)
 
 
 def as_kernel(body):
