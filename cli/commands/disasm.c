@@ -107,6 +107,13 @@ static void append_kernel(GString *out, const Kernel *kernel) {
     }
 }
 
+/* Names come from the file, and must not steer the terminal. */
+static void blank_controls(GString *text) {
+    for (char *at = text->str; *at; at++)
+        if (*at != '\n' && g_ascii_iscntrl(*at))
+            *at = ' ';
+}
+
 static void show_function(Listing *listing, const Function *function) {
     const Options *options = listing->options;
     if (function->unreadable) {
@@ -122,6 +129,8 @@ static void show_function(Listing *listing, const Function *function) {
         append_code(listing, function);
     else if (function->kernel)
         append_kernel(listing->out, function->kernel);
+    if (!options->plain)
+        blank_controls(listing->out);
     fwrite(listing->out->str, 1, listing->out->len, stdout);
     g_string_truncate(listing->out, 0);
 }

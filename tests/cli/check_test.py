@@ -155,6 +155,10 @@ class Check(CliTest):
         known = self.write("known.json", gcnsim_json("check", path).out)
         self.assert_status(gcnsim("check", path, "--baseline", known), 0)
 
+    def test_a_label_cannot_steer_the_terminal(self):
+        done = gcnsim("disasm", self.write("a.s", assembly('"a\x1b[2J":\n', HAZARD)))
+        self.assertIn("a [2J:", done.out)
+
     def test_the_disassembly_can_be_checked(self):
         shown = gcnsim("disasm", self.write("a.s", assembly("start:\n", HAZARD))).out
         self.assertEqual([found["rule"] for found in gcnsim_json("check", "-", stdin=shown).findings], [RULE])
