@@ -6,8 +6,9 @@
 
 /* The letters stand in the file. */
 typedef enum ExtraKind {
-    EXTRA_HASH = 'h',      /* `number` is wave_state_hash */
-    EXTRA_REGISTER = 'r',  /* the register with the code `number` takes these values */
+    EXTRA_HASH = 'h', /* `number` is wave_state_hash */
+    EXTRA_REGISTER =
+        'r', /* the register with the code `number` takes these values; scalars that follow it take the rest */
     EXTRA_MEMORY = 'm',    /* these bytes are at the address `number` */
     EXTRA_GDS = 'g',       /* likewise */
     EXTRA_LDS = 'l',       /* likewise */

@@ -50,11 +50,10 @@ static void add_substitutions(const Code *code, const Wave *wave, const Op *firs
 /* What a hardware register or a timer read depends on the machine. */
 static void add_probed_result(const Wave *wave, const Inst *inst, const ExtraSink *sink) {
     const Operand *result = inst_operand(inst, ROLE_DST);
-    if (!result)
+    if (!result || !result->count || result->reg + result->count > SCALAR_REG_COUNT)
         return;
-    for (Reg reg = result->reg; reg < MIN(result->reg + result->count, SCALAR_REG_COUNT); reg++)
-        extra_append(sink->extras, (Extra){EXTRA_REGISTER, sink->moment + 1, register_code(reg), sizeof(uint32_t),
-                                           (const uint8_t *)&wave->scalar[reg]});
+    extra_append(sink->extras, (Extra){EXTRA_REGISTER, sink->moment + 1, register_code(result->reg),
+                                       result->count * sizeof(uint32_t), (const uint8_t *)&wave->scalar[result->reg]});
 }
 
 void extras_gather(const Job *job, const Wave *wave, uint32_t op, const ExtraSink *sink) {

@@ -32,7 +32,7 @@ static void put_bytes(uint8_t *memory, uint64_t size, const Extra *extra) {
 static void put_register(Replay *replay, Wave *wave, const Extra *extra) {
     Reg reg;
     uint32_t *values = register_of_code(extra->number, &reg) ? scene_register(&replay->scene, wave, reg) : NULL;
-    if (values && extra->size == (reg < REG_V0 ? sizeof *values : sizeof(Lanes)))
+    if (values && extra->size <= (reg < SCALAR_REG_COUNT ? (SCALAR_REG_COUNT - reg) * sizeof *values : sizeof(Lanes)))
         memcpy(values, extra->bytes, extra->size);
 }
 
