@@ -33,10 +33,10 @@ ALWAYS_INLINE void wave_step(Wave *wave) {
     wave->next = op + 1;
     if (op->watched)
         watch_issue(wave, op, wave->clock_bias + op->position);
-    if (G_UNLIKELY(op->follows_pixels))
+    if (UNLIKELY(op->follows_pixels))
         pixel_follow(wave, op);
     op->run(wave, op);
-    if (G_UNLIKELY(op->watched && op->watched->is_flat))
+    if (UNLIKELY(op->watched && op->watched->is_flat))
         watch_flat_resolved(wave, op);
 }
 

@@ -17,7 +17,7 @@ static void run_branch(Wave *wave, const Op *op) {
 
 /* A mask that has a lane surely on is not zero, whatever its unset lanes hold. */
 static void branch_on(Wave *wave, const Op *op, uint64_t bits, uint64_t unset, bool when_zero) {
-    if (G_UNLIKELY(unset) && !(bits & ~unset))
+    if (UNLIKELY(unset) && !(bits & ~unset))
         observe_unset(wave, op->inst, unset > 1 ? unset : 0, "a branch");
     if ((bits == 0) == when_zero)
         run_branch(wave, op);
@@ -34,7 +34,7 @@ BRANCH(run_cbranch_vccnz, uint64_t, REG_VCC, false)
 
 /* Each lane goes its own way by its bit of EXEC, so one unset bit is a fault whichever way the wave goes. */
 static void run_cbranch_exec(Wave *wave, const Op *op, bool when_zero) {
-    if (G_UNLIKELY(wave_exec_unset(wave)))
+    if (UNLIKELY(wave_exec_unset(wave)))
         observe_unset_exec(wave, op->inst, "a branch");
     branch_on(wave, op, wave_exec(wave), 0, when_zero);
 }

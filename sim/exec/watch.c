@@ -81,11 +81,8 @@ WatchPlan *watch_plan_create(const Program *program, Op *ops, size_t count, bool
     exhaustive = exhaustive || !dataflow_solve(dataflow, FLAT_GOES_ANYWHERE, suspect, plan);
 
     QueueSet used = QUEUE(VMEM); /* where FLAT operations may turn out to go */
-    bool keeps_facts = exhaustive;
-    for (size_t i = 0; i < count; i++) {
+    for (size_t i = 0; i < count; i++)
         used |= dataflow->profiles.items[i].queues & RUN_QUEUES;
-        keeps_facts |= plan->steps[i].produces;
-    }
     for (size_t i = 0; i < count; i++) {
         WatchStep *step = &plan->steps[i];
         const Profile *profile = step->profile = &dataflow->profiles.items[i];
@@ -94,7 +91,6 @@ WatchPlan *watch_plan_create(const Program *program, Op *ops, size_t count, bool
         step->produces |= exhaustive;
         step->is_suspect |= exhaustive || profile->classes & plan->witnesses ||
                             (profile->classes & IS(SALU) && profile->written.scalar & plan->relayed);
-        step->may_be_tracked = step->is_suspect || (waits && keeps_facts);
         step->is_flat = profile->inst->format == FORMAT_FLAT;
         step->queues = waits ? 0 : profile->queues & RUN_QUEUES & ~QUEUE(VCCZ);
         step->relative = relative_roles(profile->inst->opcode);
@@ -151,6 +147,7 @@ void watch_start(Wave *wave, const WatchPlan *plan) {
     memset(&wave->ledger, 0, sizeof wave->ledger);
     watch->plan = plan;
     watch->clock = 0;
+    wave->has_pending_facts = false;
     watch->tracker = (Tracker){plan->book, &wave->ledger,         plan->dataflow.present, true, RUN_QUEUES, observe,
                                wave,       watch->tracker.recent, watch->tracker.pending};
     tracker_forget(&watch->tracker);
@@ -202,10 +199,6 @@ static bool calls_missing_code(const Wave *wave, const Inst *inst) {
 
 void watch_track(Wave *wave, const WatchStep *step, uint64_t clock) {
     Watch *watch = wave->watch;
-    if (!step->is_suspect && !watch->tracker.pending.count) {
-        ledger_apply(&wave->ledger, &step->proof);
-        return;
-    }
     if (clock != watch->clock)
         tracker_pass(&watch->tracker, clock - watch->clock);
     watch->clock = clock + step->profile->wait_states;
@@ -215,6 +208,7 @@ void watch_track(Wave *wave, const WatchStep *step, uint64_t clock) {
         ledger_wait(&wave->ledger, (WaitCounts){0});
         tracker_forget(&watch->tracker);
     }
+    wave->has_pending_facts = watch->tracker.pending.count;
 }
 
 void watch_flat_resolved(Wave *wave, const Op *op) {
@@ -222,4 +216,5 @@ void watch_flat_resolved(Wave *wave, const Op *op) {
     const Footprint *footprint = wave->memory.footprint;
     tracker_resolve_flat(&watch->tracker, op->watched->produces ? &watch->event : NULL, footprint->bank_cycles,
                          footprint->sector_count);
+    wave->has_pending_facts = watch->tracker.pending.count;
 }

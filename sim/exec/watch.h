@@ -8,8 +8,7 @@ typedef struct WatchPlan WatchPlan;
 struct WatchStep {
     const struct Profile *profile;
     const Capacities *capacities;
-    bool is_suspect;     /* the tracker must see it; of the others, only the ledger needs to know */
-    bool may_be_tracked; /* it is suspect, or a wait, which the tracker must see while a fact is pending */
+    bool is_suspect; /* the tracker must see it; of the others, only the ledger needs to know */
     bool produces, is_flat;
     uint8_t relative; /* the roles that its opcode indexes by all of M0 */
     QueueSet queues;
@@ -25,14 +24,14 @@ void watch_plan_destroy(WatchPlan *plan);
 void watch_start(Wave *wave, const WatchPlan *plan);
 void watch_clear(Wave *wave);
 
-/* What watch_issue does for a step that `may_be_tracked`. */
+/* What watch_issue does for a step that the tracker must see. */
 void watch_track(Wave *wave, const WatchStep *step, uint64_t clock);
 
 /* For each operation that is `watched`, just before its handler. `clock` is the sum of inst_wait_states over all that
  * the wave has issued before it. */
 ALWAYS_INLINE void watch_issue(Wave *wave, const Op *op, uint64_t clock) {
     const WatchStep *step = op->watched;
-    if (G_UNLIKELY(step->may_be_tracked))
+    if (UNLIKELY(step->is_suspect || (!step->queues && wave->has_pending_facts)))
         watch_track(wave, step, clock);
     else if (step->queues)
         ledger_issue(&wave->ledger, step->capacities, step->queues);

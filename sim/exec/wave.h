@@ -55,6 +55,7 @@ struct Wave {
     unsigned index; /* in its workgroup */
     unsigned slot;  /* in its compute unit */
     Ledger ledger;
+    bool has_pending_facts; /* in its watch, which must then see each wait */
     Watch *watch;
     struct Stale *stale; /* NULL without --stale */
     WaveMemory memory;

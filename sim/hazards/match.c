@@ -11,7 +11,7 @@ typedef struct RegisterRange {
 
 static inline RegisterRange range_of(const Event *event, const Operand *operand) {
     const unsigned reg = operand->reg;
-    if (G_LIKELY(!(event->indexed >> operand->role & 1)))
+    if (LIKELY(!(event->indexed >> operand->role & 1)))
         return (RegisterRange){reg, reg + operand->count};
     const bool is_scalar = event->profile->classes & IS(SALU);
     if (is_scalar ? reg >= SGPR_LIMIT : reg < REG_V0 || reg >= REG_A0)

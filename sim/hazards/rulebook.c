@@ -125,9 +125,9 @@ static inline Classes sketch_operands(const Inst *inst, unsigned vcc_alias, Prof
                 written.scalar |= bits;
                 classes |= scalar_write_classes(operand);
             }
-            if (G_UNLIKELY(reg >= REG_VCCZ && reg <= REG_LDS_DIRECT))
+            if (UNLIKELY(reg >= REG_VCCZ && reg <= REG_LDS_DIRECT))
                 classes |= IS(SPECIAL_SOURCE);
-            if (G_UNLIKELY(reg < vcc_alias + 2 && vcc_alias < reg + operand->count))
+            if (UNLIKELY(reg < vcc_alias + 2 && vcc_alias < reg + operand->count))
                 classes |= IS(VCC_ALIAS);
         }
     }
@@ -236,7 +236,7 @@ unsigned relative_roles(Opcode opcode) {
 static inline void profile_inst(Rulebook *book, const Inst *inst, unsigned vcc_alias, Profile *profile) {
     const OpInfo *info = inst_info(inst);
     OpcodeMemo *memo = &book->memos[inst->opcode];
-    if (G_UNLIKELY(!memo->last_kin))
+    if (UNLIKELY(!memo->last_kin))
         memo->last_kin = find_kin(book, memo->classes = opcode_classes(inst->opcode));
     *profile = (Profile){inst, .wait_states = 1};
     Classes classes = memo->classes | sketch_operands(inst, vcc_alias, profile);
@@ -254,7 +254,7 @@ static inline void profile_inst(Rulebook *book, const Inst *inst, unsigned vcc_a
     profile->queues |= classes & IS(HALF_VCC_WRITE) ? QUEUE(VCCZ) : 0;
     profile->vcc_alias = classes & IS(VCC_ALIAS) ? vcc_alias : 0;
     profile->classes = classes;
-    if (G_UNLIKELY(info->traits & READS_M0))
+    if (UNLIKELY(info->traits & READS_M0))
         profile_index(profile, relative_roles(inst->opcode));
     if (memo->last_kin->classes != classes)
         memo->last_kin = find_kin(book, classes);

@@ -58,8 +58,7 @@ static inline bool grow_older(Fact *fact, const Profile *passing) {
         fact->stage = passing->classes & IS(LOAD) ? STAGE_LOADED_RUN : fact->stage;
         return passing->classes & kin->run && ++fact->age < LONGEST_RUN;
     }
-    if (G_UNLIKELY(passing->written.scalar & fact->event.profile->written.scalar) &&
-        relays(fact->event.profile, passing))
+    if (UNLIKELY(passing->written.scalar & fact->event.profile->written.scalar) && relays(fact->event.profile, passing))
         fact->caveats |= CAVEAT_RELAYED;
     if (fact->age == 0 && passing->classes & kin->bridge)
         fact->stage = STAGE_BRIDGED;
@@ -211,7 +210,7 @@ static void count(Tracker *tracker, const Event *event, bool produces) {
         ledger->proved[QUEUE_VCCZ] = ledger->issued[QUEUE_VCCZ];
     const bool is_flat = profile->classes & IS(FLAT);
     const QueueSet queues = (profile->queues | (is_flat && !tracker->is_exact ? QUEUE(VMEM) : 0)) & tracker->queues;
-    if (G_UNLIKELY(profile->may_be_skipped) && !tracker->is_exact)
+    if (UNLIKELY(profile->may_be_skipped) && !tracker->is_exact)
         hold_back_twins(tracker, queues);
     ledger_issue(ledger, &tracker->book->capacities, queues);
     if (produces && queues && !(is_flat && tracker->is_exact))
@@ -232,7 +231,7 @@ void tracker_step(Tracker *tracker, const Event *event, bool produces) {
         *ARRAY_PUSH(&tracker->recent) = (Fact){*event, .stage = STAGE_RECENT};
     if (can_matter(tracker, profile, STAGE_RUN))
         *ARRAY_PUSH(&tracker->recent) = (Fact){*event, .stage = STAGE_RUN};
-    if (G_UNLIKELY(profile->classes & tracker->book->banned))
+    if (UNLIKELY(profile->classes & tracker->book->banned))
         match_alone(tracker, event);
 }
 

@@ -58,7 +58,7 @@ static inline Book book_of(Claims *claims, uint64_t sector) {
     const uint64_t slot = sector >> (SLOT_SHIFT - SECTOR_SHIFT);
     if (!region)
         return (Book){0};
-    if (G_UNLIKELY(!claims->uses[slot])) {
+    if (UNLIKELY(!claims->uses[slot])) {
         claims->uses[slot] = g_malloc0(sectors_in(region));
         claims->stored[slot] = g_new0(uint64_t, sectors_in(region));
     }

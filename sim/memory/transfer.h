@@ -12,7 +12,7 @@ typedef struct Slot {
     uint16_t index, count;
 } Slot;
 
-enum { SITES = 32 };
+enum { SITES = 128 };
 
 typedef struct Transfer {
     const Inst *inst;
@@ -86,17 +86,16 @@ static inline void footprint_clear(Footprint *footprint) {
 }
 
 static inline uint32_t transfer_scalar_offset(const Wave *wave, const Transfer *transfer) {
-    if (G_UNLIKELY(transfer->derived_offset))
+    if (UNLIKELY(transfer->derived_offset))
         return derived_value(wave, transfer->derived_offset);
     return transfer->offset.count ? wave->scalar[transfer->offset.index] : transfer->constant_offset;
 }
 
 /* Of a slot of 0, 1, 2 or 4 registers. */
 static inline bool scalars_unset(const Wave *wave, Slot slot) {
+    static const uint64_t parts[][2] = {[1] = {UINT32_MAX}, [2] = {UINT64_MAX}, [4] = {UINT64_MAX, UINT64_MAX}};
     const uint32_t *marks = &wave->scalar_unset[slot.index];
-    if (!slot.count)
-        return false;
-    return marks[0] | marks[slot.count - 1] | (slot.count > 2 ? marks[1] | marks[2] : 0);
+    return (pair_at(marks, 0) & parts[slot.count][0]) | (pair_at(marks, 2) & parts[slot.count][1]);
 }
 
 void report_unset_address(Wave *wave, const Inst *inst, LaneMask lanes);
@@ -107,7 +106,7 @@ void report_unset_lanes(Wave *wave, const Inst *inst);
 /* Clears the footprint, and reports the lanes whose address is `unset`. Returns EXEC. */
 static inline LaneMask transfer_begin_with(Wave *wave, const Transfer *transfer, LaneMask unset) {
     const LaneMask exec = wave_exec(wave);
-    if (G_UNLIKELY(unset & exec))
+    if (UNLIKELY(unset & exec))
         report_unset_address(wave, transfer->inst, unset & exec);
     footprint_clear(wave->memory.footprint);
     return exec;
@@ -119,7 +118,7 @@ ALWAYS_INLINE LaneMask transfer_begin(Wave *wave, const Transfer *transfer) {
     const LaneMask *marks = &wave->vector_unset[transfer->address.index];
     if (transfer->address.count) /* one or two */
         unset |= marks[0] | marks[transfer->address.count - 1];
-    if (G_UNLIKELY(wave_exec_unset(wave)))
+    if (UNLIKELY(wave_exec_unset(wave)))
         report_unset_lanes(wave, transfer->inst);
     return transfer_begin_with(wave, transfer, unset);
 }
@@ -165,10 +164,10 @@ ALWAYS_INLINE LaneMask payload_unset_data(const Payload *payload) {
 
 /* Says that the result, if there is one, is set in these lanes. */
 ALWAYS_INLINE void payload_mark_set(const Payload *payload, LaneMask lanes) {
+    if (!payload->result.values)
+        return;
     LaneMask *marks = payload->result.unset;
-    const unsigned count = payload->result.values ? payload_dwords(payload) : 0;
-#pragma GCC unroll 4
-    for (unsigned i = 0; i < count && i < MAX_LANE_DWORDS; i++)
+    for (unsigned i = 0, count = payload_dwords(payload); i < count; i++)
         marks[i] &= ~lanes;
 }
 

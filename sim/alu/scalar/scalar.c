@@ -174,7 +174,7 @@ static void run_with_derived_source(Wave *wave, const Op *op) {
 
 ALWAYS_INLINE void run_row(Wave *wave, const ScalarOp *op, Compute *compute, ScalarShape shape) {
     const Inputs unset = read_inputs(wave->scalar_unset, op, shape);
-    if (G_UNLIKELY(unset.a | unset.b | unset.scc)) {
+    if (UNLIKELY(unset.a | unset.b | unset.scc)) {
         run_with_marks(wave, op);
         return;
     }

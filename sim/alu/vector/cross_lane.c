@@ -28,13 +28,13 @@ static const LaneMove *lane_move(const Op *op) {
 ALWAYS_INLINE Marked read_uniform(const Wave *wave, const Uniform *uniform) {
     if (uniform->is_fixed)
         return (Marked){uniform->value, 0};
-    if (G_UNLIKELY(is_derived(uniform->reg)))
+    if (UNLIKELY(is_derived(uniform->reg)))
         return (Marked){derived_value(wave, uniform->reg), derived_is_unset(wave, uniform->reg) ? UINT32_MAX : 0};
     return (Marked){wave->scalar[uniform->reg], wave->scalar_unset[uniform->reg]};
 }
 
 ALWAYS_INLINE bool reach(Wave *wave, const Op *op, unsigned slot, uint16_t *index) {
-    return G_LIKELY(!(wave->scalar[REG_MODE] & MODE_GPR_INDEX)) ||
+    return LIKELY(!(wave->scalar[REG_MODE] & MODE_GPR_INDEX)) ||
            index_register(wave, op->inst, lane_move(op)->vgpr_count, slot, 1, index);
 }
 

@@ -19,14 +19,14 @@ ALWAYS_INLINE int source_count(DirectShape shape) {
     return 1 + (shape.sources[1] > 0) + (shape.sources[2] > 0);
 }
 
-static void run_general(Wave *wave, const Op *op) {
+static __attribute__((noinline)) void run_general(Wave *wave, const Op *op) {
     const Plan *plan = op->alu.vector.plan->general;
     plan->run(wave, plan);
 }
 
 ALWAYS_INLINE bool is_common_case(const Wave *wave, const VectorOp *op, LaneMask unset) {
     const LaneMask active_unset = (unset | pair_at(wave->scalar_unset, REG_EXEC)) & wave_exec(wave);
-    return !(active_unset | ((wave->scalar[REG_MODE] ^ PLAIN_MODE) & op->mode_bits));
+    return !active_unset && !((uint8_t)(wave->scalar[REG_MODE] ^ PLAIN_MODE) & op->mode_bits);
 }
 
 ALWAYS_INLINE const Lanes *fetch_marked(const Wave *wave, const VectorOp *op, int slot, unsigned dwords, Lanes *scratch,
@@ -60,7 +60,7 @@ ALWAYS_INLINE void run_on(Wave *wave, const Op *operation, DirectShape shape, co
     const VectorOp *op = &operation->alu.vector;
     if (shape.flags_in)
         unset |= pair_at(wave->scalar_unset, op->flags_in);
-    if (G_UNLIKELY(!is_common_case(wave, op, unset))) {
+    if (UNLIKELY(!is_common_case(wave, op, unset))) {
         run_general(wave, operation);
         return;
     }
@@ -68,7 +68,7 @@ ALWAYS_INLINE void run_on(Wave *wave, const Op *operation, DirectShape shape, co
                                                       : shape.fixed_flags ? op->plan->fixed_flags
                                                                           : 0;
     LaneMask flags;
-    if (G_LIKELY(!shape.result || exec == ALL_LANES)) {
+    if (LIKELY(!shape.result || exec == ALL_LANES)) {
         LaneKernel *kernel = op->kernel;
         const uint32_t mode = wave->scalar[REG_MODE];
         Lanes *result = &wave->vector[op->result];
@@ -133,7 +133,7 @@ PER_SHAPE void run_pair(Wave *wave, const Op *operation, int count) {
             in[pass][slot] = fetch_source(wave, op->plan, &op->plan->sources[pass][slot], op->kind[slot],
                                           op->source[slot] + pass * op->step[slot], 1, &scratch[pass][slot], &unset);
     }
-    if (G_UNLIKELY(!is_common_case(wave, op, unset))) {
+    if (UNLIKELY(!is_common_case(wave, op, unset))) {
         run_general(wave, operation);
         return;
     }
@@ -165,7 +165,7 @@ PER_SHAPE void run_pair_in_place(Wave *wave, const Op *operation, int count, Han
 #pragma GCC unroll 3
     for (int slot = 0; slot < count; slot++)
         unset |= wave->vector_unset[op->source[slot]] | wave->vector_unset[op->source[slot] + op->step[slot]];
-    if (G_UNLIKELY(!is_common_case(wave, op, unset) || wave_exec(wave) != ALL_LANES)) {
+    if (UNLIKELY(!is_common_case(wave, op, unset) || wave_exec(wave) != ALL_LANES)) {
         otherwise(wave, operation);
         return;
     }
@@ -190,7 +190,7 @@ static void run_f16_pair(Wave *wave, const Op *operation) {
         for (int i = 0; i < 2 * WAVE_LANES / 8; i++)
             ((__m256 *)wide[slot])[i] = _mm256_cvtph_ps(((const __m128i *)halves)[i]);
     }
-    if (G_UNLIKELY(is_odd || !is_common_case(wave, op, unset))) {
+    if (UNLIKELY(is_odd || !is_common_case(wave, op, unset))) {
         run_general(wave, operation);
         return;
     }
@@ -246,23 +246,23 @@ DEFINE_PAIR_HANDLERS(ternary_pair, 3)
     X(wide_mad,       2, {1, 1, 2}, false, true)
 /* clang-format on */
 
-#define DEFINE_HANDLERS(name, ...)                                                                                     \
-    static void name##_in_place(Wave *wave, const Op *op) {                                                            \
-        run_direct(wave, op, (DirectShape){__VA_ARGS__}, SOURCE_CONSTANT);                                             \
-    }                                                                                                                  \
-    static void name##_broadcasting(Wave *wave, const Op *op) {                                                        \
-        run_direct(wave, op, (DirectShape){__VA_ARGS__}, SOURCE_SCALAR);                                               \
-    }                                                                                                                  \
-    static void name##_fetching(Wave *wave, const Op *op) {                                                            \
-        run_direct(wave, op, (DirectShape){__VA_ARGS__}, SOURCE_SHAPED_SCALAR);                                        \
+#define DEFINE_HANDLER(name, last, ...)                                                                                \
+    static void name(Wave *wave, const Op *op) {                                                                       \
+        run_direct(wave, op, (DirectShape){__VA_ARGS__}, last);                                                        \
     }
+#define DEFINE_HANDLERS(name, ...)                                                                                     \
+    DEFINE_HANDLER(name##_of_vectors, SOURCE_VECTOR, __VA_ARGS__)                                                      \
+    DEFINE_HANDLER(name##_of_constants, SOURCE_CONSTANT, __VA_ARGS__)                                                  \
+    DEFINE_HANDLER(name##_of_scalars, SOURCE_SCALAR, __VA_ARGS__)                                                      \
+    DEFINE_HANDLER(name##_of_any, SOURCE_SHAPED_SCALAR, __VA_ARGS__)
 DIRECT_SHAPES(DEFINE_HANDLERS)
 
 static const struct {
-    Handler *in_place, *broadcasting, *fetching;
+    Handler *up_to[SOURCE_SHAPED_VECTOR + 1]; /* by the last SourceKind among the sources; shaped ones share one */
     DirectShape shape;
 } direct_handlers[] = {
-#define LIST_HANDLERS(name, ...) {name##_in_place, name##_broadcasting, name##_fetching, {__VA_ARGS__}},
+#define LIST_HANDLERS(name, ...)                                                                                       \
+    {{name##_of_vectors, name##_of_constants, name##_of_scalars, name##_of_any}, {__VA_ARGS__}},
     DIRECT_SHAPES(LIST_HANDLERS)};
 
 static bool needs_general(const Plan *plan) {
@@ -305,14 +305,12 @@ Handler *PER_PATH(plan_handler)(const Plan *plan) {
         shape.sources[slot] = plan->sources[0][slot].dwords;
         last = MAX(last, plan->sources[0][slot].kind);
     }
-    const bool in_place = last <= SOURCE_CONSTANT;
     if (plan->dpp)
-        return in_place && plan->sources[0][0].kind == SOURCE_VECTOR && is_simple(shape) ? run_through_dpp
-                                                                                         : run_general;
+        return last <= SOURCE_CONSTANT && plan->sources[0][0].kind == SOURCE_VECTOR && is_simple(shape)
+                   ? run_through_dpp
+                   : run_general;
     for (size_t i = 0; i < G_N_ELEMENTS(direct_handlers); i++)
         if (memcmp(&direct_handlers[i].shape, &shape, sizeof shape) == 0)
-            return in_place                ? direct_handlers[i].in_place
-                   : last == SOURCE_SCALAR ? direct_handlers[i].broadcasting
-                                           : direct_handlers[i].fetching;
+            return direct_handlers[i].up_to[MIN(last, SOURCE_SHAPED_VECTOR)];
     return run_general;
 }

@@ -58,7 +58,7 @@ ALWAYS_INLINE bool fetch_inputs(Execution *run, const Wave *wave, const Plan *pl
                                     find_source(wave, plan, SOURCE_VECTOR, source->index, dwords, &any_unset))
                 : fetch_source(wave, plan->general, source, source->kind, source->index, dwords, run->scratch[slot],
                                &any_unset);
-        if (G_UNLIKELY(~run->inputs.mode & source->denormal_bit)) {
+        if (UNLIKELY(~run->inputs.mode & source->denormal_bit)) {
             PER_PATH(flush_denormals)(run->scratch[slot], lanes, source->number);
             lanes = run->scratch[slot];
         }
@@ -106,7 +106,7 @@ ALWAYS_INLINE Lanes *run_passes(Execution *run, const Wave *wave, const Plan *pl
             !any_unset)
             results = &wave->vector[plan->result];
         run->flags = call_kernel(plan, &run->inputs, &results[pass]);
-        if (G_UNLIKELY(any_unset))
+        if (UNLIKELY(any_unset))
             mark_pass(run, pass);
         if (plan->number != NUMBER_BITS)
             PER_PATH(finish_float)(plan, &results[pass], run->inputs.mode);

@@ -46,19 +46,3 @@ ALWAYS_INLINE void merge_registers(Lanes *to, const Lanes *from, unsigned dwords
     for (unsigned dword = 0; dword < dwords; dword++)
         lanes_merge(&to[dword], &from[dword], mask);
 }
-
-/* Whether no lane of either has its top bit set. */
-ALWAYS_INLINE bool are_small(const Lanes *a, const Lanes *b) {
-    HostDwords bits = {0};
-    UNROLLED for (int lane = 0; lane < WAVE_LANES; lane += HOST_LANES) {
-        bits |= *(const HostDwords *)&a->u32[lane] | *(const HostDwords *)&b->u32[lane];
-    }
-#if defined(__AVX2__) && !defined(__AVX512F__)
-    return !_mm256_movemask_ps((__m256)bits);
-#else
-    uint32_t any = 0;
-    for (int lane = 0; lane < HOST_LANES; lane++)
-        any |= bits[lane];
-    return any <= INT32_MAX;
-#endif
-}

@@ -18,7 +18,7 @@ static __attribute__((noinline)) void widen_f16_exactly(Lanes *to, const Lanes *
 /* The host's instruction makes signalling NaNs quiet, which only an operation that CHOOSES can tell. */
 ALWAYS_INLINE void widen_f16(Lanes *to, const Lanes *from, const Field *field, G_GNUC_UNUSED unsigned traits) {
 #ifdef __F16C__
-    if (G_LIKELY(!field->left && field->right % 16 == 0 && !(traits & CHOOSES && has_f16_nan(from)))) {
+    if (LIKELY(!field->left && field->right % 16 == 0 && !(traits & CHOOSES && has_f16_nan(from)))) {
         const __m256i *groups = (const __m256i *)from, right = _mm256_set1_epi32(field->right),
                       keep = _mm256_set1_epi32(field->keep), flip = _mm256_set1_epi16(field->flip);
         UNROLLED for (int lane = 0; lane < WAVE_LANES; lane += 16, groups += 2) {

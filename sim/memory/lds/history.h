@@ -43,12 +43,12 @@ void history_check_order(Wave *wave, Queue queue, const Touch *touch);
 ALWAYS_INLINE void history_add(Wave *wave, History *history, const Payload *payload, Placement place) {
     const Queue queue = payload->transfer->queue;
     place.pattern->users++;
-    if (G_UNLIKELY(history->room-- == 0))
+    if (UNLIKELY(history->room-- == 0))
         history_make_room(wave);
     Touch *touch = ARRAY_PUSH(&history->touches[queue]);
     *touch = (Touch){payload->transfer->inst, place, wave->ledger.issued[queue], wave->cycle, NULL, payload->motion};
     history->motions |= 1u << payload->motion;
-    if (G_UNLIKELY(history->touches[QUEUE_VMEM].count))
+    if (UNLIKELY(history->touches[QUEUE_VMEM].count))
         history_check_order(wave, queue, touch);
 }
 

@@ -10,7 +10,7 @@ static inline void lds_move(Wave *wave, const Payload *payload, uint32_t base, c
 
 static inline uint32_t lds_limit(const Wave *wave, const Transfer *transfer) {
     const uint32_t size = wave->group->memory.lds_size;
-    return G_UNLIKELY(transfer->bounded_by_m0) ? MIN(size, wave->scalar[REG_M0]) : size;
+    return UNLIKELY(transfer->bounded_by_m0) ? MIN(size, wave->scalar[REG_M0]) : size;
 }
 
 /* The rare parts of lds_move: lanes past that limit, and values that nobody wrote. */

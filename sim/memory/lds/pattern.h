@@ -73,7 +73,7 @@ static inline bool placements_near(Placement a, Placement b) {
 
 /* A bit for each dword touched, from that of the lowest byte on. */
 static inline const uint64_t *placement_cover(Placement placement) {
-    if (G_UNLIKELY(!placement.pattern->cover.count))
+    if (UNLIKELY(!placement.pattern->cover.count))
         placement.pattern->mover->find_cover(placement.pattern, placement.origin % 4);
     return placement.pattern->cover.items;
 }

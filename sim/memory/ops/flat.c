@@ -5,7 +5,7 @@
 #include "sim/memory/scratch.h"
 
 static void move_in_scratch(Wave *wave, const Payload *payload, uint32_t base, const Lanes *offsets, LaneMask lanes) {
-    if (G_UNLIKELY(scalars_unset(wave, (Slot){REG_FLAT_SCRATCH, 2}) && lanes))
+    if (UNLIKELY(scalars_unset(wave, (Slot){REG_FLAT_SCRATCH, 2}) && lanes))
         report_unset_address(wave, payload->transfer->inst, lanes);
     scratch_move(wave, payload, base, offsets, lanes);
 }

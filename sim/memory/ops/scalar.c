@@ -41,7 +41,7 @@ ALWAYS_INLINE void account_for(Wave *wave, const Transfer *transfer, Stretch str
 }
 
 ALWAYS_INLINE Stretch begin(Wave *wave, const Transfer *transfer) {
-    if (G_UNLIKELY(scalars_unset(wave, transfer->base) | scalars_unset(wave, transfer->offset)))
+    if (UNLIKELY(scalars_unset(wave, transfer->base) | scalars_unset(wave, transfer->offset)))
         report_unset_address(wave, transfer->inst, 0);
     uint64_t offset = transfer_scalar_offset(wave, transfer);
     if (transfer->access.flags & ACCESS_SCRATCH)
@@ -110,7 +110,7 @@ void run_plain_scalar_load(Wave *wave, const Op *op) {
     const Transfer *transfer = op->memory.transfer;
     const Stretch stretch = stretch_at_pointer(wave, transfer, transfer->immediate);
     const uint8_t *host = space_find(wave->memory.space, stretch.address, stretch.size);
-    if (G_UNLIKELY(!host || pair_at(wave->scalar_unset, transfer->base.index))) {
+    if (UNLIKELY(!host || pair_at(wave->scalar_unset, transfer->base.index))) {
         run_scalar_load(wave, op);
         return;
     }

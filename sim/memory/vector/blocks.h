@@ -62,7 +62,7 @@ ALWAYS_INLINE Block block_mask(LaneMask lanes, int first) {
         Block all = ~(Block){0};                                                                                       \
         FOR_EACH_BLOCK (lane)                                                                                          \
             all &= (Block)(test);                                                                                      \
-        G_LIKELY(block_passes(all) == (1u << BLOCK_LANES) - 1) ? ALL_LANES : LANES_PASSING(lane, test);                \
+        LIKELY(block_passes(all) == (1u << BLOCK_LANES) - 1) ? ALL_LANES : LANES_PASSING(lane, test);                  \
     })
 
 /* Mover describes stepping, at_most and measure. */

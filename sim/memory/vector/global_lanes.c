@@ -194,7 +194,7 @@ ALWAYS_INLINE void run_global(Wave *wave, const Op *op, Motion motion) {
         base = (uint64_t)high << 32;
         odd |= marks[1] | ~stepping(&address[1], high, 0);
     }
-    if (G_UNLIKELY((odd & exec) | wave_exec_unset(wave))) {
+    if (UNLIKELY((odd & exec) | wave_exec_unset(wave))) {
         run_flat(wave, op);
         return;
     }

@@ -2,7 +2,7 @@
 #include "sim/memory/lds/lds.h"
 #include "sim/memory/ops/ops.h"
 #include "sim/memory/storage.h"
-#include "sim/memory/vector/blocks.h"
+#include "sim/memory/vector/octets.h"
 #include "sim/memory/vector/parts.h"
 
 ALWAYS_INLINE uint32_t hash_of(const Lanes *addresses, LaneMask lanes, uint32_t kind) {
@@ -51,16 +51,15 @@ ALWAYS_INLINE Placement find_place(GroupMemory *memory, const Payload *payload, 
     const PatternCache *cache = &memory->storage->patterns;
     Pattern *last = cache->slots[cache->hints[payload->transfer->site]].pattern;
     uint32_t lowest;
-    if (G_LIKELY(
-            fits(last, addresses, lanes, pattern_kind(payload, base + addresses->u32[first_lane(lanes)]), &lowest)))
+    if (LIKELY(fits(last, addresses, lanes, pattern_kind(payload, base + addresses->u32[first_lane(lanes)]), &lowest)))
         return place_within(last, base + lowest, limit);
     return search_place(memory, PAYLOAD_COPY(payload), base, addresses, lanes, limit);
 }
 
 ALWAYS_INLINE void carry_marks(uint64_t *unset, const Payload *payload, Placement place) {
     const LaneMask lanes = place.pattern->lanes;
-    if (G_UNLIKELY((payload->motion != MOTION_LOAD && payload_unset_data(payload) & lanes) ||
-                   (payload->motion != MOTION_STORE && map_meets(unset, place))))
+    if (UNLIKELY((payload->motion != MOTION_LOAD && payload_unset_data(payload) & lanes) ||
+                 (payload->motion != MOTION_STORE && map_meets(unset, place))))
         lds_carry_marks_by_lane(unset, PAYLOAD_COPY(payload), place);
     else if (payload->motion == MOTION_STORE)
         map_remove(unset, place);
@@ -87,7 +86,7 @@ ALWAYS_INLINE void move(Wave *wave, const Payload *payload, uint32_t base, const
         return;
     GroupMemory *memory = &wave->group->memory;
     const Placement place = find_place(memory, payload, base, addresses, lanes, lds_limit(wave, payload->transfer));
-    if (G_UNLIKELY(!place.pattern)) {
+    if (UNLIKELY(!place.pattern)) {
         lds_move_partly_outside(wave, PAYLOAD_COPY(payload), base, addresses, lanes);
         return;
     }
@@ -100,19 +99,20 @@ void PER_PATH(move_lds)(Wave *wave, const Payload *payload, uint32_t base, const
     move(wave, payload, base, addresses, lanes);
 }
 
-ALWAYS_INLINE void run_plain(Wave *wave, const Op *op, Motion motion) {
+ALWAYS_INLINE void run_plain(Wave *wave, const Op *op, Motion motion, unsigned size) {
     const Transfer *transfer = op->memory.transfer;
     const LaneMask exec = transfer_begin_with(wave, transfer, wave->vector_unset[transfer->address.index]);
-    const Payload payload = payload_plain(wave, transfer, motion);
+    Payload payload = payload_plain(wave, transfer, motion);
+    payload.size = size;
     move(wave, &payload, transfer->immediate, &wave->vector[transfer->address.index], exec);
 }
 
 void PER_PATH(run_lds_read)(Wave *wave, const Op *op) {
-    run_plain(wave, op, MOTION_LOAD);
+    FOR_SIZE(op->memory.transfer->size, run_plain, wave, op, MOTION_LOAD);
 }
 
 void PER_PATH(run_lds_write)(Wave *wave, const Op *op) {
-    run_plain(wave, op, MOTION_STORE);
+    FOR_SIZE(op->memory.transfer->size, run_plain, wave, op, MOTION_STORE);
 }
 
 /* The halves of a pair have one pattern, and move as one where the second follows the first. */
@@ -127,8 +127,8 @@ ALWAYS_INLINE void run_pair(Wave *wave, const Op *op, Motion motion) {
         exec ? find_place(memory, &first, offsets.first, &wave->vector[transfer->address.index], exec, limit)
              : (Placement){0};
     const Placement next = {place.pattern, place.origin - offsets.first + offsets.second};
-    if (G_UNLIKELY(!place.pattern || (uint64_t)next.origin + place.pattern->extent > limit ||
-                   offsets.first == offsets.second)) {
+    if (UNLIKELY(!place.pattern || (uint64_t)next.origin + place.pattern->extent > limit ||
+                 offsets.first == offsets.second)) {
         run_data_share(wave, op);
         return;
     }

@@ -29,10 +29,12 @@ ALWAYS_INLINE void load_octets(Lanes *values, const Reach *reach, size_t end, un
     const uint8_t *host = reach->host;
     const uint32_t *offsets = reach->offsets->u32;
     if (reach->spread == SPREAD_RUNS)
-        for (size_t lane = 0; lane < end; lane += OCTET)
+#pragma GCC unroll 8
+        for (size_t lane = 0; lane < MIN(end, WAVE_LANES); lane += OCTET)
             load_octet(values, lane, host + offsets[lane], NULL, true, size);
     else if (reach->spread == SPREAD_SAME)
-        for (size_t lane = 0; lane < end; lane += OCTET)
+#pragma GCC unroll 8
+        for (size_t lane = 0; lane < MIN(end, WAVE_LANES); lane += OCTET)
             load_same(values, lane, host + offsets[lane], size);
     else
         for (size_t lane = 0; lane < end; lane += OCTET)
@@ -40,7 +42,11 @@ ALWAYS_INLINE void load_octets(Lanes *values, const Reach *reach, size_t end, un
 }
 
 ALWAYS_INLINE void load_wave(Lanes *values, const Reach *reach, unsigned size) {
-    const size_t period = reach->period ?: WAVE_LANES;
+    const size_t period = reach->period;
+    if (!period) {
+        load_octets(values, reach, WAVE_LANES, size);
+        return;
+    }
     load_octets(values, reach, period, size);
     for (size_t lane = period; lane < WAVE_LANES; lane += BLOCK_LANES)
         FOR_EACH_DWORD (dword, size)

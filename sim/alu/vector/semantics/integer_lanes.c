@@ -36,6 +36,37 @@ ALWAYS_INLINE DwordPair pair_add(DwordPair a, DwordPair b) {
     return (DwordPair){a.low + b.low, a.high + b.high - (a.low + b.low < a.low ? -1 : 0)};
 }
 
+ALWAYS_INLINE HostDwords fold_bits(const Lanes *lanes) {
+    HostDwords bits = {0};
+    UNROLLED for (int lane = 0; lane < WAVE_LANES; lane += HOST_LANES) {
+        bits |= *(const HostDwords *)&lanes->u32[lane];
+    }
+    return bits;
+}
+
+/* No lane is above this. */
+ALWAYS_INLINE uint32_t upper_bound(HostDwords bits) {
+    uint32_t any = 0;
+    for (int lane = 0; lane < HOST_LANES; lane++)
+        any |= bits[lane];
+    return any;
+}
+
+/* Whether every lane of both is below 2^31. */
+ALWAYS_INLINE bool are_small(const Lanes *a, const Lanes *b) {
+    const HostDwords bits = fold_bits(a) | fold_bits(b);
+#if defined(__AVX2__) && !defined(__AVX512F__)
+    return !_mm256_movemask_ps((__m256)bits);
+#else
+    return upper_bound(bits) <= INT32_MAX;
+#endif
+}
+
+/* Whether a * b + c is sure to fit a dword in every lane. */
+ALWAYS_INLINE bool sum_of_products_fits(const Lanes *a, const Lanes *b, const Lanes *c) {
+    return are_small(c, c) && (uint64_t)upper_bound(fold_bits(a)) * upper_bound(fold_bits(b)) <= INT32_MAX;
+}
+
 #define TABLE "sim/alu/vector/semantics/integer.def"
 #define FINDER integer_semantic
 #include "sim/alu/vector/semantics/rows.h"

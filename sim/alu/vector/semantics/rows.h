@@ -17,8 +17,8 @@
  *   SHIFT(opcode, A, B, C, traits, by, value)                  gives a PAIR; the source `by` is often a constant
  *   USUALLY(opcode, T, usual, quick_value)                     a shortcut for an earlier row, with all of type T: when
  *                                                              every lane is `usual`, it gives this and no flag
- *   IF_SMALL(opcode, quick_value)                              likewise, when no flag comes in and the U32
- *                                                              sources `a` and `b` are below 2^31, as in most addresses
+ *   WHEN(opcode, D, A, B, C, condition, quick_value)           likewise, where one condition on the whole sources
+ *                                                              `in_a`, `in_b` and `in_c` is quicker to test
  *   ON_HOST(opcode, T, statement)                              likewise, given AVX2: sets the host vector `d` to the
  *                                                              same bits as the row would
  *
@@ -60,7 +60,7 @@
         LOAD_SOURCES(T, T, T);                                                                                         \
         usual_lanes += (usual);                                                                                        \
     }                                                                                                                  \
-    if (G_LIKELY(usual_lanes == WAVE_LANES))                                                                           \
+    if (LIKELY(usual_lanes == WAVE_LANES))                                                                             \
         FOR_ALL_LANES (lane) {                                                                                         \
             LOAD_SOURCES(T, T, T);                                                                                     \
             store_##T(out, lane, value);                                                                               \
@@ -71,7 +71,7 @@
 #define SHORTCUT_F64(usual, value)                                                                                     \
     int64_t usual_lanes = 0;                                                                                           \
     FOR_ALL_DOUBLES(usual_lanes += (usual))                                                                            \
-    if (G_LIKELY(usual_lanes == WAVE_LANES))                                                                           \
+    if (LIKELY(usual_lanes == WAVE_LANES))                                                                             \
     FOR_ALL_DOUBLES(d.f64[i] = (value), split(out, first, d))
 
 #define ON_HOST_F32(statement)                                                                                         \
@@ -146,11 +146,11 @@
             ? 0                                                                                                        \
             : kernel_##opcode(out, in_a, in_b, in_c, flags, mode);                                                     \
     }
-#define IF_SMALL(opcode, quick_value)                                                                                  \
+#define WHEN(opcode, D, A, B, C, condition, quick_value)                                                               \
     LANE_KERNEL(shortcut_##opcode) {                                                                                   \
-        if (flags || !are_small(in_a, in_b))                                                                           \
+        if (!(condition))                                                                                              \
             return kernel_##opcode(out, in_a, in_b, in_c, flags, mode);                                                \
-        FOR_ALL_OF(U32, U32, NONE, store_U32(out, lane, quick_value))                                                  \
+        FOR_ALL_OF(A, B, C, store_##D(out, lane, quick_value))                                                         \
         return 0;                                                                                                      \
     }
 #ifdef __AVX2__
@@ -170,10 +170,10 @@
 #undef PRODUCT
 #undef SHIFT
 #undef USUALLY
-#undef IF_SMALL
+#undef WHEN
 #undef SAME
 
-#define IF_SMALL USUALLY
+#define WHEN USUALLY
 #ifdef __AVX2__
 #undef ON_HOST
 #define ON_HOST USUALLY
