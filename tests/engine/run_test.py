@@ -5,7 +5,7 @@ import subprocess
 import time
 import unittest
 
-from cli import GCNSIM, CliTest, gcnsim, gcnsim_json
+from cli import CliTest, GCNSIM, as_kernel, gcnsim, gcnsim_json
 
 COUNTERS = ("vmcnt", "lgkmcnt", "expcnt")
 
@@ -187,18 +187,6 @@ class Workgroups(RunTest):
                 self.assertEqual(len(results), 1)
                 one, two = (gcnsim_json("run", launch, "--threads", threads, "--profile") for threads in (1, 2))
                 self.assertEqual(one.out, two.out)
-
-
-def as_kernel(body):
-    """With a descriptor, since a bare program runs on one thread."""
-    return f"""k:
-               {body}
-               s_endpgm
-               .rodata
-               .amdhsa_kernel k
-               .amdhsa_next_free_vgpr 8
-               .amdhsa_next_free_sgpr 8
-               .end_amdhsa_kernel"""
 
 
 if __name__ == "__main__":

@@ -50,6 +50,18 @@ def gcnsim_json(*args: object, **how: Any) -> Outcome:
     return gcnsim(*args, "--format", "json", **how)
 
 
+def as_kernel(body: str) -> str:
+    """With a descriptor, since a bare program runs on one thread."""
+    return f"""k:
+               {body}
+               s_endpgm
+               .rodata
+               .amdhsa_kernel k
+               .amdhsa_next_free_vgpr 8
+               .amdhsa_next_free_sgpr 8
+               .end_amdhsa_kernel"""
+
+
 class CliTest(unittest.TestCase):
     """Each test has a folder of its own, whose name has a space in it."""
 

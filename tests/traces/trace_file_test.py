@@ -12,7 +12,7 @@ import unittest
 import zlib
 from pathlib import Path
 
-from cli import GCNSIM, CliTest, gcnsim, gcnsim_json
+from cli import GCNSIM, CliTest, as_kernel, gcnsim, gcnsim_json
 
 FILES = Path(__file__).resolve().parent / "files"
 ENDLESS = "; mcpu: gfx906\nagain:\nv_add_u32 v1, 1, v1\ns_branch again\n"
@@ -82,6 +82,10 @@ class TraceTest(CliTest):
             "buffers": {"out": {"type": "u32", "count": 256, "save": "out.bin"}},
             "registers": {"s[0:1]": {"buffer": "out"}, "s2": "workgroup_id_x"}, **more})
 
+    def threaded_launch(self, body, groups):
+        """It starts with one more instruction, which clears v0."""
+        return self.launch(as_kernel("v_mov_b32 v0, 0\n" + body), groups)
+
     def answers(self, *commands):
         done = replay(self.trace, *commands)
         self.assert_status(done, 0)
@@ -107,7 +111,7 @@ class Recording(TraceTest):
         self.assertIn("v1[0] = 66000\n", self.answers("continue", "print v1[0]"))
 
     def test_workgroups_that_race_are_recorded_as_one_thread_runs_them(self):
-        launch = self.launch("v_mov_b32 v1, s2\ns_sleep 7\nglobal_store_dword v0, v1, s[0:1]\ns_endpgm\n", 6000)
+        launch = self.threaded_launch("v_mov_b32 v1, s2\ns_sleep 7\nglobal_store_dword v0, v1, s[0:1]", 6000)
         for threads in (1, 2):
             self.assert_status(gcnsim("run", launch, "--trace", self.trace, "--threads", threads), 0)
             last, = struct.unpack_from("<I", (self.folder / "out.bin").read_bytes())
@@ -116,26 +120,26 @@ class Recording(TraceTest):
             self.assertIn(f"out[0] = {last}\n", out)
 
     def test_atomics_on_several_threads_replay_to_the_same_sum(self):
-        launch = self.launch("v_mov_b32 v1, s2\nglobal_atomic_add v0, v1, s[0:1]\ns_endpgm\n", 1000)
+        launch = self.threaded_launch("v_mov_b32 v1, s2\nglobal_atomic_add v0, v1, s[0:1]", 1000)
         self.assert_status(gcnsim("run", launch, "--trace", self.trace, "--threads", 2), 0)
         self.assertIn(f"out[0] = {64 * sum(range(1000))}\n", self.answers("continue", "x out[0]"))
 
     def test_a_chosen_workgroup_reads_what_another_wrote(self):
         program = ("v_mov_b32 v1, s2\nglobal_load_dword v2, v0, s[0:1]\ns_waitcnt 0\n"
-                   "global_store_dword v0, v1, s[0:1]\ns_endpgm\n")
-        launch = self.launch(program, 40)
+                   "global_store_dword v0, v1, s[0:1]")
+        launch = self.threaded_launch(program, 40)
         for threads in (1, 2):
             options = ["--trace", self.trace, "--trace-workgroups", "33", "--threads", threads]
             self.assert_status(gcnsim("run", launch, *options), 0)
-            self.assertIn("v2[0] = 32\n", self.answers("stepi 3", "print v2[0]"))
+            self.assertIn("v2[0] = 32\n", self.answers("stepi 4", "print v2[0]"))
 
     def test_chosen_workgroups_on_two_threads_both_see_an_earlier_launch(self):
         program = ("s_cmp_eq_u32 s3, 0\ns_cbranch_scc0 read\ns_cmp_eq_u32 s2, 2\ns_cbranch_scc0 end\n"
                    "v_mov_b32 v1, 77\nglobal_store_dword v0, v1, s[0:1]\nend:\ns_endpgm\n"
                    "read:\ns_cmp_eq_u32 s2, 0\ns_cselect_b32 s4, 300000, 0\n"
                    "dawdle:\ns_sub_u32 s4, s4, 1\ns_cbranch_scc0 dawdle\n"
-                   "global_load_dword v2, v0, s[0:1]\ns_waitcnt 0\nseen:\ns_endpgm\n")
-        self.write("kernel.s", program)
+                   "global_load_dword v2, v0, s[0:1]\ns_waitcnt 0\nseen:")
+        self.write("kernel.s", as_kernel("v_mov_b32 v0, 0\n" + program))
         launch = self.write("launch.json", {
             "program": "kernel.s", "mcpu": "gfx906", "buffers": {"out": {"type": "u32", "count": 256}},
             "launches": [{"workgroup": 64, "workgroups": 3,
@@ -144,6 +148,14 @@ class Recording(TraceTest):
         self.assert_status(gcnsim("run", launch, "--trace", self.trace, "--trace-workgroups", "0-1", "--threads", 2), 0)
         out = self.answers("break seen", "continue", "print v2[0]", "continue", "print v2[0]")
         self.assertEqual(out.count("v2[0] = 77\n"), 2, out)
+
+    def test_chosen_workgroups_that_share_a_sector_with_others_keep_their_own_values(self):
+        dawdle = "s_cmp_eq_u32 s2, 0\ns_cselect_b32 s4, 90000, 0\ndawdle:\ns_sub_u32 s4, s4, 1\ns_cbranch_scc0 dawdle\n"
+        add = "v_lshlrev_b32 v0, 2, s2\nglobal_load_dword v2, v0, s[0:1]\ns_waitcnt 0\nv_add_u32 v2, 5, v2\n"
+        launch = self.threaded_launch(dawdle + add + "global_store_dword v0, v2, s[0:1]\nstored:", 8)
+        self.assert_status(gcnsim("run", launch, "--trace", self.trace, "--trace-workgroups", "0-1", "--threads", 2), 0)
+        out = self.answers("break stored", "continue", "print v2[0]", "continue", "print v2[0]")
+        self.assertEqual(out.count("v2[0] = 5\n"), 2, out)
 
     def test_a_wait_at_a_barrier_of_more_turns_than_32_bits_hold(self):
         program = ("v_readfirstlane_b32 s4, v1\ns_cmp_eq_u32 s4, 0\ns_cselect_b32 s4, 180000, 0\n"
@@ -242,13 +254,13 @@ class Recording(TraceTest):
         self.assertIn("v1[0] = 5\n", self.answers("stepi 10", "print v1[0]"))
 
     def test_units_after_an_interrupted_one_are_left_out_as_in_the_report(self):
-        command = [GCNSIM, "run", self.launch(ENDLESS, 2), "--trace", self.trace, "--threads", "2"]
+        command = [GCNSIM, "run", self.threaded_launch(ENDLESS, 2), "--trace", self.trace, "--threads", "2"]
         with subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as running:
             self.interrupt_once_writing(running)
         self.assertIn("): 1 wave,", self.answers())
 
     def test_every_unit_runs_to_a_limit_of_cycles(self):
-        gcnsim("run", self.launch(ENDLESS, 2), "--trace", self.trace, "--threads", 2, "--max-cycles", 1000)
+        gcnsim("run", self.threaded_launch(ENDLESS, 2), "--trace", self.trace, "--threads", 2, "--max-cycles", 1000)
         self.assertIn("): 2 waves,", self.answers())
 
     def test_a_pipe_carries_a_trace(self):
