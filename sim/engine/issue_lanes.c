@@ -38,7 +38,7 @@ ALWAYS_INLINE bool is_observed(const Visit *visit) {
 
 /* False, with the wave put off until then, if the turn is not in this window. */
 ALWAYS_INLINE bool in_window(Visit *visit, Turn turn) {
-    if (G_LIKELY(turn < visit->horizon))
+    if (LIKELY(turn < visit->horizon))
         return true;
     visit->seat->due = cycle_of(visit->simd, turn);
     return false;
@@ -55,9 +55,9 @@ ALWAYS_INLINE uint64_t *receipt_of(const Visit *visit) {
 /* Books the pipe's first free turns from `from` on, if they begin in the window. Returns their end, or else 0. */
 ALWAYS_INLINE Turn book_pipe(Visit *visit, Pipe pipe, Turn from, unsigned turns) {
     Calendar *calendar = &visit->simd->pipes[pipe];
-    if (G_LIKELY(from < visit->whole_words_end)) {
+    if (LIKELY(from < visit->whole_words_end)) {
         const Turn end = calendar_book_nearby(calendar, from, turns, receipt_of(visit));
-        if (G_LIKELY(end))
+        if (LIKELY(end))
             return end;
     }
     const Turn start = calendar_first_free(calendar, from);
@@ -74,7 +74,7 @@ ALWAYS_INLINE void note_lanes(Visit *visit, const Step *step) {
 
 /* Call before a jump is counted. */
 ALWAYS_INLINE void note_step(Visit *visit, const Step *step, StepKind kind) {
-    if (!visit->journaled || G_LIKELY(!(journal_of(visit)->noted_kinds >> kind & 1)))
+    if (!visit->journaled || LIKELY(!(journal_of(visit)->noted_kinds >> kind & 1)))
         return;
     const Scribe *scribe = visit->unit->scribe;
     scribe->note_step(scribe->context, journal_of(visit), visit->wave, step->index,
@@ -263,7 +263,7 @@ ALWAYS_INLINE void pass_on(Visit *visit, const Step *step, StepKind kind, uint64
         pass_smem(paths, step, footprint, cycle, passage);
     else if (kind == STEP_FIXED_LATENCY)
         pass_fixed(paths, step, cycle, passage);
-    else if (G_UNLIKELY(step->queue == QUEUE_FLAT) && footprint->bank_cycles && !footprint->sector_count)
+    else if (UNLIKELY(step->queue == QUEUE_FLAT) && footprint->bank_cycles && !footprint->sector_count)
         pass_lds(paths, FLAT_PORT_CYCLES, footprint, cycle, is_observed(visit), passage);
     else
         pass_vmem(paths, step, footprint, cycle, passage);
@@ -277,7 +277,7 @@ ALWAYS_INLINE void pass_on(Visit *visit, const Step *step, StepKind kind, uint64
 ALWAYS_INLINE bool book_internal(Visit *visit, Turn *start) {
     uint8_t *room = visit->simd->internal_room;
     for (; in_window(visit, *start); ++*start)
-        if (G_LIKELY(room[*start % PAGE_TURNS])) {
+        if (LIKELY(room[*start % PAGE_TURNS])) {
             room[*start % PAGE_TURNS]--;
             slots_mark(receipt_of(visit), *start, 1);
             return true;
@@ -397,7 +397,7 @@ ALWAYS_INLINE bool issue_single(Visit *visit, const Step *step, StepKind kind) {
 
 ALWAYS_INLINE bool issue_next(Visit *visit) {
     const Step *step = visit->step;
-    if (!visit->issue && G_LIKELY(step->kind == STEP_VALU))
+    if (!visit->issue && LIKELY(step->kind == STEP_VALU))
         return issue_private_streak(visit, step, PIPE_VALU);
     if (!visit->issue && step->kind == STEP_SALU)
         return issue_private_streak(visit, step, PIPE_SCALAR);
@@ -446,7 +446,7 @@ G_GNUC_NO_INLINE static Issued visit_observed(ComputeUnit *unit, Berth *berth, S
 ALWAYS_INLINE void visit_in_stints(ComputeUnit *unit, Berth *berth, Seat *seat, uint64_t horizon, bool observed) {
     Issued issued;
     do {
-        if (G_UNLIKELY(seat->bookmark.block != seat->bookmark.journal->block))
+        if (UNLIKELY(seat->bookmark.block != seat->bookmark.journal->block))
             seat_open_track(unit, seat);
         Journal *journal = seat->bookmark.journal;
         StintEnd over = {seat->pace.resumes, seat->due / TURN, .first_jump = journal->jumps};
@@ -458,7 +458,7 @@ ALWAYS_INLINE void visit_in_stints(ComputeUnit *unit, Berth *berth, Seat *seat, 
         over.ends = seat->wave->state == WAVE_ENDED;
         if (issued.count && journal_close_stint(journal, seat->simd->receipt, &over))
             unit->scribe->attend(journal, seat->wave);
-    } while (G_UNLIKELY(issued.ends_timelessly) && seat->wave->state == WAVE_RUNNING);
+    } while (UNLIKELY(issued.ends_timelessly) && seat->wave->state == WAVE_RUNNING);
 }
 
 void PER_PATH(issue_until)(ComputeUnit *unit, Berth *berth, Seat *seat, uint64_t horizon) {

@@ -36,7 +36,7 @@ ALWAYS_INLINE void calendar_turn_page(Calendar *calendar, uint64_t start, unsign
     const uint64_t overflow = MAX(calendar->busy_until, start) - start, end = start + slots;
     calendar->listed_until = overflow < slots ? end : start;
     calendar->busy_until = MAX(calendar->busy_until, end);
-    if (G_LIKELY(!overflow)) {
+    if (LIKELY(!overflow)) {
 #pragma GCC unroll 32
         for (unsigned i = 0; i < slots / WORD_SLOTS; i++)
             words[i] = 0;
@@ -78,7 +78,7 @@ ALWAYS_INLINE void slots_mark(uint64_t *words, uint64_t slot, uint64_t bits) {
 /* Takes the first `count` free slots from `from`, which is in the page, if its word has so many. Returns 0 if not. */
 ALWAYS_INLINE uint64_t calendar_book_nearby(Calendar *calendar, uint64_t from, uint64_t count, uint64_t *receipt) {
     const uint64_t open = calendar_open_slots(calendar, from);
-    if (G_UNLIKELY((uint64_t)__builtin_popcountll(open) < count))
+    if (UNLIKELY((uint64_t)__builtin_popcountll(open) < count))
         return 0;
     const uint64_t booked = bits_scatter(UINT64_MAX >> (WORD_SLOTS - count), open);
     slots_mark(calendar->taken, from, booked);
@@ -111,7 +111,6 @@ G_GNUC_NO_INLINE G_GNUC_UNUSED static uint64_t calendar_book_far(Calendar *calen
 
 /* The same, and quicker where they are near. */
 ALWAYS_INLINE uint64_t calendar_book(Calendar *calendar, uint64_t from, uint64_t count) {
-    const uint64_t end =
-        G_LIKELY(from < calendar->listed_until) ? calendar_book_nearby(calendar, from, count, NULL) : 0;
-    return G_LIKELY(end) ? end : calendar_book_far(calendar, from, count, NULL);
+    const uint64_t end = LIKELY(from < calendar->listed_until) ? calendar_book_nearby(calendar, from, count, NULL) : 0;
+    return LIKELY(end) ? end : calendar_book_far(calendar, from, count, NULL);
 }

@@ -59,7 +59,7 @@ ALWAYS_INLINE Lookups look_up_list(Cache *cache, CacheAccess access, const uint6
     uint64_t previous = UINT64_MAX;
     for (const uint64_t *part = parts; part < parts + count; part++) {
         const uint64_t line = *part >> shift;
-        if (access == CACHE_NEVER_WRITTEN && G_UNLIKELY(line == previous)) {
+        if (access == CACHE_NEVER_WRITTEN && UNLIKELY(line == previous)) {
             lines--;
             continue;
         }

@@ -67,8 +67,8 @@ G_GNUC_NO_INLINE static void pass_smem_slowly(MemoryPaths *paths, const Step *st
 ALWAYS_INLINE void pass_smem(MemoryPaths *paths, const Step *step, const Footprint *footprint, uint64_t cycle,
                              Passage *passage) {
     *passage = (Passage){cycle, wait_may_issue(cycle, paths->machine->scalar_latency), .lines = 1, .l1_hits = 1};
-    if (G_UNLIKELY(footprint->sector_count != 1 || step->flags & (STEP_WRITES | STEP_BYPASSES_L1) ||
-                   !cache_renew(&paths->scalar, footprint->sectors[0])))
+    if (UNLIKELY(footprint->sector_count != 1 || step->flags & (STEP_WRITES | STEP_BYPASSES_L1) ||
+                 !cache_renew(&paths->scalar, footprint->sectors[0])))
         pass_smem_slowly(paths, step, footprint, passage);
 }
 
