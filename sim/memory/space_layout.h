@@ -1,6 +1,7 @@
 /* The inside of a Space, for the handlers that cannot afford a call to find a region. */
 #pragma once
 
+#include "base/inline.h"
 #include "sim/memory/space.h"
 
 /* Each region has a slot of the address space to itself, so a shift finds it, and an overrun lands in no other. */
@@ -33,7 +34,7 @@ static inline const Region *space_region_near(const Space *space, uint64_t addre
 /* Where these bytes are on the host. NULL unless one region holds them all. */
 static inline uint8_t *space_find(const Space *space, uint64_t address, uint64_t size) {
     const Region *region = space_region_near(space, address);
-    if (!region || size > region->size || address - region->address > region->size - size)
+    if (UNLIKELY(!region || size > region->size || address - region->address > region->size - size))
         return NULL;
     return region->bytes + (address - region->address);
 }

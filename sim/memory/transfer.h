@@ -51,9 +51,17 @@ struct Payload {
     Registers result, data, second;
 };
 
-/* For a call that is seldom made. A payload whose own address goes nowhere stays in registers, and keeps its constants.
- */
-#define PAYLOAD_COPY(payload) ((const Payload[]){*(payload)})
+/* The same with another size. A payload whose address goes nowhere stays in the host's registers and keeps its
+ * constants, so calls get a copy. Copied whole, it would be read back in wider pieces than it was written in. */
+ALWAYS_INLINE Payload payload_sized(const Payload *from, unsigned size) {
+    return (Payload){from->transfer,
+                     from->motion,
+                     size,
+                     {from->result.values, from->result.unset},
+                     {from->data.values, from->data.unset},
+                     {from->second.values, from->second.unset}};
+}
+#define PAYLOAD_COPY(payload) ((const Payload[]){payload_sized(payload, (payload)->size)})
 
 /* Room for data on its way between registers and memory. */
 typedef struct Staging {
@@ -93,9 +101,10 @@ static inline uint32_t transfer_scalar_offset(const Wave *wave, const Transfer *
 
 /* Of a slot of 0, 1, 2 or 4 registers. */
 static inline bool scalars_unset(const Wave *wave, Slot slot) {
-    static const uint64_t parts[][2] = {[1] = {UINT32_MAX}, [2] = {UINT64_MAX}, [4] = {UINT64_MAX, UINT64_MAX}};
     const uint32_t *marks = &wave->scalar_unset[slot.index];
-    return (pair_at(marks, 0) & parts[slot.count][0]) | (pair_at(marks, 2) & parts[slot.count][1]);
+    if (!slot.count)
+        return false;
+    return marks[0] | marks[slot.count - 1] | (slot.count > 2 ? marks[1] | marks[2] : 0);
 }
 
 void report_unset_address(Wave *wave, const Inst *inst, LaneMask lanes);
@@ -123,12 +132,12 @@ ALWAYS_INLINE LaneMask transfer_begin(Wave *wave, const Transfer *transfer) {
     return transfer_begin_with(wave, transfer, unset);
 }
 
-/* Of a load or store that `is_plain`. */
-ALWAYS_INLINE Payload payload_plain(const Wave *wave, const Transfer *transfer, Motion motion) {
+/* Of a load or store that `is_plain`. `motion` and `size` are its own, as constants. */
+ALWAYS_INLINE Payload payload_plain(const Wave *wave, const Transfer *transfer, Motion motion, unsigned size) {
     const unsigned index = motion == MOTION_LOAD ? transfer->result.index : transfer->data.index;
     const Registers registers = {&wave->vector[index], &wave->vector_unset[index]};
-    return motion == MOTION_LOAD ? (Payload){transfer, motion, transfer->size, .result = registers}
-                                 : (Payload){transfer, motion, transfer->size, .data = registers};
+    return motion == MOTION_LOAD ? (Payload){transfer, motion, size, .result = registers}
+                                 : (Payload){transfer, motion, size, .data = registers};
 }
 
 void payload_stage(Wave *wave, Payload *payload, Staging *staging);
@@ -158,7 +167,9 @@ Payload payload_dword(const Payload *payload, unsigned index);
 ALWAYS_INLINE LaneMask payload_unset_data(const Payload *payload) {
     LaneMask unset = 0;
     for (unsigned i = 0; i < payload_dwords(payload); i++)
-        unset |= payload->data.unset[i] | (payload->second.values ? payload->second.unset[i] : 0);
+        unset |= payload->data.unset[i];
+    for (unsigned i = 0; payload->second.values && i < payload_dwords(payload); i++)
+        unset |= payload->second.unset[i];
     return unset;
 }
 

@@ -150,28 +150,28 @@ PER_SHAPE void run_pair(Wave *wave, const Op *operation, int count) {
         PER_PATH(merge_result)(result, partial, MAX_PASSES, exec);
 }
 
-ALWAYS_INLINE LaneMask run_pass_in_place(Wave *wave, const VectorOp *op, int count, int pass) {
-    const Lanes *in[MAX_SOURCES] = {wave->vector, wave->vector, wave->vector};
-#pragma GCC unroll 3
-    for (int slot = 0; slot < count; slot++)
-        in[slot] += op->source[slot] + pass * op->step[slot];
-    return op->kernel(&wave->vector[op->result + pass], in[0], in[1], in[2], 0, wave->scalar[REG_MODE]);
-}
-
 /* For plain vector registers, where the first pass writes none that the second reads. */
 PER_SHAPE void run_pair_in_place(Wave *wave, const Op *operation, int count, Handler *otherwise) {
     const VectorOp *op = &operation->alu.vector;
+    Lanes *vector = wave->vector;
+    const Lanes *in[MAX_PASSES][MAX_SOURCES] = {{vector, vector, vector}, {vector, vector, vector}};
     LaneMask unset = 0;
 #pragma GCC unroll 3
-    for (int slot = 0; slot < count; slot++)
-        unset |= wave->vector_unset[op->source[slot]] | wave->vector_unset[op->source[slot] + op->step[slot]];
+    for (int slot = 0; slot < count; slot++) {
+        const size_t first = op->source[slot];
+        in[0][slot] = find_source(wave, op->plan, SOURCE_VECTOR, first, 1, &unset);
+        in[1][slot] = find_source(wave, op->plan, SOURCE_VECTOR, first + op->step[slot], 1, &unset);
+    }
     if (UNLIKELY(!is_common_case(wave, op, unset) || wave_exec(wave) != ALL_LANES)) {
         otherwise(wave, operation);
         return;
     }
+    Lanes *result = &vector[op->result];
+    LaneKernel *kernel = op->kernel;
+    const uint32_t mode = wave->scalar[REG_MODE];
     memset(&wave->vector_unset[op->result], 0, MAX_PASSES * sizeof(LaneMask));
-    run_pass_in_place(wave, op, count, 0);
-    run_pass_in_place(wave, op, count, 1);
+    kernel(&result[0], in[0][0], in[0][1], in[0][2], 0, mode);
+    kernel(&result[1], in[1][0], in[1][1], in[1][2], 0, mode);
 }
 
 #ifdef __F16C__

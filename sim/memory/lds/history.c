@@ -92,11 +92,13 @@ static void drop_repeats(Wave *wave, TouchList *list) {
 }
 
 /* Drops what the wave's waits have covered, and returns how many touches are left. */
-static size_t drop_proved(Wave *wave, Queue queue, uint64_t proved) {
+ALWAYS_INLINE size_t drop_proved(Wave *wave, Queue queue, uint64_t proved) {
     TouchList *list = &wave->memory.storage->history.touches[queue];
+    PatternCache *patterns = patterns_of(wave);
+    const TouchList old = *list;
     size_t count = 0;
-    for (; count < list->count && list->items[count].ticket <= proved; count++)
-        pattern_release(patterns_of(wave), list->items[count].place.pattern);
+    for (; count < old.count && old.items[count].ticket <= proved; count++)
+        pattern_release(patterns, old.items[count].place.pattern);
     list->count -= count;
     if (list->count)
         memmove(list->items, list->items + count, list->count * sizeof *list->items);

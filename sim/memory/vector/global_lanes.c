@@ -124,7 +124,7 @@ ALWAYS_INLINE uint8_t *find_host(const Wave *wave, uint64_t base, Bounds bounds,
 ALWAYS_INLINE bool move_runs(Wave *wave, const Payload *payload, uint64_t base, const Lanes *offsets, LaneMask lanes,
                              const Runs *runs) {
     uint8_t *host = find_host(wave, base, runs->bounds, payload->size);
-    if (!host)
+    if (UNLIKELY(!host))
         return false;
     if (payload->motion == MOTION_STORE)
         global_check_write(wave, PAYLOAD_COPY(payload), base, offsets, lanes, runs->bounds);
@@ -162,11 +162,11 @@ __attribute__((noinline)) static void move_in_pieces(Wave *wave, const Payload *
         move_scattered(wave, payload, base, offsets, lanes);
 }
 
-ALWAYS_INLINE void move_sized(Wave *wave, Payload payload, uint64_t base, const Lanes *offsets, LaneMask lanes,
+ALWAYS_INLINE void move_sized(Wave *wave, const Payload *given, uint64_t base, const Lanes *offsets, LaneMask lanes,
                               unsigned size) {
-    payload.size = size;
+    const Payload payload = payload_sized(given, size);
     const Runs whole = {{{offsets->u32[0], 0, WAVE_LANES}}, 1, {offsets->u32[0], offsets->u32[WAVE_LANES - 1]}};
-    if (lanes == ALL_LANES && payload.motion != MOTION_ATOMIC && is_one_run(offsets, size) &&
+    if (LIKELY(lanes == ALL_LANES && payload.motion != MOTION_ATOMIC && is_one_run(offsets, size)) &&
         move_runs(wave, &payload, base, offsets, ALL_LANES, &whole)) {
         payload_mark_set(&payload, ALL_LANES);
     } else if (lanes) {
@@ -176,7 +176,7 @@ ALWAYS_INLINE void move_sized(Wave *wave, Payload payload, uint64_t base, const 
 }
 
 void PER_PATH(move_global)(Wave *wave, const Payload *payload, uint64_t base, const Lanes *offsets, LaneMask lanes) {
-    FOR_SIZE(payload->size, move_sized, wave, *payload, base, offsets, lanes);
+    FOR_SIZE(payload->size, move_sized, wave, payload, base, offsets, lanes);
 }
 
 /* Nearly always, all is set and the lanes' pointers share their high dword. */
@@ -199,8 +199,8 @@ ALWAYS_INLINE void run_global(Wave *wave, const Op *op, Motion motion) {
         return;
     }
     footprint_clear(wave->memory.footprint);
-    FOR_SIZE(transfer->size, move_sized, wave, payload_plain(wave, transfer, motion), base + transfer->immediate,
-             address, exec);
+    const Payload payload = payload_plain(wave, transfer, motion, transfer->size);
+    FOR_SIZE(transfer->size, move_sized, wave, &payload, base + transfer->immediate, address, exec);
 }
 
 void PER_PATH(run_global_load)(Wave *wave, const Op *op) {

@@ -96,14 +96,13 @@ ALWAYS_INLINE void move(Wave *wave, const Payload *payload, uint32_t base, const
 }
 
 void PER_PATH(move_lds)(Wave *wave, const Payload *payload, uint32_t base, const Lanes *addresses, LaneMask lanes) {
-    move(wave, payload, base, addresses, lanes);
+    move(wave, PAYLOAD_COPY(payload), base, addresses, lanes);
 }
 
 ALWAYS_INLINE void run_plain(Wave *wave, const Op *op, Motion motion, unsigned size) {
     const Transfer *transfer = op->memory.transfer;
     const LaneMask exec = transfer_begin_with(wave, transfer, wave->vector_unset[transfer->address.index]);
-    Payload payload = payload_plain(wave, transfer, motion);
-    payload.size = size;
+    const Payload payload = payload_plain(wave, transfer, motion, size);
     move(wave, &payload, transfer->immediate, &wave->vector[transfer->address.index], exec);
 }
 
@@ -116,11 +115,11 @@ void PER_PATH(run_lds_write)(Wave *wave, const Op *op) {
 }
 
 /* The halves of a pair have one pattern, and move as one where the second follows the first. */
-ALWAYS_INLINE void run_pair(Wave *wave, const Op *op, Motion motion) {
+ALWAYS_INLINE void run_pair(Wave *wave, const Op *op, Motion motion, unsigned size) {
     const Transfer *transfer = op->memory.transfer;
     const LaneMask exec = wave_exec(wave);
     GroupMemory *memory = &wave->group->memory;
-    const Payload first = payload_plain(wave, transfer, motion);
+    const Payload first = payload_plain(wave, transfer, motion, size);
     const PairOffsets offsets = pair_offsets(transfer);
     const uint32_t limit = lds_limit(wave, transfer);
     const Placement place =
@@ -134,7 +133,7 @@ ALWAYS_INLINE void run_pair(Wave *wave, const Op *op, Motion motion) {
     }
     transfer_begin_with(wave, transfer, wave->vector_unset[transfer->address.index]);
     const Payload second = {transfer, motion, first.size, registers_from(first.result, payload_dwords(&first)),
-                            slot_registers(wave, transfer->second)};
+                            motion == MOTION_STORE ? slot_registers(wave, transfer->second) : (Registers){0}};
     account_for(wave, &first, place);
     account_for(wave, &second, next);
     Reach reach = reach_of(memory, place);
@@ -147,10 +146,17 @@ ALWAYS_INLINE void run_pair(Wave *wave, const Op *op, Motion motion) {
     payload_move(wave, &second, &reach, true);
 }
 
+ALWAYS_INLINE void run_either_pair(Wave *wave, const Op *op, Motion motion) {
+    if (op->memory.transfer->size == 4)
+        run_pair(wave, op, motion, 4);
+    else
+        run_pair(wave, op, motion, 8);
+}
+
 void PER_PATH(run_lds_read_pair)(Wave *wave, const Op *op) {
-    run_pair(wave, op, MOTION_LOAD);
+    run_either_pair(wave, op, MOTION_LOAD);
 }
 
 void PER_PATH(run_lds_write_pair)(Wave *wave, const Op *op) {
-    run_pair(wave, op, MOTION_STORE);
+    run_either_pair(wave, op, MOTION_STORE);
 }

@@ -105,9 +105,14 @@ ALWAYS_INLINE void load_octet(Lanes *values, size_t lane, const uint8_t *host, c
             block_put(&values[dword].u32[lane], (Block)rows[dword]);
         return;
     }
-#endif
+    Block gathered = {0}; /* stored whole, since it will be loaded whole */
+    FOR_EACH_MEMBER (member)
+        gathered[member] = read_dword(host + offsets[member], size);
+    block_put(&values->u32[lane], gathered);
+#else
     FOR_EACH_MEMBER (member)
         load_lane(values, lane + member, host + place(offsets, run, member, size), size);
+#endif
 }
 
 ALWAYS_INLINE void store_octet(const Lanes *values, size_t lane, uint8_t *host, const uint32_t *offsets, bool run,
