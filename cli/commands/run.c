@@ -8,8 +8,7 @@
 static bool start_recording(const Options *options, const Launch *launch, Recorder **recorder, Diag *diag) {
     if (!options->trace)
         return !options->trace_workgroups || diag_fail(diag, (Span){0}, "--trace-workgroups needs --trace");
-    const RecordOptions record = {options->trace, options->trace_workgroups, options->threads, options->stale,
-                                  .has_cycle_limit = options->max_cycles != 0};
+    const RecordOptions record = {options->trace, options->trace_workgroups, options->threads, options->stale};
     *recorder = recorder_create(launch, &record, diag);
     return *recorder;
 }

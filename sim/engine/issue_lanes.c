@@ -415,50 +415,28 @@ ALWAYS_INLINE bool issue_next(Visit *visit) {
     }
 }
 
-typedef struct Issued {
-    uint32_t next, count; /* the index of the wave's next instruction; how many came before it in the visit */
-    bool ends_timelessly;
-} Issued;
-
-ALWAYS_INLINE Issued visit_wave(ComputeUnit *unit, Berth *berth, Seat *seat, uint64_t horizon, Issue *event,
-                                bool journaled) {
+/* Returns whether the wave's share of the window goes on in another stint. */
+ALWAYS_INLINE bool visit_wave(ComputeUnit *unit, Berth *berth, Seat *seat, uint64_t horizon, Issue *event,
+                              bool journaled) {
+    if (journaled) {
+        if (UNLIKELY(seat->bookmark.block != seat->bookmark.journal->block))
+            seat_open_track(unit, seat);
+        journal_open_stint(&seat->bookmark, &seat->pace, seat->simd->holdups, seat->due / TURN);
+    }
     const Turn end = first_turn(seat->simd, horizon);
     const Step *step = step_of_next(unit->job, seat->wave);
     Visit visit = {unit,  berth,     seat, seat->wave,       seat->simd, end, end / WORD_SLOTS * WORD_SLOTS,
                    event, journaled, step, seat->due / TURN, step->index};
     while (issue_next(&visit))
         continue;
-    const uint32_t count = visit.step->index - visit.origin;
-    unit->instructions += count - visit.timeless;
-    return (Issued){visit.step->index, count, visit.timeless};
-}
-
-/* Apart from their callers, so that those do not crowd their registers. */
-G_GNUC_NO_INLINE static Issued visit_journaled(ComputeUnit *unit, Berth *berth, Seat *seat, uint64_t horizon) {
-    return visit_wave(unit, berth, seat, horizon, NULL, true);
-}
-
-G_GNUC_NO_INLINE static Issued visit_observed(ComputeUnit *unit, Berth *berth, Seat *seat, uint64_t horizon) {
-    Issue event = {seat->wave, unit->index, seat->simd->index};
-    return visit_wave(unit, berth, seat, horizon, &event, unit->scribe);
-}
-
-ALWAYS_INLINE void visit_in_stints(ComputeUnit *unit, Berth *berth, Seat *seat, uint64_t horizon, bool observed) {
-    Issued issued;
-    do {
-        if (UNLIKELY(seat->bookmark.block != seat->bookmark.journal->block))
-            seat_open_track(unit, seat);
-        Journal *journal = seat->bookmark.journal;
-        StintEnd over = {seat->pace.resumes, seat->due / TURN, .first_jump = journal->jumps};
-        journal_open_stint(&seat->bookmark, &seat->pace, seat->simd->holdups);
-        issued = (observed ? visit_observed : visit_journaled)(unit, berth, seat, horizon);
-        over.finished = seat->pace.finished;
-        over.next = issued.next;
-        over.length = issued.count;
-        over.ends = seat->wave->state == WAVE_ENDED;
-        if (issued.count && journal_close_stint(journal, seat->simd->receipt, &over))
-            unit->scribe->attend(journal, seat->wave);
-    } while (UNLIKELY(issued.ends_timelessly) && seat->wave->state == WAVE_RUNNING);
+    const uint32_t length = visit.step->index - visit.origin;
+    unit->instructions += length - visit.timeless;
+    if (!journaled || !length)
+        return false;
+    if (journal_close_stint(journal_of(&visit), visit.simd->receipt, seat->pace.finished, visit.step->index, length,
+                            visit.wave->state == WAVE_ENDED))
+        unit->scribe->attend(journal_of(&visit), visit.wave);
+    return UNLIKELY(visit.timeless) && visit.wave->state == WAVE_RUNNING;
 }
 
 void PER_PATH(issue_until)(ComputeUnit *unit, Berth *berth, Seat *seat, uint64_t horizon) {
@@ -466,12 +444,12 @@ void PER_PATH(issue_until)(ComputeUnit *unit, Berth *berth, Seat *seat, uint64_t
 }
 
 void PER_PATH(issue_journaled_until)(ComputeUnit *unit, Berth *berth, Seat *seat, uint64_t horizon) {
-    visit_in_stints(unit, berth, seat, horizon, false);
+    while (visit_wave(unit, berth, seat, horizon, NULL, true))
+        continue;
 }
 
 void PER_PATH(issue_observed_until)(ComputeUnit *unit, Berth *berth, Seat *seat, uint64_t horizon) {
-    if (unit->scribe)
-        visit_in_stints(unit, berth, seat, horizon, true);
-    else
-        visit_observed(unit, berth, seat, horizon);
+    Issue event = {seat->wave, unit->index, seat->simd->index};
+    while (visit_wave(unit, berth, seat, horizon, &event, unit->scribe))
+        continue;
 }

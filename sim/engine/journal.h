@@ -10,7 +10,6 @@
 
 enum {
     PAGE_TURNS = PAGE_CYCLES / TURN,
-    PAGE_TURN_WORDS = PAGE_TURNS / WORD_SLOTS,
     LONGEST_STINT = PAGE_TURNS + LONGEST_STREAK, /* instructions */
 };
 
@@ -40,6 +39,10 @@ typedef struct Journal {
     uint8_t *bitmaps;
     unsigned issue_count;
 
+    /* Of the open stint. */
+    Turn resumed, earliest; /* Pace.resumes before it, and the first turn at which it may issue */
+    const TakenBranch *first_jump;
+
     /* The scribe sets these. */
     uint32_t block;
     unsigned attend_at[2]; /* issue_count, after a stint: [1] if that ends its wave, else [0] */
@@ -47,7 +50,7 @@ typedef struct Journal {
 } Journal;
 
 /* The turns of the page that the open stint has, placed as in a Calendar. All else is zero. */
-typedef uint64_t Receipt[CALENDAR_WORDS + 1];
+typedef uint64_t Receipt[CALENDAR_WORDS + 2];
 
 /* Where a wave's stints go, while the journal is at this block. */
 typedef struct Bookmark {
@@ -66,54 +69,55 @@ typedef struct Scribe {
     void (*attend)(Journal *journal, const Wave *wave);
 } Scribe;
 
-ALWAYS_INLINE void journal_open_stint(const Bookmark *bookmark, const Pace *pace, Holdups holdups) {
+ALWAYS_INLINE void journal_open_stint(const Bookmark *bookmark, const Pace *pace, Holdups holdups, Turn earliest) {
+    Journal *journal = bookmark->journal;
+    Stint *stint = journal->stints;
     const uint32_t linger = pace->resumes - pace->finished;
-    *bookmark->journal->stints = (Stint){
-        .linger = linger,
-        .track = bookmark->track,
-        .holdups = holdups,
-        .linger_cause = pace->linger_cause & -(linger != 0),
-    };
+    journal->resumed = pace->resumes;
+    journal->earliest = earliest;
+    journal->first_jump = journal->jumps;
+    stint->linger = linger;
+    stint->linger_cause = pace->linger_cause & -(linger != 0);
+    stint->track = bookmark->track;
+    stint->holdups = holdups;
 }
 
 /* Moves the turns to the bitmap, from the first that is set. Returns that, or `end` if none is before it. */
 ALWAYS_INLINE Turn journal_move_turns(uint8_t *bitmap, uint64_t *receipt, Turn earliest, Turn end) {
-    uint64_t *words = &receipt[word_of(earliest)], *page = words - word_of(earliest) % PAGE_TURN_WORDS;
+    uint64_t *words = &receipt[word_of(earliest)];
     Turn first = earliest / WORD_SLOTS * WORD_SLOTS;
-    for (; !*words; words++)
+    for (; UNLIKELY(!*words); words++)
         if ((first += WORD_SLOTS) >= end)
             return end;
     const unsigned shift = __builtin_ctzll(*words);
-    for (Turn turn = first += shift; turn < end; turn += WORD_SLOTS, words++, bitmap += sizeof *words) {
+    Turn turn = first += shift;
+    do {
         const uint64_t moved = words[0] >> shift | words[1] << 1 << (WORD_SLOTS - 1 - shift);
         memcpy(bitmap, &moved, sizeof moved);
-    }
-    memset(page, 0, PAGE_TURN_WORDS * sizeof *page);
+        bitmap += sizeof moved;
+        *words++ = 0;
+    } while ((turn += WORD_SLOTS) < end);
+    do
+        *words++ = 0;
+    while (UNLIKELY(*words)); /* a wave that has failed leaves turns unused */
     return first;
 }
 
-/* What the engine knows of a stint once it is over. */
-typedef struct StintEnd {
-    Turn resumed, earliest; /* Pace.resumes before it, and the first turn at which it tried to issue */
-    Turn finished;
-    const TakenBranch *first_jump;
-    uint32_t next;
-    unsigned length; /* not 0 */
-    bool ends;
-} StintEnd;
-
-/* Returns whether the scribe must attend. */
-ALWAYS_INLINE bool journal_close_stint(Journal *journal, Receipt receipt, const StintEnd *over) {
+/* The stint has `length` instructions, not 0, and the one with the index `next` follows. Returns whether the scribe
+ * must attend. */
+ALWAYS_INLINE bool journal_close_stint(Journal *journal, Receipt receipt, Turn finished, uint32_t next, unsigned length,
+                                       bool ends) {
     Stint *stint = journal->stints++;
-    const Turn end = MIN(over->finished, ROUND_UP(over->earliest + 1, PAGE_TURNS));
-    const Turn first = journal_move_turns(journal->bitmaps, receipt, over->earliest, end);
-    stint->lead = first - over->resumed;
+    stint->next = next;
+    stint->ends = ends;
+    stint->jump_count = journal->jumps - journal->first_jump;
+    journal->issue_count += length;
+    const bool is_due = journal->issue_count >= journal->attend_at[ends];
+    const Turn end = MIN(finished, ROUND_UP(journal->earliest + 1, PAGE_TURNS));
+    stint->overhang = finished - end;
+    const Turn first = journal_move_turns(journal->bitmaps, receipt, journal->earliest, end);
+    stint->lead = first - journal->resumed;
     stint->span = end - first;
-    stint->overhang = over->finished - end;
-    stint->next = over->next;
-    stint->jump_count = journal->jumps - over->first_jump;
-    stint->ends = over->ends;
     journal->bitmaps += DIVIDE_UP(end - first, 8);
-    journal->issue_count += over->length;
-    return journal->issue_count >= journal->attend_at[over->ends];
+    return is_due;
 }

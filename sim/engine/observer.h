@@ -59,7 +59,8 @@ typedef struct Observer {
     /* The wave has its starting registers, and first tries to issue at `cycle`. A group's waves start together. */
     void (*start_wave)(void *context, Wave *wave, unsigned unit, unsigned simd, uint64_t cycle);
     void (*issue)(void *context, const Issue *issue);
-    void (*end_job)(void *context, const Job *job, uint64_t end_cycle);
+    /* One thread starts no unit after one that it gives up, so those that more threads have started do not count. */
+    void (*end_job)(void *context, const Job *job, uint64_t end_cycle, unsigned counted_units);
     const struct Observer *next; /* or NULL */
     /* `report` has what the unit found, and may get more. */
     void (*end_unit)(void *context, unsigned unit, Report *report);

@@ -206,7 +206,7 @@ static void describe_job(RunProfile *profile, const Job *job, uint64_t end_cycle
     profile->caches[2].cache = "l2";
 }
 
-static void end_job(void *context, const Job *job, uint64_t end_cycle) {
+static void end_job(void *context, const Job *job, uint64_t end_cycle, G_GNUC_UNUSED unsigned counted_units) {
     static const Pipe pipes[] = {PIPE_VALU, PIPE_MATRIX, PIPE_SCALAR, PIPE_BRANCH, PIPE_VMEM, PIPE_LDS};
     Profiler *profiler = context;
     RunProfile *profile = &profiler->profile;

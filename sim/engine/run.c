@@ -166,8 +166,9 @@ static Ending run_job(const Job *job, const RunOptions *options, unsigned most_t
     else
         parallel_for(job->unit_count, threads, run_alone, &run);
     const Ending ending = gather_outcomes(&run, report);
-    OBSERVERS_TELL(options->observer, end_job, job, report->cycles);
-    const bool told_too_much = run.first_endless < job->unit_count - 1 && observers_want_issues(options->observer);
+    const unsigned counted_units = MIN(run.first_endless, job->unit_count - 1) + 1;
+    OBSERVERS_TELL(options->observer, end_job, job, report->cycles, counted_units);
+    const bool told_too_much = counted_units < job->unit_count && observers_want_issues(options->observer);
     const bool raced = run.claims && !interrupt_requested() && (told_too_much || claims_conflict(run.claims));
     claims_destroy(run.claims);
     g_free(run.outcomes);

@@ -1,11 +1,10 @@
 #include "traces/format/blocks.h"
 
 #include <string.h>
-#define XXH_INLINE_ALL
-#include <xxhash.h>
 #include <zlib.h>
 
 #include "base/files.h"
+#include "traces/format/checksum.h"
 
 G_STATIC_ASSERT(G_BYTE_ORDER == G_LITTLE_ENDIAN);
 
@@ -24,7 +23,7 @@ typedef struct BlockHeader {
 
 static const char signature[8] = {'\x89', 'g', 'c', 'n', 's', 'i', 'm', '\n'};
 
-enum { LEVEL = 1 };
+enum { LEVEL = 1, LEAST_PACKED_BYTES = 512 };
 
 #define HEADER_CRC(before, header) crc32(before, (const Bytef *)(header), sizeof *(header) - sizeof(header)->crc)
 
@@ -103,15 +102,15 @@ static Packer *take_packer(BlockWriter *writer) {
 }
 
 size_t block_write(BlockWriter *writer, BlockKey key, const void *bytes, size_t size) {
+    if (size > 0 && size < LEAST_PACKED_BYTES) {
+        block_write_plain(writer, key, bytes, size, size);
+        return size;
+    }
     Packer *packer = take_packer(writer);
     const size_t packed = pack(packer, bytes, size);
     put_block(writer, (BlockHeader){key, packed, MIN(size, UINT32_MAX)}, packer->packed.items);
     g_async_queue_push(writer->packers, packer);
     return packed;
-}
-
-static uint32_t plain_sum(const void *bytes, size_t size) {
-    return (uint32_t)XXH3_64bits(bytes, size) | 1;
 }
 
 void block_write_plain(BlockWriter *writer, BlockKey key, const void *bytes, size_t period, size_t size) {

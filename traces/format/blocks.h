@@ -36,7 +36,7 @@ typedef struct BlockWriter BlockWriter;
 
 BlockWriter *block_writer_open(const char *path, Diag *diag); /* NULL on failure */
 
-/* These two compress. The first returns the size that the bytes came to. */
+/* These two compress, unless the bytes are few. The first returns the size that the bytes came to. */
 size_t block_write(BlockWriter *writer, BlockKey key, const void *bytes, size_t size);
 void block_write_variant(BlockWriter *writer, BlockKey key, GVariant *floating);
 

@@ -1,7 +1,5 @@
 #include "traces/record/recorder.h"
 
-#include <string.h>
-
 #include "sim/exec/observe.h"
 #include "sim/stale/stale.h"
 #include "traces/format/description.h"
@@ -16,7 +14,6 @@ typedef struct Share {
     Strand *recorded, *unrecorded; /* only the first unit has these, unless the job has a free order */
     Observations *observations;    /* of the recorded workgroups, if they are not all */
     Report *report;
-    bool was_given_up;
 } Share;
 
 struct Recorder {
@@ -115,14 +112,6 @@ static void pass_on_findings(Recorder *recorder, Share *share, Report *report) {
     g_free(share->report);
 }
 
-/* As opposed to finished, or stopped at a limit that every unit runs to. */
-static bool was_given_up(const Recorder *recorder, const Report *report) {
-    for (size_t i = 0; !recorder->options.has_cycle_limit && i < report->findings.count; i++)
-        if (strcmp(report->findings.items[i].rule, "endless") == 0)
-            return true;
-    return report->interrupted;
-}
-
 static void end_unit(void *context, unsigned unit, Report *report) {
     Recorder *recorder = context;
     Share *share = &recorder->shares[unit];
@@ -130,22 +119,13 @@ static void end_unit(void *context, unsigned unit, Report *report) {
         end_strands(recorder, share);
     if (share->report)
         pass_on_findings(recorder, share, report);
-    share->was_given_up = was_given_up(recorder, report);
 }
 
-/* One thread starts no unit after one that it has given up, and the report leaves out those that more have started. */
-static void void_surplus_units(const Recorder *recorder) {
-    for (unsigned unit = 1; unit < recorder->job->unit_count; unit++)
-        if (recorder->shares[unit - 1].was_given_up) {
-            block_write(recorder->writer, (BlockKey){BLOCK_VOID, recorder->job_number, unit}, "", 0);
-            return;
-        }
-}
-
-static void end_job(void *context, const Job *job, uint64_t end_cycle) {
+static void end_job(void *context, const Job *job, uint64_t end_cycle, unsigned counted_units) {
     Recorder *recorder = context;
     end_strands(recorder, &recorder->shares[0]);
-    void_surplus_units(recorder);
+    if (counted_units < job->unit_count)
+        block_write(recorder->writer, (BlockKey){BLOCK_VOID, recorder->job_number, counted_units}, "", 0);
     const uint32_t listing = GPOINTER_TO_UINT(g_hash_table_lookup(recorder->listings, job->code->dispatch->entry));
     block_write_variant(recorder->writer, (BlockKey){BLOCK_JOB, recorder->job_number++},
                         job_store(job, listing, end_cycle));

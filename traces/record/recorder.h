@@ -9,7 +9,6 @@ typedef struct RecordOptions {
     const char *workgroups; /* as selection_parse takes them, or NULL for all */
     unsigned threads;
     bool stale, steered; /* as in Trace */
-    bool has_cycle_limit;
 } RecordOptions;
 
 typedef struct Recorder Recorder;

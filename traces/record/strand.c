@@ -19,7 +19,7 @@ enum {
     EXTRA_BYTES_PER_PACKED_BYTE = 32,
     PACKED_BYTES_PER_TRACK = 2,
     PACKED_BYTES_PER_LONE_ISSUE = 1, /* waves that take turn about are slow to simulate */
-    ALLOWANCES_PER_RETRY = 8,        /* to pay off an overrun of one */
+    ALLOWANCES_PER_RETRY = 16,       /* to pay off an overrun of one */
 };
 
 struct Strand {
