@@ -125,7 +125,34 @@ START_TEST(unusual_endings_and_instructions) {
     ck_assert_uint_eq(last.cycle + trace_op(trace, &last)->cycles, trace->waves.items->end);
 }
 
+static Trace *open_stored(int version, const char *name) {
+    g_autofree char *path = g_strdup_printf("tests/traces/files/version_%d.%s.trace", version, name);
+    Diag diag;
+    Trace *trace = trace_open(source_path(path), &diag);
+    ck_assert_msg(trace, "%s", diag.text);
+    return trace;
+}
+
+/* Version 1 spells out what version 2 leaves to code that the engine shares, and so may change. */
+START_TEST(stored_versions_tell_the_same_issues) {
+    const char *name = _i ? "hasty" : "countdown";
+    g_autoptr(Trace) spelt = open_stored(1, name);
+    g_autoptr(Trace) derived = open_stored(2, name);
+    ck_assert_uint_eq(derived->issue_count, spelt->issue_count);
+    Witness witness = {0};
+    for (uint64_t position = 0; position < spelt->issue_count; position++) {
+        TraceIssue *told = ARRAY_PUSH(&witness.issues);
+        *told = trace_issue_at(spelt, position);
+        const TraceWave *wave = &spelt->waves.items[told->wave];
+        told->wave = wave->group;
+        told->index = wave->index;
+    }
+    trace_scan(derived, compare_issues, &(Comparison){derived, &witness});
+    ARRAY_FREE(&witness.issues);
+}
+
 TEST_SUITE(schedule) {
+    tcase_add_loop_test(tests, stored_versions_tell_the_same_issues, 0, 2);
     tcase_add_loop_test(tests, any_kernel_on_any_machine, 0, SEEDS);
     tcase_add_loop_test(tests, unusual_endings_and_instructions, 0, G_N_ELEMENTS(programs));
 }

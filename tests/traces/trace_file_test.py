@@ -307,25 +307,32 @@ class Recording(TraceTest):
 
 
 class StoredTraces(TraceTest):
-    """The files of version 1 must never be made again: they stand for the traces that users have kept."""
+    """The stored files must never be made again: they stand for the traces that users have kept."""
 
-    def test_version_1_with_launches_gds_and_chosen_workgroups(self):
-        shutil.copy(FILES / "version_1.tickets.trace", self.trace)
-        out = self.answers("continue", "x counter[0]", "why v9", "info waves all")
-        for expected in ("counter[0] = 58112\n", "at cycle 11785 (done at 11909) by wave 7, line 11: ds_add_rtn_u32",
-                         "3  launch 1, workgroup (4,0,0), wave 1, unit 4, SIMD 1: cycles 5 to 6521"):
-            self.assertIn(expected, out)
+    def assert_stored_answers(self, name, commands, *expected):
+        shutil.copy(FILES / f"{name}.trace", self.trace)
+        out = self.answers(*commands)
+        for text in expected:
+            self.assertIn(text, out, name)
 
-    def test_version_1_with_stale_values(self):
-        shutil.copy(FILES / "version_1.hasty.trace", self.trace)
-        out = self.answers("info findings", "goto 100000", "x data[1]", "why data[1]")
-        for expected in ("3  cycle 40, wave 0, line 13: error: ds_read_b32", "data[1] = 44559\n",
-                         "at cycle 5024 by wave 0, line 17", "its value reached line 16"):
-            self.assertIn(expected, out)
+    def test_launches_gds_and_chosen_workgroups(self):
+        for version, written, last in ((1, "11785 (done at 11909)", 6521), (2, "11741 (done at 11865)", 6449)):
+            self.assert_stored_answers(
+                f"version_{version}.tickets", ["continue", "x counter[0]", "why v9", "info waves all"],
+                "counter[0] = 58112\n", f"at cycle {written} by wave 7, line 11: ds_add_rtn_u32",
+                f"3  launch 1, workgroup (4,0,0), wave 1, unit 4, SIMD 1: cycles 5 to {last}")
 
-    def test_version_1_of_mir(self):
-        shutil.copy(FILES / "version_1.countdown.trace", self.trace)
-        self.assertRegex(self.answers("continue", "print v2"), r"(?s)store-data-valu.*line 13.*v2 = 40 in all lanes")
+    def test_stale_values(self):
+        for version in (1, 2):
+            self.assert_stored_answers(
+                f"version_{version}.hasty", ["info findings", "goto 100000", "x data[1]", "why data[1]"],
+                "3  cycle 40, wave 0, line 13: error: ds_read_b32", "data[1] = 44559\n",
+                "at cycle 5024 by wave 0, line 17", "its value reached line 16")
+
+    def test_mir(self):
+        for version in (1, 2):
+            self.assert_stored_answers(f"version_{version}.countdown", ["continue", "print v2"],
+                                       "[store-data-valu]", "before line 13", "v2 = 40 in all lanes")
 
     def test_a_cut_trace(self):
         whole = (FILES / "version_1.hasty.trace").read_bytes()
