@@ -20,18 +20,22 @@ class Cost:
     output: str = ""
 
 
+def least_disturbed(costs: Sequence[Cost]) -> Cost:
+    return min(costs, key=lambda cost: cost.wall_seconds)
+
+
 def best_of(measure: Callable[[], Cost]) -> Cost:
-    """Repeats a quick measurement, and keeps the run that was least disturbed."""
+    """Repeats a quick measurement."""
     costs = [measure(), measure()]
     while len(costs) < MOST_RUNS and sum(cost.wall_seconds for cost in costs) < PATIENCE_SECONDS:
         costs.append(measure())
-    return min(costs, key=lambda cost: cost.wall_seconds)
+    return least_disturbed(costs)
 
 
 def best_in_turns(measures: Sequence[Callable[[], Cost]]) -> list[Cost]:
     """For costs that are close, so that a slow spell of the machine falls on all alike."""
     rounds = [[measure() for measure in measures] for _ in range(TURNS)]
-    return [min(costs, key=lambda cost: cost.wall_seconds) for costs in zip(*rounds)]
+    return [least_disturbed(costs) for costs in zip(*rounds)]
 
 
 def run_once(words: list[str], keep_output: bool) -> Cost:
