@@ -1,7 +1,5 @@
 /* The issue loop of one wave. It goes from one issue to the next, so idle cycles cost nothing. */
-#include "base/bits.h"
-#include "base/inline.h"
-#include "sim/engine/unit.h"
+#include "sim/engine/booking.h"
 #include "sim/exec/hardware_registers.h"
 #include "sim/timing/passages.h"
 
@@ -11,97 +9,8 @@ enum {
     FLAT_PORT_CYCLES = 8,
 };
 
-/* A wave's share of a window. */
-typedef struct Visit {
-    ComputeUnit *unit;
-    Berth *berth;
-    Seat *seat;
-    Wave *wave;
-    Simd *simd;
-    Turn horizon;
-    Turn whole_words_end; /* the horizon, rounded down to a word of the calendars */
-    Issue *issue;         /* NULL unless an observer wants issues, or branches are chosen */
-    bool journaled;
-    const Step *step;  /* of the wave's next instruction */
-    Turn earliest;     /* at which that can issue, whatever it is */
-    uint32_t origin;   /* the step's index, less the instructions that have issued */
-    unsigned timeless; /* those of them that took no time */
-} Visit;
-
 ALWAYS_INLINE const Step *step_of_next(const Job *job, const Wave *wave) {
     return &job->steps[wave->next - job->code->ops];
-}
-
-ALWAYS_INLINE bool is_observed(const Visit *visit) {
-    return visit->issue || visit->journaled;
-}
-
-/* False, with the wave put off until then, if the turn is not in this window. */
-ALWAYS_INLINE bool in_window(Visit *visit, Turn turn) {
-    if (LIKELY(turn < visit->horizon))
-        return true;
-    visit->seat->due = cycle_of(visit->simd, turn);
-    return false;
-}
-
-ALWAYS_INLINE Journal *journal_of(const Visit *visit) {
-    return visit->seat->bookmark.journal;
-}
-
-ALWAYS_INLINE uint64_t *receipt_of(const Visit *visit) {
-    return visit->journaled ? visit->simd->receipt : NULL;
-}
-
-/* Books the pipe's first free turns from `from` on, if they begin in the window. Returns their end, or else 0. */
-ALWAYS_INLINE Turn book_pipe(Visit *visit, Pipe pipe, Turn from, unsigned turns) {
-    Calendar *calendar = &visit->simd->pipes[pipe];
-    if (LIKELY(from < visit->whole_words_end)) {
-        const Turn end = calendar_book_nearby(calendar, from, turns, receipt_of(visit));
-        if (LIKELY(end))
-            return end;
-    }
-    const Turn start = calendar_first_free(calendar, from);
-    if (!in_window(visit, start))
-        return 0;
-    return calendar_book_nearby(calendar, start, turns, receipt_of(visit))
-               ?: calendar_book_far(calendar, start, turns, receipt_of(visit));
-}
-
-ALWAYS_INLINE void note_lanes(Visit *visit, const Step *step) {
-    if (visit->journaled && step->flags & STEP_SETS_EXEC)
-        *journal_of(visit)->lanes++ = __builtin_popcountll(wave_exec(visit->wave));
-}
-
-/* Call before a jump is counted. */
-ALWAYS_INLINE void note_step(Visit *visit, const Step *step, StepKind kind) {
-    if (!visit->journaled || LIKELY(!(journal_of(visit)->noted_kinds >> kind & 1)))
-        return;
-    const Scribe *scribe = visit->unit->scribe;
-    scribe->note_step(scribe->context, journal_of(visit), visit->wave, step->index,
-                      journal_of(visit)->issue_count + step->index - visit->origin);
-}
-
-/* Call before the instructions execute. */
-ALWAYS_INLINE void begin_issue(Visit *visit, const Step *step, Turn ready, Turn start) {
-    Issue *issue = visit->issue;
-    if (!issue)
-        return;
-    const uint32_t awaited =
-        stalls_explain(&visit->seat->pace, visit->simd->holdups, step, ready, start, issue->stalls);
-    issue->op = visit->wave->next;
-    issue->step = step;
-    issue->cycle = cycle_of(visit->simd, start);
-    issue->previous = visit->seat->previous;
-    issue->awaited = awaited == NOTHING_AWAITED ? NULL : &visit->unit->job->code->ops[awaited];
-    issue->passage = NULL;
-}
-
-ALWAYS_INLINE void tell_issue(Visit *visit, unsigned length) {
-    if (!visit->issue)
-        return;
-    visit->issue->length = length;
-    visit->seat->previous = visit->issue->op + length - 1;
-    OBSERVERS_TELL(visit->unit->options->observer, issue, visit->issue);
 }
 
 ALWAYS_INLINE void finish(Visit *visit, const Step *step, Turn end, bool lingers) {
@@ -223,17 +132,6 @@ static void wake_others(const Berth *berth, const Seat *waker, uint64_t cycle) {
             seat_resume(seat, cycle);
 }
 
-ALWAYS_INLINE void note_trip(Visit *visit, const Step *step, const Passage *passage, Turn returns, Turn read_out) {
-    const uint64_t cycle = visit->wave->cycle, queued = MAX(passage->starts, cycle) - cycle;
-    const Holdup holdup = queued && 2 * (uint64_t)passage->conflict_delay > queued ? HOLDUP_CONFLICT
-                          : queued || step->flags & STEP_SLOW                      ? HOLDUP_BUSY
-                                                                                   : HOLDUP_ARBITRATION;
-    visit->simd->holdups.of_pipe[step->pipe] = holdup;
-    if (visit->journaled)
-        *journal_of(visit)->trips++ =
-            (Trip){returns - cycle / TURN, read_out ? read_out - cycle / TURN : 0, passage->conflict_delay, holdup};
-}
-
 /* Puts the operation on the wave's counters, behind the earlier ones that it may not overtake. */
 ALWAYS_INLINE void put_in_flight(Visit *visit, const Step *step, StepKind kind, Passage *passage) {
     Seat *seat = visit->seat;
@@ -271,63 +169,6 @@ ALWAYS_INLINE void pass_on(Visit *visit, const Step *step, StepKind kind, uint64
         visit->seat->queue_opens[step->pipe] =
             first_turn(visit->simd, MAX(passage->starts, QUEUE_CYCLES) - QUEUE_CYCLES);
     put_in_flight(visit, step, kind, passage);
-}
-
-/* These two are as book_single. */
-ALWAYS_INLINE bool book_internal(Visit *visit, Turn *start) {
-    uint8_t *room = visit->simd->internal_room;
-    for (; in_window(visit, *start); ++*start)
-        if (LIKELY(room[*start % PAGE_TURNS])) {
-            room[*start % PAGE_TURNS]--;
-            slots_mark(receipt_of(visit), *start, 1);
-            return true;
-        }
-    return false;
-}
-
-ALWAYS_INLINE bool book_matrix(Visit *visit, const Step *step, Turn *start) {
-    Calendar *matrix = &visit->simd->pipes[PIPE_MATRIX], *valu = &visit->simd->pipes[PIPE_VALU];
-    for (Turn tried = NEVER; tried != *start; *start = calendar_first_free(valu, tried))
-        tried = calendar_first_free(matrix, *start);
-    if (!in_window(visit, *start))
-        return false;
-    *start = calendar_first_free(valu, calendar_book(matrix, *start, step->service / TURN) - step->service / TURN);
-    calendar_book(valu, *start, step->valu_turns);
-    if (visit->journaled && *start < visit->unit->page_end / TURN)
-        slots_mark(receipt_of(visit), *start, 1);
-    return true;
-}
-
-/* These two spell out what they can for the common kinds, so that it is constant. */
-ALWAYS_INLINE Pipe pipe_of(const Step *step, StepKind kind) {
-    switch (kind) {
-    case STEP_INTERNAL: return PIPE_NONE;
-    case STEP_MATRIX: return PIPE_MATRIX;
-    case STEP_BRANCH: return PIPE_BRANCH;
-    case STEP_SMEM: return PIPE_SCALAR;
-    case STEP_VMEM: return PIPE_VMEM;
-    case STEP_LDS: return PIPE_LDS;
-    default: return step->pipe;
-    }
-}
-
-ALWAYS_INLINE unsigned turns_of(const Step *step, StepKind kind) {
-    return kind == STEP_SMEM || kind >= STEP_FIXED_LATENCY ? step->turns : 1;
-}
-
-/* Finds the instruction's first free turn from `*start` on, and books it if that is in the window. One that is held up
- * between its turns counts as issuing when the last of them would have it. */
-ALWAYS_INLINE bool book_single(Visit *visit, const Step *step, StepKind kind, Turn *start) {
-    const unsigned turns = turns_of(step, kind);
-    if (kind == STEP_MATRIX)
-        return book_matrix(visit, step, start);
-    if (kind != STEP_SMEM && turns == 0)
-        return in_window(visit, *start);
-    if (pipe_of(step, kind) == PIPE_NONE)
-        return book_internal(visit, start);
-    const Turn end = book_pipe(visit, pipe_of(step, kind), *start, turns);
-    *start = end - turns;
-    return end;
 }
 
 ALWAYS_INLINE void follow_jump(Visit *visit, const Step *branch) {
