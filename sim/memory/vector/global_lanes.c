@@ -120,16 +120,14 @@ ALWAYS_INLINE uint8_t *find_host(const Wave *wave, uint64_t base, Bounds bounds,
     return space_find(wave->memory.space, base + bounds.low, (uint64_t)bounds.high - bounds.low + size);
 }
 
-/* False, with nothing done, unless one region holds them all. */
-ALWAYS_INLINE bool move_runs(Wave *wave, const Payload *payload, uint64_t base, const Lanes *offsets, LaneMask lanes,
-                             const Runs *runs) {
+/* Where on the host the runs start, once a store has been checked. NULL, with nothing done, unless one region holds
+ * them all. */
+ALWAYS_INLINE uint8_t *open_runs(Wave *wave, const Payload *payload, uint64_t base, const Lanes *offsets,
+                                 LaneMask lanes, const Runs *runs) {
     uint8_t *host = find_host(wave, base, runs->bounds, payload->size);
-    if (UNLIKELY(!host))
-        return false;
-    if (payload->motion == MOTION_STORE)
+    if (host && payload->motion == MOTION_STORE)
         global_check_write(wave, PAYLOAD_COPY(payload), base, offsets, lanes, runs->bounds);
-    FOR_SIZE(payload->size, move_each_run, wave, payload, base, runs, host);
-    return true;
+    return host;
 }
 
 ALWAYS_INLINE void move_scattered(Wave *wave, const Payload *payload, uint64_t base, const Lanes *offsets,
@@ -157,8 +155,11 @@ ALWAYS_INLINE void move_scattered(Wave *wave, const Payload *payload, uint64_t b
 __attribute__((noinline)) static void move_in_pieces(Wave *wave, const Payload *payload, uint64_t base,
                                                      const Lanes *offsets, LaneMask lanes) {
     Runs runs;
-    if (payload->motion == MOTION_ATOMIC || !find_runs(&runs, offsets, lanes, payload->size) ||
-        !move_runs(wave, payload, base, offsets, lanes, &runs))
+    const bool is_runs = payload->motion != MOTION_ATOMIC && find_runs(&runs, offsets, lanes, payload->size);
+    uint8_t *host = is_runs ? open_runs(wave, payload, base, offsets, lanes, &runs) : NULL;
+    if (host)
+        FOR_SIZE(payload->size, move_each_run, wave, payload, base, &runs, host);
+    else
         move_scattered(wave, payload, base, offsets, lanes);
 }
 
@@ -166,8 +167,10 @@ ALWAYS_INLINE void move_sized(Wave *wave, const Payload *given, uint64_t base, c
                               unsigned size) {
     const Payload payload = payload_sized(given, size);
     const Runs whole = {{{offsets->u32[0], 0, WAVE_LANES}}, 1, {offsets->u32[0], offsets->u32[WAVE_LANES - 1]}};
-    if (LIKELY(lanes == ALL_LANES && payload.motion != MOTION_ATOMIC && is_one_run(offsets, size)) &&
-        move_runs(wave, &payload, base, offsets, ALL_LANES, &whole)) {
+    const bool is_whole = lanes == ALL_LANES && payload.motion != MOTION_ATOMIC && is_one_run(offsets, size);
+    uint8_t *host = LIKELY(is_whole) ? open_runs(wave, &payload, base, offsets, ALL_LANES, &whole) : NULL;
+    if (LIKELY(host)) {
+        move_each_run(wave, &payload, base, &whole, host, size);
         payload_mark_set(&payload, ALL_LANES);
     } else if (lanes) {
         move_in_pieces(wave, PAYLOAD_COPY(&payload), base, offsets, lanes);

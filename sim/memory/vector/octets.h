@@ -3,7 +3,10 @@
 
 #include "sim/memory/vector/blocks.h"
 
-/* Makes `size` a constant in `call`. */
+/* Makes `size` a constant in `call`. A copy for each size is quick to run, but slow to compile with sanitizers. */
+#ifdef __SANITIZE_ADDRESS__
+#define FOR_SIZE(size, call, ...) call(__VA_ARGS__, size)
+#else
 #define FOR_SIZE(size, call, ...)                                                                                      \
     do {                                                                                                               \
         switch (size) {                                                                                                \
@@ -15,6 +18,7 @@
         default: call(__VA_ARGS__, 16); break;                                                                         \
         }                                                                                                              \
     } while (0)
+#endif
 
 #define FOR_EACH_DWORD(dword, size) _Pragma("GCC unroll 4") for (unsigned dword = 0; 4 * dword < (size); dword++)
 #define FOR_EACH_MEMBER(member) _Pragma("GCC unroll 8") for (size_t member = 0; member < OCTET; member++)
