@@ -176,7 +176,7 @@ class Recording(TraceTest):
         self.assertLess(self.trace.stat().st_size, 50000)
 
     def test_buffers_of_every_texture_come_back(self):
-        size = 3 << 20
+        size = 5 << 20
         contents = {"noise": random.Random(0).randbytes(size), "ramp": bytes(range(8, 40)) * (size // 32),
                     "filled": b"abcdefgh" * (size // 8) + b"abcd", "late": bytes(size) + b"\1\0\0\0"}
         buffers = {name: {"type": "u32", "count": len(content) // 4, "init": {"file": self.write(name, content).name}}
@@ -185,7 +185,7 @@ class Recording(TraceTest):
         self.assert_status(gcnsim("run", launch, "--trace", self.trace), 0)
         self.assertLess(self.trace.stat().st_size, size * 1.01)
         self.assertLess(self.trace.stat().st_blocks * 512, size * 1.1)
-        places = [(name, i) for name, content in contents.items() for i in (0, 300001, len(content) // 4 - 1)]
+        places = [(name, i) for name, content in contents.items() for i in (0, 1200001, len(content) // 4 - 1)]
         out = self.answers(*[f"x {name}[{i}]" for name, i in places])
         for name, i in places:
             self.assertIn(f"{name}[{i}] = {struct.unpack_from('<I', contents[name], 4 * i)[0]}\n", out)

@@ -23,7 +23,7 @@ static Column column_from(const uint64_t *masks, size_t first, size_t words) {
 ALWAYS_INLINE void append_rows(Bytes *to, const uint64_t *rows, size_t count, size_t words) {
     uint64_t masks[MOST_ROW_WORDS] = {0};
     for (size_t row = 0; row < count; row++)
-#pragma GCC unroll 4
+#pragma GCC unroll 5
         for (size_t i = 0; i < words; i++)
             masks[i] |= rows[row * words + i];
     number_append(to, count);
@@ -36,7 +36,7 @@ ALWAYS_INLINE void append_rows(Bytes *to, const uint64_t *rows, size_t count, si
         to->count += count * column.bytes;
         for (size_t row = 0; row < count; row++, out += column.bytes) {
             uint64_t packed = 0;
-#pragma GCC unroll 4
+#pragma GCC unroll 5
             for (size_t i = 0; i < words; i++)
                 packed |= bits_gather(rows[row * words + i], column.masks[i]) << column.shifts[i];
             memcpy(out, &packed, sizeof packed);
@@ -65,7 +65,7 @@ ALWAYS_INLINE void read_rows(Cursor *cursor, uint64_t *rows, size_t count, size_
         Cursor bytes = bytes_read(cursor, count * column.bytes);
         for (size_t row = 0; row < count; row++) {
             const uint64_t packed = integer_read(&bytes, column.bytes);
-#pragma GCC unroll 4
+#pragma GCC unroll 5
             for (size_t i = 0; i < words; i++)
                 if (i >= first && i < column.end)
                     rows[row * words + i] = bits_scatter(packed >> column.shifts[i], column.masks[i]);

@@ -6,7 +6,7 @@
 #include "base/parallel.h"
 #include "traces/format/description.h"
 
-enum { MEMORY_BLOCK_BYTES = 1 << 20, FILL_BYTES = 8, SAMPLE_BYTES = 2048, WORTHWHILE_RATIO = 16 };
+enum { MEMORY_BLOCK_BYTES = 1 << 22, FILL_BYTES = 8, SAMPLE_BYTES = 2048, WORTHWHILE_RATIO = 16 };
 
 typedef struct MemoryWork {
     BlockWriter *writer;
