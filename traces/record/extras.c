@@ -15,10 +15,12 @@ static void share_memory(const ExtraSink *sink, Reached reached, uint64_t moment
     const Unit unit = inst_info(reached.inst)->unit;
     if (unit != UNIT_SMEM && unit != UNIT_VMEM)
         reached.sector_count = 0;
-    if (sink->extras)
+    if (sink->extras) {
+        outsiders_catch_up(sink->outsiders, sink->backlog);
         outsiders_reveal(sink->outsiders, &reached, sink->rank, moment, sink->extras);
-    else
-        outsiders_note(sink->outsiders, &reached);
+    } else {
+        outsiders_note(sink->outsiders, sink->backlog, &reached);
+    }
 }
 
 static void add_substitutions(const Code *code, const Wave *wave, const Op *first, const ExtraSink *sink) {
@@ -61,7 +63,8 @@ void extras_gather(const Job *job, const Wave *wave, uint32_t op, const ExtraSin
     const Step *step = &job->steps[op];
     const Op *first = &job->code->ops[op];
     const bool accesses = step->kind == STEP_SMEM || step->kind == STEP_VMEM;
-    if (kind_has_passage(step->kind))
+    const bool is_outsiders_load = !sink->extras && accesses && !(step->flags & STEP_WRITES);
+    if (kind_has_passage(step->kind) && !is_outsiders_load)
         share_memory(sink, (Reached){first->inst, footprint->sectors, accesses ? footprint->sector_count : 0},
                      sink->moment);
     if (wave->stale)

@@ -9,7 +9,8 @@ typedef struct ExtraSink {
     Outsiders *outsiders; /* NULL where every wave is recorded */
     Bytes *extras;        /* NULL for a wave that is not */
     uint64_t moment;      /* before the step's first instruction */
-    uint32_t rank;        /* see outsiders_reveal */
+    Backlog *backlog;
+    uint32_t rank; /* see outsiders_reveal */
 } ExtraSink;
 
 /* A bit for each StepKind that can have any. */

@@ -7,7 +7,7 @@
 
 _Static_assert(offsetof(GlobalShare, counters) == 65536, "a trace has the GWS counters after the GDS");
 
-enum { PAGE_SECTORS = 1024 };
+enum { PAGE_SECTORS = 1024, LONGEST_BACKLOG = 1024 };
 
 #define UNREVEALED UINT32_MAX
 
@@ -80,18 +80,13 @@ static Page *find_page(const Outsiders *outsiders, uint64_t sector, Page *last) 
     return last && last->number == number ? last : g_hash_table_lookup(outsiders->pages, &number);
 }
 
-void outsiders_note(Outsiders *outsiders, const Reached *reached) {
-    const bool writes = inst_info(reached->inst)->flags & (OPF_STORE | OPF_ATOMIC);
-    if (!writes && !reaches_gds(reached->inst))
+void outsiders_catch_up(Outsiders *outsiders, Backlog *backlog) {
+    if (backlog->count == 0)
         return;
     g_mutex_lock(&outsiders->lock);
-    if (reaches_gds(reached->inst) && outsiders->space->gds) {
-        g_free(outsiders->gds);
-        outsiders->gds = g_memdup2(outsiders->space->gds, sizeof(GlobalShare));
-    }
     Page *page = NULL;
-    for (size_t i = 0; writes && i < reached->sector_count; i++) {
-        const uint64_t sector = reached->sectors[i];
+    for (size_t i = 0; i < backlog->count; i++) {
+        const uint64_t sector = backlog->items[i];
         page = find_page(outsiders, sector, page);
         if (!page) {
             page = g_new0(Page, 1);
@@ -103,6 +98,19 @@ void outsiders_note(Outsiders *outsiders, const Reached *reached) {
             copy_sector(outsiders, page, sector);
     }
     g_mutex_unlock(&outsiders->lock);
+    backlog->count = 0;
+}
+
+/* A job that reaches GDS, or that needs copies, has one thread. */
+void outsiders_note(Outsiders *outsiders, Backlog *backlog, const Reached *reached) {
+    if (reaches_gds(reached->inst) && outsiders->space->gds) {
+        g_free(outsiders->gds);
+        outsiders->gds = g_memdup2(outsiders->space->gds, sizeof(GlobalShare));
+    }
+    if (inst_info(reached->inst)->flags & (OPF_STORE | OPF_ATOMIC))
+        ARRAY_APPEND(backlog, reached->sectors, reached->sector_count);
+    if (outsiders->keeps_copies || backlog->count >= LONGEST_BACKLOG)
+        outsiders_catch_up(outsiders, backlog);
 }
 
 static void reveal_sector(const Outsiders *outsiders, Page *page, uint64_t sector, uint64_t moment, Bytes *extras) {

@@ -23,9 +23,16 @@ typedef struct Reached {
     size_t sector_count;
 } Reached;
 
-/* For a wave that is not recorded. */
-void outsiders_note(Outsiders *outsiders, const Reached *reached);
+/* Sectors that the outsiders of one thread have written, gathered so that it seldom needs the lock. Only that thread
+ * can need them before its unit ends: if another did, the run would begin again. */
+typedef ARRAY(uint64_t) Backlog;
 
-/* For one that is: appends the extras that give replay what the instruction found in memory. `rank` is its
+/* For a wave that is not recorded. */
+void outsiders_note(Outsiders *outsiders, Backlog *backlog, const Reached *reached);
+
+/* Call before outsiders_reveal, and when a unit ends. */
+void outsiders_catch_up(Outsiders *outsiders, Backlog *backlog);
+
+/* For a wave that is recorded: appends the extras that give replay what the instruction found in memory. `rank` is its
  * strand's place in the order of replay, which threads do not keep to. */
 void outsiders_reveal(Outsiders *outsiders, const Reached *reached, uint32_t rank, uint64_t moment, Bytes *extras);

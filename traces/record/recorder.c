@@ -12,6 +12,7 @@
 /* What is gathered of a unit while it runs. */
 typedef struct Share {
     Strand *recorded, *unrecorded; /* only the first unit has these, unless the job has a free order */
+    Backlog backlog;               /* likewise */
     Observations *observations;    /* of the recorded workgroups, if they are not all */
     Report *report;
 } Share;
@@ -91,10 +92,13 @@ static void note_step(void *context, Journal *journal, const Wave *wave, uint32_
     uint32_t place;
     Bytes *extras = strand_extras(journal, &place);
     extras_gather(recorder->job, wave, op,
-                  &(ExtraSink){recorder->outsiders, extras, 2 * issues, recorder->earlier_units + place});
+                  &(ExtraSink){recorder->outsiders, extras, 2 * issues, &recorder->shares[place].backlog,
+                               recorder->earlier_units + place});
 }
 
 static void end_strands(const Recorder *recorder, Share *share) {
+    outsiders_catch_up(recorder->outsiders, &share->backlog);
+    ARRAY_FREE(&share->backlog);
     Strand *strands[] = {g_steal_pointer(&share->recorded), g_steal_pointer(&share->unrecorded)};
     for (size_t i = 0; i < G_N_ELEMENTS(strands); i++)
         if (strands[i]) {
