@@ -61,15 +61,7 @@ ALWAYS_INLINE void cache_end_visit(Cache *cache, const CacheVisit *visit) {
     cache->clock += 2 * visit->misses;
 }
 
-/* For a cache that is never written. */
-ALWAYS_INLINE bool cache_misses(Cache *cache, uint64_t line) {
-    CacheVisit visit = {*cache};
-    cache_look_up(&visit, CACHE_NEVER_WRITTEN, line, cache_hash(cache, line));
-    cache_end_visit(cache, &visit);
-    return visit.misses;
-}
-
-/* Likewise, but it uses the line only if it is there, and says whether it is. */
+/* Uses a line of a cache that is never written, but only if it is there. Says whether it is. */
 ALWAYS_INLINE bool cache_renew(Cache *cache, uint64_t line) {
     const uint64_t hash = cache_hash(cache, line), now = hash + cache->clock;
     uint64_t *entry = cache_entry(cache, line, hash);

@@ -10,29 +10,6 @@ typedef struct Demand {
     unsigned far_latency; /* of the slowest line that had to be read from beyond L2 */
 } Demand;
 
-/* The last level can hold nothing that L2 does not until L2 has overflowed, so it is made only then. */
-static inline bool last_level_in_use(MemoryPaths *paths) {
-    if (!paths->last_level.entries && paths->l2.clock - paths->l2_start > paths->l2.lifetime && paths->last_level_lines)
-        cache_init(&paths->last_level, paths->last_level_lines);
-    return paths->last_level.entries;
-}
-
-/* Reads the lines that L2 has missed. If they are `close`, they are all in one page. */
-ALWAYS_INLINE void fetch_far(MemoryPaths *paths, const uint64_t *lines, bool close, Demand *demand) {
-    const Machine *machine = paths->machine;
-    const unsigned page_shift = TLB_PAGE_SHIFT - SECTOR_SHIFT - paths->l2_shift;
-    unsigned from_memory = demand->misses, untranslated = cache_misses(&paths->tlb, lines[0] >> page_shift);
-    for (unsigned i = 1; !close && i < demand->misses; i++)
-        if (lines[i] >> page_shift != lines[0] >> page_shift)
-            untranslated |= cache_misses(&paths->tlb, lines[i] >> page_shift);
-    if (last_level_in_use(paths))
-        for (unsigned i = 0; i < demand->misses; i++)
-            from_memory -= !cache_misses(&paths->last_level, lines[i]);
-    demand->transfers = from_memory;
-    demand->far_latency =
-        (from_memory ? machine->memory_latency : machine->last_level_latency) + untranslated * machine->tlb_miss_cycles;
-}
-
 typedef struct Lookups {
     unsigned lines, misses, dirty_hits;
 } Lookups;
@@ -68,6 +45,37 @@ ALWAYS_INLINE Lookups look_up_list(Cache *cache, CacheAccess access, const uint6
     }
     cache_end_visit(cache, &visit);
     return (Lookups){lines, visit.misses, visit.dirty_hits};
+}
+
+/* The last level can hold nothing that L2 does not until L2 has overflowed, so it is used only from then on. */
+static inline bool last_level_in_use(MemoryPaths *paths) {
+    if (paths->l2.clock - paths->l2_start <= paths->l2.lifetime || !paths->last_level_lines)
+        return false;
+    if (!paths->last_level.entries)
+        cache_init(&paths->last_level, paths->last_level_lines);
+    return true;
+}
+
+/* How many of the lines that hold `parts` the cache lacked. */
+ALWAYS_INLINE unsigned count_misses(Cache *cache, const uint64_t *parts, size_t count, unsigned shift) {
+    CacheVisit visit = {*cache};
+    for (size_t i = 0; i < count; i++)
+        cache_look_up(&visit, CACHE_NEVER_WRITTEN, parts[i] >> shift, cache_hash(&visit.cache, parts[i] >> shift));
+    cache_end_visit(cache, &visit);
+    return visit.misses;
+}
+
+/* Reads the lines that L2 has missed. If they are `close`, they are all in one page. */
+ALWAYS_INLINE void fetch_far(MemoryPaths *paths, const uint64_t *lines, bool close, Demand *demand) {
+    const Machine *machine = paths->machine;
+    const unsigned count = demand->misses, page_shift = TLB_PAGE_SHIFT - SECTOR_SHIFT - paths->l2_shift;
+    uint64_t spread = 0;
+    for (unsigned i = 1; !close && i < count; i++)
+        spread |= lines[i] ^ lines[0];
+    const bool untranslated = count_misses(&paths->tlb, lines, spread >> page_shift ? count : 1, page_shift);
+    demand->transfers = last_level_in_use(paths) ? count_misses(&paths->last_level, lines, count, 0) : count;
+    demand->far_latency = (demand->transfers ? machine->memory_latency : machine->last_level_latency) +
+                          untranslated * machine->tlb_miss_cycles;
 }
 
 /* Whether the sectors rise one by one, and so close together that they have one hash and one page. */

@@ -19,17 +19,18 @@ void memory_paths_init(MemoryPaths *paths, const Machine *machine, unsigned shar
     cache_init(&paths->tlb, (uint64_t)machine->tlb_mib * MIB >> TLB_PAGE_SHIFT);
 }
 
-void memory_paths_clear(MemoryPaths *paths) {
+static void for_each_cache(MemoryPaths *paths, void (*act)(Cache *)) {
     Cache *caches[] = {&paths->l1, &paths->scalar, &paths->l2, &paths->last_level, &paths->tlb};
     for (size_t i = 0; i < G_N_ELEMENTS(caches); i++)
-        cache_clear(caches[i]);
+        act(caches[i]);
+}
+
+void memory_paths_clear(MemoryPaths *paths) {
+    for_each_cache(paths, cache_clear);
 }
 
 void memory_paths_restart(MemoryPaths *paths) {
-    Cache *caches[] = {&paths->l1, &paths->scalar, &paths->l2, &paths->tlb};
-    for (size_t i = 0; i < G_N_ELEMENTS(caches); i++)
-        cache_invalidate(caches[i]);
-    cache_clear(&paths->last_level);
+    for_each_cache(paths, cache_invalidate);
     paths->has_had_conflicts = false;
     paths->l2_start = paths->l2.clock;
     for (Station station = 0; station < STATION_COUNT; station++) {
