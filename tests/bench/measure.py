@@ -9,7 +9,7 @@ from typing import Callable, Sequence
 
 PATIENCE_SECONDS = 2
 MOST_RUNS = 15
-TURNS = 5
+TURNS = 9
 
 
 @dataclass(frozen=True)
