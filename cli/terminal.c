@@ -15,6 +15,12 @@ bool terminal_has_colour(FILE *stream) {
     return is_terminal(stream) && !(refusal && *refusal);
 }
 
+void terminal_blank_controls(char *text, bool keep_newlines) {
+    for (char *at = text; *at; at++)
+        if (g_ascii_iscntrl(*at) && !(keep_newlines && *at == '\n'))
+            *at = ' ';
+}
+
 void progress_start(Progress *progress, const char *label, uint64_t total) {
     *progress = (Progress){
         .label = label,

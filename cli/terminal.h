@@ -1,4 +1,4 @@
-/* What only a person at a terminal gets: colour and a progress bar. */
+/* What a terminal gets, colour and a progress bar, and what it must not. */
 #pragma once
 
 #include <glib.h>
@@ -7,6 +7,9 @@
 #include <stdio.h>
 
 bool terminal_has_colour(FILE *stream);
+
+/* Turns control characters into spaces, so that names from a file cannot steer the terminal. */
+void terminal_blank_controls(char *text, bool keep_newlines);
 
 /* A bar on standard error, which appears once the work has taken a moment. Threads may share it. */
 typedef struct Progress {

@@ -147,6 +147,10 @@ static inline const Operand *inst_writing(const Inst *inst, Reg reg) {
     return NULL;
 }
 
+static inline bool inst_writes_exec(const Inst *inst) {
+    return inst_writing(inst, REG_EXEC) || inst_writing(inst, REG_EXEC + 1);
+}
+
 static inline const OpInfo *inst_info(const Inst *inst) {
     return &op_table[inst->opcode];
 }

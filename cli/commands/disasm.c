@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "cli/commands.h"
+#include "cli/terminal.h"
 #include "isa/encoding/print.h"
 
 enum { COMMENT_COLUMN = 64 };
@@ -107,13 +108,6 @@ static void append_kernel(GString *out, const Kernel *kernel) {
     }
 }
 
-/* Names come from the file, and must not steer the terminal. */
-static void blank_controls(GString *text) {
-    for (char *at = text->str; *at; at++)
-        if (*at != '\n' && g_ascii_iscntrl(*at))
-            *at = ' ';
-}
-
 static void show_function(Listing *listing, const Function *function) {
     const Options *options = listing->options;
     if (function->unreadable) {
@@ -130,7 +124,7 @@ static void show_function(Listing *listing, const Function *function) {
     else if (function->kernel)
         append_kernel(listing->out, function->kernel);
     if (!options->plain)
-        blank_controls(listing->out);
+        terminal_blank_controls(listing->out->str, true);
     fwrite(listing->out->str, 1, listing->out->len, stdout);
     g_string_truncate(listing->out, 0);
 }

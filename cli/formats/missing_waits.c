@@ -3,6 +3,7 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "base/order.h"
 #include "base/phrases.h"
 
 typedef struct Entry {
@@ -45,7 +46,7 @@ static void *key_of(const Place *place) {
 }
 
 static int key_order(const void *a, const void *b) {
-    return ((uintptr_t)a > (uintptr_t)b) - ((uintptr_t)a < (uintptr_t)b);
+    return ORDER((uintptr_t)a, (uintptr_t)b);
 }
 
 /* 0 where one wait could stand for both. */

@@ -4,6 +4,7 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "cli/terminal.h"
 #include "sim/report/profile.h"
 
 enum { EXPORTS_SHOWN = 8, SKIPPED_SHOWN = 20 };
@@ -18,9 +19,7 @@ void print_in(TextStyle style, Ink ink, const char *format, ...) {
     va_start(arguments, format);
     g_autofree char *text = g_strdup_vprintf(format, arguments);
     va_end(arguments);
-    for (char *at = text; *at; at++)
-        if (g_ascii_iscntrl(*at))
-            *at = ' ';
+    terminal_blank_controls(text, false);
     if (style.colour && ink != INK_PLAIN)
         printf("\033[%sm%s\033[0m", ink_codes[ink], text);
     else

@@ -34,6 +34,11 @@ static inline bool job_has_free_order(const Job *job) {
     return job->coupling <= COMMUTING;
 }
 
+/* The unit that keeps an observer's state for this one: units that cannot run at the same time share the first's. */
+static inline unsigned job_keeper_of(const Job *job, unsigned unit) {
+    return job_has_free_order(job) ? unit : 0;
+}
+
 /* A wave has issued `length` instructions from `op`, each straight after the one before, and has executed them.
  * If its state is WAVE_ENDED, its life ends with them. */
 typedef struct Issue {

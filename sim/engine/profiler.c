@@ -40,7 +40,7 @@ static void begin_job(void *context, const Job *job) {
 }
 
 static Tallies **tallies_of(const Profiler *profiler, unsigned unit) {
-    return &profiler->of_unit[job_has_free_order(profiler->job) ? unit : 0];
+    return &profiler->of_unit[job_keeper_of(profiler->job, unit)];
 }
 
 static void start_wave(void *context, G_GNUC_UNUSED Wave *wave, unsigned unit, G_GNUC_UNUSED unsigned simd,

@@ -198,7 +198,7 @@ static Step step_of(const Inst *inst, const Target *target, const Machine *machi
     }
     if (step.turns > 1)
         step.flags |= STEP_SLOW;
-    if (inst_writing(inst, REG_EXEC) || inst_writing(inst, REG_EXEC + 1))
+    if (inst_writes_exec(inst))
         step.flags |= STEP_SETS_EXEC | STEP_STREAK_SETS_EXEC;
     if (info->flags & OPF_END || inst->opcode == OP_UNREACHABLE)
         step.limits = (WaitCounts){0};

@@ -10,7 +10,7 @@
 /* Returns where the next `size` bytes go. The text has no NUL after them. */
 ALWAYS_INLINE char *json_extend(GString *out, size_t size) {
     const size_t length = out->len;
-    if (G_UNLIKELY(length + size >= out->allocated_len))
+    if (UNLIKELY(length + size >= out->allocated_len))
         g_string_set_size(out, length + size);
     out->len = length + size;
     return out->str + length;

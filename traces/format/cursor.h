@@ -6,6 +6,7 @@
 #include <string.h>
 
 #include "base/array.h"
+#include "base/inline.h"
 
 typedef ARRAY(uint8_t) Bytes;
 
@@ -22,7 +23,7 @@ typedef struct Cursor {
 } Cursor;
 
 static inline uint8_t byte_read(Cursor *cursor) {
-    if (G_LIKELY(cursor->next < cursor->end))
+    if (LIKELY(cursor->next < cursor->end))
         return *cursor->next++;
     cursor->failed = true;
     return 0;
@@ -33,7 +34,7 @@ static inline uint64_t number_read(Cursor *cursor) {
     for (unsigned shift = 0; shift < 64; shift += 7) {
         const uint8_t byte = byte_read(cursor);
         number |= (uint64_t)(byte & 0x7f) << shift;
-        if (G_LIKELY(byte < 0x80))
+        if (LIKELY(byte < 0x80))
             break;
     }
     return number;
@@ -50,7 +51,7 @@ static inline Cursor bytes_read(Cursor *cursor, uint64_t size) {
 /* Of up to 8 bytes, low first. */
 static inline uint64_t integer_read(Cursor *cursor, size_t size) {
     uint64_t integer = 0;
-    if (G_LIKELY(cursor->end - cursor->next >= (ptrdiff_t)sizeof integer && size)) {
+    if (LIKELY(cursor->end - cursor->next >= (ptrdiff_t)sizeof integer && size)) {
         memcpy(&integer, cursor->next, sizeof integer);
         cursor->next += size;
         return integer & UINT64_MAX >> 8 * (sizeof integer - size);

@@ -125,7 +125,7 @@ void listing_load(GVariant *stored, const Dispatch *dispatch, Listing *listing) 
             .cycles = op->cycles,
             .cycles_before = cycles,
             .raises = {{[COUNTER_VM] = op->vmcnt, [COUNTER_EXP] = op->expcnt, [COUNTER_LGKM] = op->lgkmcnt}},
-            .writes_exec = inst_writing(inst, REG_EXEC) || inst_writing(inst, REG_EXEC + 1),
+            .writes_exec = inst_writes_exec(inst),
         };
         cycles += op->cycles;
     }

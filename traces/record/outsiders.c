@@ -118,7 +118,8 @@ static void reveal_sector(const Outsiders *outsiders, Page *page, uint64_t secto
     if (!outsiders->space->open && !space_find(outsiders->space, address, 1))
         return;
     uint8_t present[SECTOR_BYTES];
-    space_read(outsiders->space, address, present, sizeof present);
+    if (!outsiders->keeps_copies)
+        space_read(outsiders->space, address, present, sizeof present);
     extra_append(extras, (Extra){EXTRA_MEMORY, moment, address, SECTOR_BYTES,
                                  outsiders->keeps_copies ? page->copies[sector % PAGE_SECTORS] : present});
 }

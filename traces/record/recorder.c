@@ -76,7 +76,7 @@ static void start_wave(void *context, Wave *wave, unsigned unit, G_GNUC_UNUSED u
 
 static Bookmark open_track(void *context, const Wave *wave, Pace *pace, unsigned unit, unsigned simd) {
     const Recorder *recorder = context;
-    const unsigned place = job_has_free_order(recorder->job) ? unit : 0;
+    const unsigned place = job_keeper_of(recorder->job, unit);
     const bool recorded = is_recorded(recorder, wave);
     Strand **strand = recorded ? &recorder->shares[place].recorded : &recorder->shares[place].unrecorded;
     if (!*strand) {

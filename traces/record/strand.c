@@ -76,8 +76,6 @@ Strand *strand_create(void) {
 }
 
 void strand_destroy(Strand *strand) {
-    if (!strand)
-        return;
     ARRAY_FREE(&strand->owed);
     ARRAY_FREE(&strand->extras);
     ARRAY_FREE(&strand->block);

@@ -8,7 +8,7 @@
 typedef struct Strand Strand;
 
 Strand *strand_create(void);
-void strand_destroy(Strand *strand); /* NULL is allowed */
+void strand_destroy(Strand *strand);
 
 /* A strand can be used again once it has been flushed. With no writer it is for waves that are not recorded, and
  * forgets all. `noted_kinds` is as in Journal. */

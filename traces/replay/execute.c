@@ -11,7 +11,7 @@ static void diverge(Replay *replay, uint32_t wave) {
 }
 
 static inline void run_op(Replay *replay, Wave *wave, const Op *op) {
-    if (G_UNLIKELY(!op || wave->state == WAVE_ENDED))
+    if (UNLIKELY(!op || wave->state == WAVE_ENDED))
         return;
     wave->next = op + 1;
     op->run(wave, op);
@@ -75,7 +75,7 @@ static void apply_extras(Replay *replay, Cursor *extras, Moment *moment, uint64_
 }
 
 static inline void expect_op(Replay *replay, uint32_t number, const Wave *wave, const Op *op) {
-    if (G_UNLIKELY(wave->state != WAVE_RUNNING || (wave->next != op && !replay->trace->steered)))
+    if (UNLIKELY(wave->state != WAVE_RUNNING || (wave->next != op && !replay->trace->steered)))
         diverge(replay, number);
 }
 
@@ -110,7 +110,7 @@ void replay_execute(Replay *replay, const Streak *streak, unsigned end, Tap *tap
     LiveGroup *live = *slot = *slot ?: scene_group(&replay->scene, trace, number);
     Wave *wave = live->group->waves[number - live->first_wave];
     const Op **ops = &replay->scene.ops[streak->op];
-    if (G_UNLIKELY(live->saved))
+    if (UNLIKELY(live->saved))
         g_clear_pointer(&live->saved, g_bytes_unref);
 
     wave->cycle = streak->cycle;

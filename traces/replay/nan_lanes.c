@@ -10,7 +10,7 @@ ALWAYS_INLINE LaneMask find(NanTest test, const Lanes *bottom, const Lanes *end)
 #pragma GCC unroll 8
         FOR_EACH_LANE (lane)
             any |= nan_sum(test, top->u32[lane], bottom->u32[lane]);
-        if (G_LIKELY(!(any & test.signs)))
+        if (LIKELY(!(any & test.signs)))
             continue;
         Lanes signs;
         FOR_EACH_LANE (lane) {
