@@ -210,6 +210,7 @@ bool run_launch(Launch *launch, const RunOptions *options, Report *report, Diag 
     Machine machine;
     if (!machine_load(options->machine ?: launch->machine, &launch->program->target, &machine, diag))
         return false;
+    space_drop_sources(launch->space);
     const unsigned threads = allows_threads(options->observer) && launch->origin.text ? options->threads : 1;
     const Ending ending = run_dispatches(launch, &machine, options, threads, report, diag);
     if (ending != ENDING_RACED)

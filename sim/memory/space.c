@@ -52,6 +52,7 @@ static void region_free(Region *region) {
         munmap(region->bytes - (uintptr_t)region->bytes % getpagesize(), mapped_size(region->size));
     else
         g_aligned_free(region->bytes);
+    g_bytes_unref(region->source);
     g_free(region->name);
     g_free(region);
 }
@@ -132,6 +133,12 @@ bool region_map_file(Region *region, const char *path, uint64_t header) {
     if (mapped)
         region->bytes += header;
     return mapped;
+}
+
+void space_drop_sources(Space *space) {
+    for (unsigned slot = 0; slot < space->next_slot; slot++)
+        if (space->slots[slot])
+            g_clear_pointer(&space->slots[slot]->source, g_bytes_unref);
 }
 
 /* How many of the bytes from `address` lie together: in one region, or outside all and in one page. */

@@ -22,6 +22,7 @@ typedef struct Region {
     RegionKind kind;
     uint64_t address, size;
     uint8_t *bytes;
+    GBytes *source; /* the file or list that `bytes` began as, until a run begins; or NULL */
 } Region;
 
 typedef struct Space Space;
@@ -40,6 +41,8 @@ Region *space_add_at(Space *space, const Region *wanted, Span at, Diag *diag);
 /* Gives a new region the bytes that follow `header` in a file, without copying them. The file is never written. False,
  * with nothing done, where that cannot be done or would not pay. */
 bool region_map_file(Region *region, const char *path, uint64_t header);
+
+void space_drop_sources(Space *space);
 
 /* Copies bytes out or in, as a debugger would. False if some are outside every region of a closed space, where
  * they read as zero, or if an open space has kept its limit of 256 MiB. */

@@ -169,19 +169,18 @@ static bool read_file_header(const char *path, const uint8_t *bytes, size_t size
     return true;
 }
 
-static void drop_run(BlockList *blocks) {
+static bool makes_void(BlockKey voider, BlockKey key) {
     static const char of_run[] = {BLOCK_LISTING, BLOCK_STEPS, BLOCK_STINTS, BLOCK_STREAKS, BLOCK_JOB, BLOCK_VOID};
-    while (blocks->count && memchr(of_run, (int)blocks->items[blocks->count - 1].key.kind, sizeof of_run))
-        blocks->count--;
+    if (!voider.place)
+        return memchr(of_run, (int)key.kind, sizeof of_run);
+    return key.kind == BLOCK_STINTS && key.job == voider.job && key.place >= voider.place;
 }
 
-static void drop_units(BlockList *blocks, BlockKey first) {
+static void drop_void(BlockList *blocks, BlockKey voider) {
     size_t kept = 0;
-    for (size_t i = 0; i < blocks->count; i++) {
-        const BlockKey key = blocks->items[i].key;
-        if (key.kind != BLOCK_STINTS || key.job != first.job || key.place < first.place)
+    for (size_t i = 0; i < blocks->count; i++)
+        if (!makes_void(voider, blocks->items[i].key))
             blocks->items[kept++] = blocks->items[i];
-    }
     blocks->count = kept;
 }
 
@@ -205,10 +204,8 @@ bool blocks_list(const char *path, GBytes *file, BlockList *blocks, Diag *diag) 
             return cut_short(diag, path, size);
         *ARRAY_PUSH(blocks) = (Block){header.key, bytes + offset, header.packed_size, header.size, header.plain_sum};
         offset += header.packed_size;
-        if (header.key.kind == BLOCK_VOID && header.key.place)
-            drop_units(blocks, header.key);
-        else if (header.key.kind == BLOCK_VOID)
-            drop_run(blocks);
+        if (header.key.kind == BLOCK_VOID)
+            drop_void(blocks, header.key);
     }
     return offset == size || trace_damaged(diag, path, "its end, which other bytes follow");
 }

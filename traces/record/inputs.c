@@ -6,11 +6,13 @@
 #include "base/parallel.h"
 #include "traces/format/description.h"
 
-enum { MEMORY_BLOCK_BYTES = 1 << 22, FILL_BYTES = 8, SAMPLE_BYTES = 2048, WORTHWHILE_RATIO = 16 };
+enum { MEMORY_BLOCK_BYTES = 1 << 20 }; /* still in the cache from its checksum when it is written */
+enum { FILL_BYTES = 8, SAMPLE_BYTES = 2048, WORTHWHILE_RATIO = 16 };
 
 typedef struct MemoryWork {
     BlockWriter *writer;
-    const Region *region;
+    uint64_t address;
+    GBytes *bytes;
 } MemoryWork;
 
 static bool repeats(const uint8_t *bytes, size_t size, size_t period) {
@@ -26,9 +28,9 @@ static bool is_worth_packing(BlockWriter *writer, const uint8_t *bytes, size_t s
 static void store_memory_block(size_t index, G_GNUC_UNUSED unsigned thread, void *context) {
     const MemoryWork *work = context;
     const uint64_t offset = (uint64_t)index * MEMORY_BLOCK_BYTES;
-    const size_t size = MIN(MEMORY_BLOCK_BYTES, work->region->size - offset);
-    const uint8_t *bytes = work->region->bytes + offset;
-    const BlockKey key = {BLOCK_MEMORY, .place = work->region->address + offset};
+    const size_t size = MIN(MEMORY_BLOCK_BYTES, g_bytes_get_size(work->bytes) - offset);
+    const uint8_t *bytes = g_bytes_get_region(work->bytes, 1, offset, size);
+    const BlockKey key = {BLOCK_MEMORY, .place = work->address + offset};
     const bool is_filled = repeats(bytes, size, FILL_BYTES);
     if (is_filled && memcmp(bytes, (uint8_t[FILL_BYTES]){0}, FILL_BYTES) == 0)
         return;
@@ -38,12 +40,30 @@ static void store_memory_block(size_t index, G_GNUC_UNUSED unsigned thread, void
         block_write_plain(work->writer, key, bytes, is_filled ? FILL_BYTES : size, size);
 }
 
-void inputs_store(BlockWriter *writer, const Launch *launch, unsigned threads) {
+static void store_memory(MemoryWork work, unsigned threads) {
+    parallel_for(DIVIDE_UP(g_bytes_get_size(work.bytes), MEMORY_BLOCK_BYTES), threads, store_memory_block, &work);
+    g_bytes_unref(work.bytes);
+}
+
+/* A file takes one writer at a time, so more threads would gain nothing. */
+static void *store_deferred(void *data) {
+    g_autoptr(GArray) deferred = data;
+    for (guint i = 0; i < deferred->len; i++)
+        store_memory(g_array_index(deferred, MemoryWork, i), 1);
+    return NULL;
+}
+
+GThread *inputs_store(BlockWriter *writer, const Launch *launch, unsigned threads) {
     block_write_variant(writer, (BlockKey){BLOCK_PROGRAM}, program_store(launch->program));
     block_write_variant(writer, (BlockKey){BLOCK_REGIONS}, regions_store(launch));
+    g_autoptr(GArray) deferred = g_array_new(FALSE, FALSE, sizeof(MemoryWork));
     for (size_t i = 0; i < launch->regions.count; i++) {
-        MemoryWork work = {writer, launch->regions.items[i]};
-        if (work.region->kind != REGION_IMAGE)
-            parallel_for(DIVIDE_UP(work.region->size, MEMORY_BLOCK_BYTES), threads, store_memory_block, &work);
+        const Region *region = launch->regions.items[i];
+        if (threads > 1 && region->source && region->size >= MEMORY_BLOCK_BYTES)
+            g_array_append_vals(deferred, &(MemoryWork){writer, region->address, g_bytes_ref(region->source)}, 1);
+        else if (region->kind != REGION_IMAGE)
+            store_memory((MemoryWork){writer, region->address, g_bytes_new_static(region->bytes, region->size)},
+                         threads);
     }
+    return deferred->len ? g_thread_new("inputs", store_deferred, g_steal_pointer(&deferred)) : NULL;
 }

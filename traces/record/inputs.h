@@ -4,4 +4,6 @@
 #include "sim/launch/launch.h"
 #include "traces/format/blocks.h"
 
-void inputs_store(BlockWriter *writer, const Launch *launch, unsigned threads);
+/* With more than one thread, large files are stored beside the run, by the thread that this returns. The caller joins
+ * that before it frees `writer`. NULL if all is stored already. */
+GThread *inputs_store(BlockWriter *writer, const Launch *launch, unsigned threads);

@@ -171,7 +171,7 @@ static bool map_input(const Source *init, const Buffer *buffer) {
 
 static bool fill(const LaunchReader *reader, const cJSON *node, const Source *init, const Buffer *buffer) {
     const Json *json = &reader->json;
-    const Region *region = buffer->region;
+    Region *region = buffer->region;
     if (source_is(init, "fill"))
         return read_fill(json, init->node, buffer->type, region->bytes, region->size);
     if (source_is(init, "iota"))
@@ -183,7 +183,10 @@ static bool fill(const LaunchReader *reader, const cJSON *node, const Source *in
         return read_struct(reader, init->node, &table) &&
                space_write(reader->launch->space, region->address, table.bytes->data, table.bytes->len);
     }
-    if (init->bytes && region->size && !map_input(init, buffer))
+    if (!init->bytes || !region->size)
+        return true;
+    region->source = g_bytes_ref(init->bytes);
+    if (!map_input(init, buffer))
         memcpy(region->bytes, g_bytes_get_data(init->bytes, NULL), region->size);
     return true;
 }
