@@ -1,4 +1,5 @@
-#define XXH_INLINE_ALL /* so that it uses this path's vectors */
+#define XXH_INLINE_ALL         /* so that it uses this path's vectors */
+#define XXH_PREFETCH_DIST 4096 /* the host does not fetch ahead across a page */
 #include <xxhash.h>
 
 #include "traces/format/checksum.h"

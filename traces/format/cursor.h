@@ -10,7 +10,16 @@
 
 typedef ARRAY(uint8_t) Bytes;
 
-/* Seven bits a byte, low bits first. */
+enum { MOST_NUMBER_BYTES = 10 };
+
+/* Seven bits a byte, low bits first. Returns the place after them. */
+ALWAYS_INLINE uint8_t *number_put(uint8_t *out, uint64_t number) {
+    for (; number >= 0x80; number >>= 7)
+        *out++ = number | 0x80;
+    *out = number;
+    return out + 1;
+}
+
 void number_append(Bytes *to, uint64_t number);
 
 /* A size, and then that many bytes. */

@@ -1,12 +1,5 @@
 #include "traces/format/extra.h"
 
-void extra_append(Bytes *to, Extra extra) {
-    number_append(to, extra.kind);
-    number_append(to, extra.moment);
-    number_append(to, extra.number);
-    part_append(to, extra.bytes, extra.size);
-}
-
 bool extra_read(Cursor *cursor, Extra *extra) {
     if (cursor->next == cursor->end)
         return false;

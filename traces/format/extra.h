@@ -27,7 +27,16 @@ static inline bool reaches_gds(const Inst *inst) {
     return inst->flags & INST_GDS || inst_info(inst)->flags & OPF_GWS;
 }
 
-void extra_append(Bytes *to, Extra extra);
+ALWAYS_INLINE void extra_append(Bytes *to, Extra extra) {
+    ARRAY_RESERVE(to, to->count + 4 * (size_t)MOST_NUMBER_BYTES + extra.size);
+    uint8_t *out = number_put(to->items + to->count, extra.kind);
+    out = number_put(out, extra.moment);
+    out = number_put(out, extra.number);
+    out = number_put(out, extra.size);
+    to->count = out + extra.size - to->items;
+    if (extra.size)
+        memcpy(out, extra.bytes, extra.size);
+}
 
 /* False at the end, or if the cursor has failed. */
 bool extra_read(Cursor *cursor, Extra *extra);

@@ -139,20 +139,31 @@ void listing_clear(Listing *listing) {
     ARRAY_FREE(&listing->steps);
 }
 
+/* As GVariant lays out a "(qyu)". */
+typedef struct StoredPreset {
+    uint16_t code;
+    uint8_t source, padding;
+    uint32_t value;
+} StoredPreset;
+
+static GVariant *presets_store(const Dispatch *dispatch) {
+    g_autofree StoredPreset *stored = g_new(StoredPreset, dispatch->presets.count);
+    for (size_t i = 0; i < dispatch->presets.count; i++) {
+        const Preset *preset = &dispatch->presets.items[i];
+        stored[i] =
+            (StoredPreset){register_code(preset->reg), code_of(&preset_codes, preset->source), 0, preset->value};
+    }
+    return g_variant_new_fixed_array(G_VARIANT_TYPE("(qyu)"), stored, dispatch->presets.count, sizeof *stored);
+}
+
 GVariant *job_store(const Job *job, uint32_t listing, uint64_t end) {
     const Dispatch *dispatch = job->code->dispatch;
     const uint32_t *grid = dispatch->grid, *group = dispatch->workgroup, *texel = dispatch->texel;
-    GVariantBuilder presets = G_VARIANT_BUILDER_INIT(G_VARIANT_TYPE("a(qyu)"));
-    for (size_t i = 0; i < dispatch->presets.count; i++) {
-        const Preset *preset = &dispatch->presets.items[i];
-        g_variant_builder_add(&presets, "(qyu)", register_code(preset->reg), code_of(&preset_codes, preset->source),
-                              preset->value);
-    }
-    return g_variant_new("(ut(uuu)(uuu)uubb(uuuu)a(qyu)**utt)",
+    return g_variant_new("(ut(uuu)(uuu)uubb(uuuu)***utt)",
                          (uint32_t)(dispatch->entry - dispatch->program->functions.items),
                          dispatch->entry_address - dispatch->entry->address, grid[0], grid[1], grid[2], group[0],
                          group[1], group[2], dispatch->lds_bytes, dispatch->scratch_bytes, dispatch->bare,
-                         dispatch->pixel, texel[0], texel[1], texel[2], texel[3], &presets,
+                         dispatch->pixel, texel[0], texel[1], texel[2], texel[3], presets_store(dispatch),
                          g_variant_new_fixed_array(G_VARIANT_TYPE_UINT32, dispatch->lane_values.items,
                                                    dispatch->lane_values.count, sizeof(uint32_t)),
                          bytes_store(dispatch->lds_init.items, dispatch->lds_init.count), listing, job->start, end);

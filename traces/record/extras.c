@@ -9,12 +9,12 @@ unsigned extras_kinds(bool stale, bool has_outsiders) {
     return 1 << STEP_PROBE | 1 << STEP_FIXED_LATENCY | (has_outsiders ? 1 << STEP_SMEM | 1 << STEP_VMEM : 0);
 }
 
-static void share_memory(const ExtraSink *sink, Reached reached, uint64_t moment) {
+static void share_memory(const ExtraSink *sink, const Inst *inst, const uint64_t *sectors, size_t sector_count,
+                         uint64_t moment) {
     if (!sink->outsiders)
         return;
-    const Unit unit = inst_info(reached.inst)->unit;
-    if (unit != UNIT_SMEM && unit != UNIT_VMEM)
-        reached.sector_count = 0;
+    const Unit unit = inst_info(inst)->unit;
+    const Reached reached = {inst, sectors, unit == UNIT_SMEM || unit == UNIT_VMEM ? sector_count : 0};
     if (sink->extras) {
         outsiders_catch_up(sink->outsiders, sink->backlog);
         outsiders_reveal(sink->outsiders, &reached, sink->rank, moment, sink->extras);
@@ -38,8 +38,7 @@ static void add_substitutions(const Code *code, const Wave *wave, const Op *firs
         if (done->kind == SUBSTITUTE_REGISTER)
             extra.number = register_code(done->number);
         if (done->kind == SUBSTITUTE_REPEAT) {
-            share_memory(sink, (Reached){code->ops[done->number].inst, done->bytes, done->size / sizeof(uint64_t)},
-                         extra.moment);
+            share_memory(sink, code->ops[done->number].inst, done->bytes, done->size / sizeof(uint64_t), extra.moment);
             extra.size = 0;
         }
         if (sink->extras)
@@ -65,8 +64,7 @@ void extras_gather(const Job *job, const Wave *wave, uint32_t op, const ExtraSin
     const bool accesses = step->kind == STEP_SMEM || step->kind == STEP_VMEM;
     const bool is_outsiders_load = !sink->extras && accesses && !(step->flags & STEP_WRITES);
     if (kind_has_passage(step->kind) && !is_outsiders_load)
-        share_memory(sink, (Reached){first->inst, footprint->sectors, accesses ? footprint->sector_count : 0},
-                     sink->moment);
+        share_memory(sink, first->inst, footprint->sectors, accesses ? footprint->sector_count : 0, sink->moment);
     if (wave->stale)
         add_substitutions(job->code, wave, first, sink);
     if (sink->extras && step->flags & STEP_PROBES)

@@ -15,7 +15,7 @@ enum {
 /* zstd's time follows what it writes, so a block has an allowance by the work of the run itself. A schedule that is too
  * irregular to keep to it is left plain, but for a block now and then that tries again. */
 enum {
-    ISSUES_PER_PACKED_BYTE = 7,
+    ISSUES_PER_PACKED_BYTE = 6,
     EXTRA_BYTES_PER_PACKED_BYTE = 32,
     PACKED_BYTES_PER_TRACK = 2,
     PACKED_BYTES_PER_LONE_ISSUE = 1, /* waves that take turn about are slow to simulate */
