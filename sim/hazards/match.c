@@ -27,7 +27,7 @@ static bool find_link(const Rule *rule, Pair *pair, Violation *violation) {
     const Event *producer = &violation->fact.event;
     bool found = false;
     FOR_EACH_OPERAND (source, pair->first->inst) {
-        if (!part_takes(rule->first.part, source) || (source->reg & ~1) == REG_EXEC)
+        if (!rule_links_through(rule, source))
             continue;
         const RegisterRange made = range_of(producer, source);
         FOR_EACH_OPERAND (use, pair->then->inst) {
@@ -135,6 +135,20 @@ void match_pair(const Tracker *tracker, const Fact *fact, const Event *consumer)
         violation.doubt = doubt_of(tracker, ruling, &violation);
         tracker->found(&violation, tracker->context);
     }
+}
+
+unsigned match_owed(const Target *target, const Ruling *ruling, const Fact *fact) {
+    const Rule *rule = ruling->rule;
+    const Profile *producer = fact->event.profile;
+    bool has_link = !rule->first.part;
+    FOR_EACH_OPERAND (source, producer->inst)
+        has_link |= rule_links_through(rule, source);
+    Violation violation = {rule};
+    if (!has_link || rule->kind != KIND_WAIT_STATE || !(ruling->stages >> fact->stage & 1) ||
+        !is_too_close(ruling, fact, &violation) ||
+        !condition_is_open(rule->when, &(Pair){target, producer, .stage = fact->stage}))
+        return 0;
+    return violation.required - violation.elapsed;
 }
 
 void match_alone(const Tracker *tracker, const Event *event) {

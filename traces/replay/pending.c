@@ -14,19 +14,13 @@ typedef struct Review {
     Tracker tracker;
     Ledger ledger;
     Profile *profiles;
-    uint32_t profile_count;
     ARRAY(Flight) flights;
-    const Rule *wanted; /* while asking whether some instruction would break it */
-    bool is_broken;
 } Review;
 
 /* Those that a counter holds in a run. */
 #define COUNTED_QUEUES ((SURE_QUEUES | QUEUE(FLAT)) & ~QUEUE(VCCZ))
 
-static void note_violation(const Violation *violation, void *context) {
-    Review *review = context;
-    review->is_broken |= violation->rule == review->wanted;
-}
+static void ignore_violation(G_GNUC_UNUSED const Violation *violation, G_GNUC_UNUSED void *context) {}
 
 static void take_issue(Review *review, const TraceIssue *issue) {
     const Event event = {&review->profiles[issue->op], ALL_LANES};
@@ -58,42 +52,28 @@ static void add_unproved(const Review *review, const Flight *flight, Pending *pe
         *ARRAY_PUSH(&pending->operations) = unproved;
 }
 
-/* A rule with a further condition is about a pair, so it counts only if the code has an instruction that meets it. */
-static bool can_be_broken(Review *review, const Fact *fact, const Rule *rule) {
-    bool has_link = !rule->first.part;
-    FOR_EACH_OPERAND (operand, fact->event.profile->inst)
-        has_link |= part_takes(rule->first.part, operand) && (operand->reg & ~1) != REG_EXEC;
-    review->wanted = rule;
-    review->is_broken = !rule->when;
-    for (uint32_t i = 0; has_link && !review->is_broken && i < review->profile_count; i++)
-        if (side_takes(&rule->then, review->profiles[i].classes))
-            match_pair(&review->tracker, fact, &(Event){&review->profiles[i], ALL_LANES});
-    return has_link && review->is_broken;
-}
-
-static void add_debts(Review *review, const Fact *fact, Pending *pending) {
+static void add_debts(const Review *review, const Fact *fact, Pending *pending) {
     const Profile *producer = fact->event.profile;
-    for (size_t i = 0; fact->stage < STAGE_RUN && i < producer->kin->rulings.count; i++) {
+    for (size_t i = 0; i < producer->kin->rulings.count; i++) {
         const Ruling *ruling = &producer->kin->rulings.items[i];
-        const unsigned required = cell_waits(ruling->cell, producer->passes) + !!(ruling->rule->flags & AFTER_BRIDGE);
-        if (ruling->stages >> fact->stage & 1 && required > fact->age && can_be_broken(review, fact, ruling->rule))
-            *ARRAY_PUSH(&pending->debts) = (Debt){producer - review->profiles, ruling->rule, required - fact->age,
-                                                  cell_is_contested(ruling->cell)};
+        const unsigned owed = match_owed(&review->tracker.book->target, ruling, fact);
+        if (owed)
+            *ARRAY_PUSH(&pending->debts) =
+                (Debt){producer - review->profiles, ruling->rule, owed, cell_is_contested(ruling->cell)};
     }
 }
 
 Pending pending_at(const Trace *trace, TraceSpot spot) {
     const TraceJob *job = &trace->jobs.items[trace->waves.items[spot.wave].job];
     Rulebook *book = rulebook_create(&trace->program->target);
-    Review review = {.profiles = g_new0(Profile, job->op_count), .profile_count = job->op_count};
+    Review review = {.profiles = g_new0(Profile, job->op_count)};
     rulebook_profile(book, job->dispatch->entry->kernel, job->ops->inst, job->op_count, review.profiles);
     review.tracker = (Tracker){.book = book,
                                .ledger = &review.ledger,
                                .present = ~(Classes)0,
                                .is_exact = true,
                                .queues = COUNTED_QUEUES,
-                               .found = note_violation,
-                               .context = &review};
+                               .found = ignore_violation};
     for (uint64_t index = spot.index - MIN(spot.index, PENDING_REACH); index < spot.index; index++) {
         const TraceIssue issue = trace_issue(trace, (TraceSpot){spot.wave, index});
         take_issue(&review, &issue);

@@ -148,3 +148,13 @@ bool chains_other_passes(const Pair *pair) {
 bool chains_other_opcode(const Pair *pair) {
     return chains_equal_passes(pair) && other_opcode(pair);
 }
+
+bool condition_is_open(Condition *condition, const Pair *pair) {
+    static Condition *const of_producer[] = {sets_trap_status,    sets_vskip,          writes_vcc_by_number,
+                                             has_register_offset, has_constant_offset, clause_has_load};
+    for (size_t i = 0; i < G_N_ELEMENTS(of_producer); i++)
+        if (condition == of_producer[i])
+            return condition(pair);
+    return condition != reads_vcc_by_other_name ||
+           pair->first->classes & (IS(VCC_WRITE) | IS(HALF_VCC_WRITE) | IS(VCC_ALIAS));
+}

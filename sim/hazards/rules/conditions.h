@@ -12,6 +12,9 @@ struct Pair {
 
 typedef bool Condition(const Pair *pair);
 
+/* Whether some consumer could meet the condition, which may be NULL. The pair has none. */
+bool condition_is_open(Condition *condition, const Pair *pair);
+
 /* Hardware registers. */
 Condition same_hardware_register, sets_trap_status, gets_mode, sets_vskip;
 

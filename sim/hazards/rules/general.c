@@ -39,7 +39,7 @@ static const Rule rows[] = {
      "Branches on VCCZ and EXECZ need none. LLVM 22 does not pad it.", .when = reads_zero_flag_of_result},
     {"valu-lane-select", VALU_WRITES_SGPR, {"v_readlane or v_writelane selects a lane with it", IS(LANE_SELECT), AS(SRC1)},
      EVERYWHERE(4), MANUAL | LLVM | ACO | ROCROLLER, SETS_S4 "v_readlane_b32 s0, v1, s4"},
-    {"valu-div-fmas", {"a VALU writes VCC", IS(SGPR_WRITE), WRITES | IN_SGPR, .also = IS(VALU)},
+    {"valu-div-fmas", {"a VALU writes VCC", IS(VCC_WRITE) | IS(HALF_VCC_WRITE), WRITES | IN_SGPR, .also = IS(VALU)},
      {"v_div_fmas reads it", IS(DIV_FMAS), AS(IMPLICIT)},
      EVERYWHERE(4), MANUAL | LLVM | ACO | ROCROLLER, SETS_VCC "v_div_fmas_f32 v0, v1, v2, v3"},
     {"vcc-alias-valu", {"a VALU writes VCC, by name or by the SGPR number behind it", IS(SGPR_WRITE), .also = IS(VALU)},
