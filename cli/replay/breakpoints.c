@@ -3,64 +3,6 @@
 
 #include "cli/replay/session.h"
 
-/* The reachable instruction that costs least, or NULL if all cost UINT64_MAX. */
-typedef uint64_t Cost(const Program *program, const Inst *inst, uint64_t wanted);
-
-static const Inst *cheapest_inst(const Trace *trace, Cost *cost, uint64_t wanted) {
-    const Inst *best = NULL;
-    uint64_t least = UINT64_MAX;
-    for (const TraceJob *job = trace->jobs.items; job < trace->jobs.items + trace->jobs.count; job++)
-        for (const TraceOp *op = job->ops; op < job->ops + job->op_count; op++)
-            if (op->inst->size && cost(trace->program, op->inst, wanted) < least)
-                least = cost(trace->program, best = op->inst, wanted);
-    return best;
-}
-
-/* A binary has only the lines of its debug information. */
-static uint64_t lines_after(const Program *program, const Inst *inst, uint64_t wanted) {
-    const LineRow *row =
-        program->text ? line_table_find(&program->lines, inst->address) : program_source_line(program, inst->address);
-    return row && row->line >= wanted ? row->line - wanted : UINT64_MAX;
-}
-
-static uint64_t is_elsewhere(G_GNUC_UNUSED const Program *program, const Inst *inst, uint64_t wanted) {
-    return inst->address == wanted ? 0 : UINT64_MAX;
-}
-
-static bool label_address(const Program *program, const char *name, uint64_t *address) {
-    for (size_t i = 0; i < program->labels.count; i++)
-        if (strcmp(program->labels.items[i].name, name) == 0) {
-            *address = program->labels.items[i].address;
-            return true;
-        }
-    for (size_t i = 0; i < program->functions.count; i++)
-        if (function_matches(&program->functions.items[i], name)) {
-            *address = program->functions.items[i].address;
-            return true;
-        }
-    return false;
-}
-
-const Inst *inst_named(Session *session, const char *name) {
-    const Trace *trace = session->trace;
-    const char *digits = strrchr(name, ':') ? strrchr(name, ':') + 1 : name; /* FILE:LINE, as reports print it */
-    const bool is_address = *name == '*' || g_str_has_prefix(digits, "0x");
-    uint64_t number;
-    const bool is_number = number_parse(digits + (*digits == '*'), &number);
-    if (!is_number && !label_address(trace->program, name, &number)) {
-        session_fail(session, "'%s' is no line, label or address of the program", name);
-        return NULL;
-    }
-    const bool is_line = is_number && !is_address;
-    const Inst *inst = cheapest_inst(trace, is_line ? lines_after : is_elsewhere, number);
-    if (!inst)
-        session_fail(session,
-                     is_line ? "the run's code has no instruction from line %s on"
-                             : "no instruction of the run's code starts at %s",
-                     digits);
-    return inst;
-}
-
 static void print_breakpoint(const Session *session, size_t index) {
     const Breakpoint *breakpoint = &session->breakpoints[index];
     const Trigger *trigger = &session->triggers[index];
@@ -75,36 +17,46 @@ static void print_breakpoint(const Session *session, size_t index) {
 }
 
 /* Takes the subject's name. */
-static bool add(Session *session, TriggerKind kind, uint64_t address, Subject *subject) {
+static bool add(Session *session, TriggerKind kind, GHashTable *addresses, Subject *subject) {
     if (session->breakpoint_count == MOST_TRIGGERS)
         return session_fail(session, "there can be at most %d breakpoints and watchpoints", MOST_TRIGGERS);
     const size_t index = session->breakpoint_count++;
-    session->triggers[index] = (Trigger){kind, address, subject->location};
+    session->triggers[index] = (Trigger){kind, addresses ? g_hash_table_ref(addresses) : NULL, subject->location};
     session->breakpoints[index] = (Breakpoint){++session->last_number, *subject};
     subject->name = NULL;
     print_breakpoint(session, index);
     return true;
 }
 
+static char *places_sentence(const Session *session, GHashTable *addresses) {
+    const TraceOp *first = first_op_among(session_job(session), addresses);
+    for (const TraceJob *job = session->trace->jobs.items; !first; job++)
+        first = first_op_among(job, addresses);
+    g_autofree char *sentence = inst_sentence(session, first->inst);
+    GString *text = g_string_new(sentence);
+    if (g_hash_table_size(addresses) > 1)
+        append_count(g_string_append(text, "; and at "), g_hash_table_size(addresses) - 1, "other place");
+    return g_string_free(text, FALSE);
+}
+
 bool do_break(Session *session, const Request *request) {
     g_auto(Subject) subject = {0};
     if (g_ascii_strcasecmp(request->argument, "nan") == 0) {
         subject.name = g_strdup("each instruction that makes a NaN");
-        return add(session, TRIGGER_NAN, 0, &subject);
+        return add(session, TRIGGER_NAN, NULL, &subject);
     }
-    const Inst *inst =
-        *request->argument ? inst_named(session, request->argument) : trace_op(session->trace, &session->shown)->inst;
-    if (!inst)
+    g_autoptr(GHashTable) addresses = addresses_named(session, request->argument);
+    if (!addresses)
         return false;
-    subject.name = inst_sentence(session, inst);
-    return add(session, TRIGGER_ADDRESS, inst->address, &subject);
+    subject.name = places_sentence(session, addresses);
+    return add(session, TRIGGER_ADDRESS, addresses, &subject);
 }
 
 bool do_watch(Session *session, const Request *request) {
     g_auto(Subject) subject = {0};
     Values values;
     return subject_parse(session, request->argument, false, &subject) && subject_read(session, &subject, &values) &&
-           add(session, TRIGGER_CHANGE, 0, &subject);
+           add(session, TRIGGER_CHANGE, NULL, &subject);
 }
 
 bool do_delete(Session *session, const Request *request) {
@@ -115,6 +67,7 @@ bool do_delete(Session *session, const Request *request) {
     for (size_t i = 0; i < session->breakpoint_count; i++) {
         if (!*request->argument || session->breakpoints[i].number == number) {
             subject_clear(&session->breakpoints[i].subject);
+            g_clear_pointer(&session->triggers[i].addresses, g_hash_table_unref);
             continue;
         }
         memmove(&session->triggers[kept], &session->triggers[i], sizeof(Trigger));

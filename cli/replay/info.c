@@ -10,13 +10,13 @@ static bool choose_first_listed(Session *session, const char *name, uint32_t *fi
     const TraceJob *job = session_job(session);
     uint32_t middle = session->shown.op;
     if (*name) {
-        const Inst *inst = inst_named(session, name);
-        if (!inst)
+        g_autoptr(GHashTable) addresses = addresses_named(session, name);
+        if (!addresses)
             return false;
-        for (middle = 0; middle < job->op_count && job->ops[middle].inst->address != inst->address;)
-            middle++;
-        if (middle == job->op_count)
+        const TraceOp *op = first_op_among(job, addresses);
+        if (!op)
             return session_fail(session, "%s is in the code of another launch", name);
+        middle = op - job->ops;
     }
     *first = *name || session->next_listed == TRACE_NONE ? middle - MIN(middle, LISTED / 2) : session->next_listed;
     return true;
@@ -24,7 +24,8 @@ static bool choose_first_listed(Session *session, const char *name, uint32_t *fi
 
 static bool has_breakpoint(const Session *session, const Inst *inst) {
     for (size_t i = 0; i < session->breakpoint_count; i++)
-        if (session->triggers[i].kind == TRIGGER_ADDRESS && session->triggers[i].address == inst->address)
+        if (session->triggers[i].kind == TRIGGER_ADDRESS &&
+            g_hash_table_contains(session->triggers[i].addresses, &inst->address))
             return true;
     return false;
 }
@@ -38,6 +39,7 @@ bool do_list(Session *session, const Request *request) {
     if (first + 1 >= job->op_count)
         return session_fail(session, "the listing has ended");
     session->next_listed = MIN(first + LISTED, job->op_count);
+    g_autofree char *last_source = NULL;
     for (uint32_t op = first; op < session->next_listed; op++) {
         const Inst *inst = job->ops[op].inst;
         const char *label = program_label_at(program, inst->address);
@@ -49,6 +51,12 @@ bool do_list(Session *session, const Request *request) {
             print_line(session, INK_FAINT, "%13s%s:", "", label);
         g_autofree char *gutter = line ? g_strdup_printf("%u", line) : g_strdup_printf("0x%" PRIx64, inst->address);
         g_autofree char *words = inst_words(session, inst);
+        g_autofree char *source = inst_source(session, inst);
+        if (source && g_strcmp0(source, last_source) != 0) {
+            print_line(session, INK_FAINT, "%15s; %s", "", source);
+            g_free(last_source);
+            last_source = g_steal_pointer(&source);
+        }
         print_line(session, is_shown ? INK_BOLD : INK_PLAIN, "%c%2s%7s |   %s",
                    has_breakpoint(session, inst) ? '*' : ' ', is_shown ? "=>" : "", gutter, words);
     }

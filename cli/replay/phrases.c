@@ -35,12 +35,21 @@ char *inst_words(const Session *session, const Inst *inst) {
     return line ? g_strstrip(line) : program_inst_text(program, inst);
 }
 
+char *inst_source(const Session *session, const Inst *inst) {
+    const LineRow *row = program_source_line(session->trace->program, inst->address);
+    g_autofree char *name = row ? g_path_get_basename(row->file) : NULL;
+    return name ? g_strdup_printf("%s:%u", name, row->line) : NULL;
+}
+
 char *inst_sentence(const Session *session, const Inst *inst) {
     g_autofree char *words = inst_words(session, inst);
     if (inst->size == 0)
         return g_steal_pointer(&words);
     GString *text = g_string_new(NULL);
     append_position(text, &(Place){inst->address, program_line(session->trace->program, inst->address)});
+    g_autofree char *source = inst_source(session, inst);
+    if (source)
+        g_string_append_printf(text, " (%s)", source);
     g_string_append_printf(text, ": %s", words);
     return g_string_free(text, FALSE);
 }

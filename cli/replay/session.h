@@ -64,8 +64,13 @@ void session_show(Session *session);
 Action do_break, do_watch, do_delete, info_breakpoints;
 void print_trigger(const Session *session, size_t index, bool backwards);
 
-/* The instruction at a line, label or address. NULL on failure. */
-const Inst *inst_named(Session *session, const char *name);
+/* code_places.c */
+
+/* Where the run's code enters a line or has a label or address; for "", the instruction shown. It is a set as
+ * Trigger.addresses is, and not empty. The caller frees it. NULL on failure. */
+GHashTable *addresses_named(Session *session, const char *name);
+
+const TraceOp *first_op_among(const TraceJob *job, GHashTable *addresses); /* NULL if there is none */
 
 /* values.c */
 Action do_print, do_examine, info_registers;
@@ -117,7 +122,10 @@ void print_line(const Session *session, Ink ink, const char *format, ...) G_GNUC
 /* As it was written, where that spells it out. The caller frees it. */
 char *inst_words(const Session *session, const Inst *inst);
 
-/* "line 12: v_mov_b32 v2, 0", or "0x1a40: ..." in a binary. The caller frees it. */
+/* "kernel.cl:12", or NULL without debug information. The caller frees it. */
+char *inst_source(const Session *session, const Inst *inst);
+
+/* "line 12: v_mov_b32 v2, 0", or "0x1a40 (kernel.cl:12): ..." in a binary. The caller frees it. */
 char *inst_sentence(const Session *session, const Inst *inst);
 
 static inline const TraceWave *session_wave(const Session *session) {

@@ -95,19 +95,19 @@ static bool read_pointer(Session *session, const char *text, const Location *reg
     return true;
 }
 
-static bool parse_term(Session *session, char *text, uint64_t *address) {
+static bool parse_term(Session *session, const char *text, uint64_t *address) {
     Location registers = {.wave = session->shown.wave};
-    const Buffer *buffer = buffer_named(session, text);
+    g_autofree char *stem = g_strdup(text);
     uint64_t index = 0;
-    if (!buffer && number_parse(text, address))
-        return true;
+    const Buffer *buffer = buffer_named(session, text);
+    if (!buffer && take_index(stem, &index))
+        buffer = buffer_named(session, stem);
     if (!buffer && parse_registers(text, &registers))
         return read_pointer(session, text, &registers, address);
-    g_autofree char *whole = g_strdup(text);
-    if (!buffer && !(take_index(text, &index) && (buffer = buffer_named(session, text))))
-        return session_fail(session, "'%s' is no register, buffer or address", whole);
+    if (!buffer)
+        return number_parse(text, address) || session_fail(session, "'%s' is no register, buffer or address", text);
     if (index && index >= buffer->count)
-        return session_fail(session, "%s: %s has %" PRIu64 " elements", whole, text, buffer->count);
+        return session_fail(session, "%s: %s has %" PRIu64 " elements", text, stem, buffer->count);
     *address = buffer->region->address + index * buffer->type->bits / 8;
     return true;
 }

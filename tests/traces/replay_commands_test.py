@@ -2,11 +2,12 @@
 
 import os
 import pty
+import re
 import select
 import subprocess
 import unittest
 
-from cli import GCNSIM, TIMEOUT_SECONDS, CliTest, gcnsim
+from cli import GCNSIM, TIMEOUT_SECONDS, CliTest, call, gcnsim
 
 KERNEL = """\
     v_lshlrev_b32 v1, 2, v0
@@ -85,7 +86,8 @@ ANSWERS = [
     (["info waves"], r"\* +0  workgroup \(0,0,0\), wave 0, unit 0, SIMD 0: .*\n +1  workgroup .*"),
     (["si", "i r"], r"(?s)s9 = 0\nv0 = 0, 1, 2, 3 \.\.\. 63\n.*exec = 0xffffffffffffffff"),
     (["b 9", "c", "info pending"], r"ds_write_b32 v1, v0\n  issued at .*`s_waitcnt lgkmcnt\(0\)` waits for it\nNo .*"),
-    ([FAULT, "i p"], r"(?s)line 18.*vmcnt\(3\).*1 wait state before a VALU overwrites the data \[store-data-valu\]"),
+    ([FAULT, "i p"],
+     r"(?s)line 18.*vmcnt\(3\).*v\[2:5\]: 1 wait state before a VALU overwrites the data \[store-data-valu\].*"),
     (["si 2", "list"], r"(?s) again:\n => +4 \|   v_add_u32 v2, s8, v2\n.*12 \|   v_rcp_f32 v4, v3"),
     (["list", "list"], r"23 \|   s_endpgm"),
     (["help why"], r"why REG\|ADDRESS +Name the instruction .*"),
@@ -103,16 +105,118 @@ ERRORS = [
 ]
 
 
-class Commands(CliTest):
+# The target, the code before the stop, and a rule with what `info pending` says of it, if anything.
+DEBTS = [
+    ("gfx942", "v_cmp_eq_u32 vcc, v0, v0", "valu-div-fmas", ["vcc: 4"]),
+    ("gfx942", "v_cmp_eq_u32 s[8:9], v0, v0", "valu-div-fmas", []),
+    ("gfx942", "v_cmp_eq_u32 s[8:9], v0, v0", "vcc-alias-valu", []),
+    ("gfx942", "v_cmp_eq_u32 s[8:9], v0, v0\ns_nop 0", "valu-sgpr-valu", ["s[8:9]: 1"]),
+    ("gfx942", "v_cmp_eq_u32 vcc, v0, v0", "valu-vccz-execz", ["5"]),
+    ("gfx942", "s_mov_b32 m0, 0", "m0-lds-dma", ["1"]),
+    ("gfx942", "buffer_store_dwordx4 v[0:3], off, s[0:3], 0", "store-data-valu", ["v[0:3]: 2"]),
+    ("gfx942", "buffer_store_dwordx4 v[0:3], off, s[0:3], s4", "store-data-valu", []),
+    ("gfx942", "v_mfma_f32_32x32x8_f16 a[0:15], v[0:1], v[0:1], a[0:15]", "mfma-load-write", ["a[0:15]: 11"]),
+    ("gfx942", "v_mfma_f32_32x32x8_f16 a[0:15], v[0:1], v[0:1], a[16:31]", "mfma-load-write",
+     ["a[0:15]: 11", "a[16:31]: 7"]),
+    ("gfx906", "s_icache_inv\ns_nop 7\ns_nop 7", "icache-inv", ["14"]),
+    ("gfx906:xnack+", "global_load_dword v2, v[0:1], off", "clause-store", ["1"]),
+    ("gfx906:xnack-", "global_load_dword v2, v[0:1], off", "clause-store", []),
+]
+
+HEADER = """\
+static inline int squared(int x) {
+    return x * x + 3;
+}
+"""
+SOURCE = """\
+#include "header.h"
+kernel void one(global int *a) { a[0] = squared(a[1]); }
+kernel void two(global int *a) {
+    a[2] = squared(a[3]);
+}
+"""
+
+TWO_PATHS = """\
+; mcpu: gfx906
+.file 1 "paths.cl"
+s_mov_b32 s0, 1
+again:
+.loc 1 4
+s_cmp_eq_u32 s0, 0
+s_cbranch_scc1 second_time
+.loc 1 5
+v_mov_b32 v1, 1
+.loc 1 6
+v_mov_b32 v2, 1
+.loc 1 5
+v_mov_b32 v3, 1
+second_time:
+v_mov_b32 v4, 1
+.loc 1 7
+s_sub_u32 s0, s0, 1
+s_cbranch_scc0 again
+s_endpgm
+"""
+
+
+class ReplayTest(CliTest):
     def setUp(self):
         super().setUp()
         self.trace = self.folder / "run.trace"
-        program = self.write("kernel.s", KERNEL)
-        self.assert_status(gcnsim("run", self.write("launch.json", LAUNCH), "--trace", self.trace), 1)
-        program.unlink()
 
     def batch(self, commands):
         return gcnsim("replay", self.trace, "--batch", *[word for command in commands for word in ("-ex", command)])
+
+
+class OtherPrograms(ReplayTest):
+    def test_what_is_owed_does_not_depend_on_the_code_that_follows(self):
+        for mcpu, code, rule, owed in DEBTS:
+            with self.subTest(code, rule=rule):
+                gcnsim("run", self.write("owes.s", code + "\ns_endpgm\n"), "--mcpu", mcpu, "--trace", self.trace)
+                done = self.batch(["stepi 9", "info pending"])
+                self.assert_status(done, 0)
+                self.assertEqual(re.findall(rf"  (.*) wait states? before .* \[{rule}\]", done.out), owed)
+
+    def record_two_kernels(self, *flags):
+        self.write("header.h", HEADER)
+        self.assert_status(call(["clang-22", "-target", "amdgcn-amd-amdhsa", "-mcpu=gfx906:xnack-", "-nogpulib", "-O2",
+                                 *flags, self.write("two.cl", SOURCE), "-o", self.folder / "two.hsaco"]), 0)
+        launches = [{"kernel": name, "grid": 1, "workgroup": 1, "args": [{"buffer": "a"}]} for name in ("one", "two")]
+        launch = {"program": "two.hsaco", "launches": launches,
+                  "buffers": {"a": {"type": "i32", "init": {"values": [0, 2, 0, 5]}}}}
+        self.assert_status(gcnsim("run", self.write("two.json", launch), "--trace", self.trace), 0)
+
+    def stops(self, place):
+        out = self.batch([f"break {place}", *["continue"] * 4]).out
+        return re.findall(r"Breakpoint 1\ncycle \d+, wave (\d).*before .* \((.*:\d+)\): ", out)
+
+    def test_a_source_line_is_found_in_its_own_file_and_in_every_copy(self):
+        self.record_two_kernels("-g")
+        for place, stops in (("header.h:2", [("0", "header.h:2"), ("1", "header.h:2")]), ("4", [("1", "two.cl:4")]),
+                             ("two.cl:4", [("1", "two.cl:4")])):
+            self.assertEqual(self.stops(place), stops, place)
+        self.assertRegex(self.batch(["break 2"]).out, r"Breakpoint 1 at 0x\w+ \(two.cl:2\)")
+        self.assertIn("; header.h:2\n", self.batch(["wave 1", "list header.h:2"]).out)
+        self.assertIn("no code from der.h", self.batch(["break der.h:2"]).err)
+
+    def test_each_path_into_a_line_stops_once(self):
+        self.assert_status(gcnsim("run", self.write("paths.s", TWO_PATHS), "--trace", self.trace), 0)
+        out = self.batch(["break paths.cl:5", *["continue"] * 4]).out
+        self.assertEqual(re.findall(r"Breakpoint 1\n.*v_mov_b32 (v\d)", out), ["v1", "v4", "v4"])
+
+    def test_a_buffer_that_is_named_like_a_register_file(self):
+        self.record_two_kernels()
+        out = self.batch(["goto 100000", "print a[2]", "x a[0]", "why a[2]"]).out
+        self.assertRegex(out, r"a\[2\] = 28\na\[0\] = 7\na\[2\] was last written .* wave 1.*global_store_dword")
+        self.assertIn("build it with -g", self.batch(["break 2"]).err)
+
+
+class Commands(ReplayTest):
+    def setUp(self):
+        super().setUp()
+        program = self.write("kernel.s", KERNEL)
+        self.assert_status(gcnsim("run", self.write("launch.json", LAUNCH), "--trace", self.trace), 1)
+        program.unlink()
 
     def test_answers(self):
         for commands, ending in ANSWERS:

@@ -69,7 +69,7 @@ static bool may_write(const Hunt *hunt, const Inst *inst, const Location *locati
 
 static bool may_fire(const Hunt *hunt, const Trigger *trigger, const Inst *inst, bool indexes) {
     if (trigger->kind == TRIGGER_ADDRESS)
-        return inst->address == trigger->address;
+        return g_hash_table_contains(trigger->addresses, &inst->address);
     return trigger->kind == TRIGGER_NAN ? inst_can_make_nan(inst) : may_write(hunt, inst, &trigger->location, indexes);
 }
 

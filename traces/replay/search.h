@@ -5,7 +5,7 @@
 #include "traces/replay/survey.h"
 
 typedef enum TriggerKind {
-    TRIGGER_ADDRESS, /* the instruction is at `address` in the program */
+    TRIGGER_ADDRESS, /* the instruction is at one of `addresses` in the program */
     TRIGGER_NAN,     /* it makes a NaN out of sources that have none */
     TRIGGER_CHANGE,  /* it changes `location` */
     TRIGGER_WRITE,   /* it writes `location`, if only with the value that was there */
@@ -13,7 +13,7 @@ typedef enum TriggerKind {
 
 typedef struct Trigger {
     TriggerKind kind;
-    uint64_t address;
+    GHashTable *addresses; /* a set with keys for g_int64_hash */
     Location location;
 
     /* What happened at the hit, if this is one of its triggers. */
