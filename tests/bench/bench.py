@@ -13,6 +13,7 @@ from pathlib import Path
 from statistics import geometric_mean
 from typing import Callable, Iterator, Sequence
 
+from awkward import awkward_launches
 from measure import Cost, best_in_turns, call_cost, command_cost, run_once
 
 ROOT = Path(__file__).resolve().parents[2]
@@ -124,11 +125,11 @@ def engine_rows(inputs: Inputs) -> Iterator[Row]:
            times(geometric_mean(slowdowns) if slowdowns else None), times(geometric_mean(gains)), ""]
 
 
-def recording_rows(inputs: Inputs) -> Iterator[Row]:
+def recording_rows(inputs: Inputs, launches: list[Path]) -> Iterator[Row]:
     trace = inputs.folder / "recorded.trace"
     yield ["Workload", "CPU time, one thread", "Wall time, two threads", "One workgroup, two threads", "Trace MB"]
     ratios = []
-    for launch in inputs.workloads("large", inputs.only):
+    for launch in launches:
         def cost(threads: int, *more: object) -> Cost:
             trace.unlink(missing_ok=True)
             return run_once([str(word) for word in (GCNSIM, "run", launch, "--threads", threads, *more)], False)
@@ -203,7 +204,12 @@ def library_rows(inputs: Inputs) -> Iterator[Row]:
 
 
 TABLES: dict[str, Callable[[Inputs], Iterator[Row]]] = {
-    "engine": engine_rows, "recording": recording_rows, "commands": command_rows, "library": library_rows}
+    "engine": engine_rows,
+    "recording": lambda inputs: recording_rows(inputs, inputs.workloads("large", inputs.only)),
+    "awkward": lambda inputs: recording_rows(inputs, awkward_launches(inputs.folder / "awkward", inputs.mcpu)),
+    "commands": command_rows,
+    "library": library_rows,
+}
 
 
 def main() -> None:

@@ -193,6 +193,19 @@ class Recording(TraceTest):
         damaged[size // 2] ^= 1
         self.assert_refused(replay(self.write("bad.trace", bytes(damaged))), "damaged in its buffers")
 
+    def test_a_file_that_is_stored_beside_a_run_which_overwrites_it_and_begins_again(self):
+        content = random.Random(1).randbytes(24 << 20)
+        last = len(content) // 4 - 1
+        program = as_kernel(f"v_mov_b32 v0, {4 * last}\nv_mov_b32 v1, s2\nglobal_store_dword v0, v1, s[0:1]")
+        for more in ({}, {"save": "out.bin"}):  # the first is mapped, and the second copied
+            buffers = {"out": {"type": "u32", "init": {"file": self.write("in.bin", content).name}, **more}}
+            launch = self.launch(program, 40, buffers=buffers)
+            self.assert_status(gcnsim("run", launch, "--trace", self.trace, "--threads", 2), 0)
+            out = self.answers(f"print out[{last}]", "continue", f"print out[{last}]")
+            self.assertIn("): 40 waves,", out)
+            self.assertIn(f"out[{last}] = {int.from_bytes(content[-4:], 'little')}\n", out)
+            self.assertIn(f"out[{last}] = 39\n", out)
+
     def test_chosen_workgroups_have_their_own_first_findings(self):
         launch = self.launch("global_load_dword v1, v0, s[0:1]\nv_mov_b32 v2, v1\ns_endpgm\n", [50, 4, 1])
         self.assert_status(gcnsim("run", launch, "--trace", self.trace, "--trace-workgroups", "(31, 3), 190-191"), 1)
@@ -338,6 +351,9 @@ class StoredTraces(TraceTest):
         whole = (FILES / "version_1.hasty.trace").read_bytes()
         for size in (3, 15, 16, 20, 48, 200, len(whole) // 2, len(whole) - 60, len(whole) - 1):
             self.assert_refused(replay(self.write("cut.trace", whole[:size])), "cut.trace", f"cut short after {size}")
+
+    def test_a_trace_that_was_compressed_for_sending(self):
+        self.assert_refused(replay(self.write("run.trace.zst", b"\x28\xb5\x2f\xfd" + bytes(40))), "`zstd -d`")
 
     def test_a_damaged_trace(self):
         whole = (FILES / "version_1.hasty.trace").read_bytes()

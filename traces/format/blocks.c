@@ -158,6 +158,8 @@ static bool cut_short(Diag *diag, const char *path, size_t size) {
 }
 
 static bool read_file_header(const char *path, const uint8_t *bytes, size_t size, FileHeader *header, Diag *diag) {
+    if (size >= sizeof(uint32_t) && memcmp(bytes, &(uint32_t){ZSTD_MAGICNUMBER}, sizeof(uint32_t)) == 0)
+        return diag_fail(diag, (Span){path}, "this file is compressed; `zstd -d` gives the trace back");
     if (size == 0 || memcmp(bytes, signature, MIN(size, sizeof signature)) != 0)
         return diag_fail(diag, (Span){path}, "not a gcnsim trace; make one with `gcnsim run FILE --trace OUT`");
     if (size < sizeof *header)
