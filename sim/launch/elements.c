@@ -102,8 +102,8 @@ uint64_t element_from_double(const ElementType *type, double value, Rounding rou
         return small_float_encode(type->format, f64_round_to_odd(value), (Narrowing){rounding});
     if (type->class == ELEMENT_F32) {
         const float near = (float)value;
-        const bool wrong_side = rounding == ROUND_UP ? near < value : rounding == ROUND_DOWN && near > value;
-        return f32_to_bits(wrong_side ? nextafterf(near, rounding == ROUND_UP ? INFINITY : -INFINITY) : near);
+        const int step = (rounding == ROUND_UP && near < value) - (rounding == ROUND_DOWN && near > value);
+        return f32_to_bits(near) + (signbit(near) ? -step : step); /* nextafterf, with no branch to mispredict */
     }
     uint64_t bits;
     memcpy(&bits, &value, sizeof bits);

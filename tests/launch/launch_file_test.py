@@ -1,6 +1,7 @@
 """Launch files and `gcnsim init`, from outside."""
 
 import json
+import random
 import unittest
 
 import numpy
@@ -135,6 +136,16 @@ class LaunchFiles(CliTest):
         self.assertTrue(numpy.array_equal(a, b) and not numpy.array_equal(a, c))
         self.assertTrue(-1 <= a.min() < -0.99 and 0.99 < a.max() < 1)
         self.assertEqual(set(dice.tolist()), set(range(-3, 3)))
+
+    def test_random_floats_are_the_mersenne_twisters_rounded_down(self):
+        seed, count = (1 << 32) + 5, 2000
+        for end in (1, 2**-146):
+            init = {"random": seed, "range": [-end, end]}
+            self.assert_status(self.run_buffers(a={"type": "f32", "count": count, "init": init, "save": "a.npy"}), 0)
+            twister = random.Random(seed)
+            shares = numpy.array([twister.getrandbits(64) for _ in range(count)], float) / 2.0**64
+            exact, got = -end * (1 - shares) + end * shares, numpy.load(self.folder / "a.npy")
+            self.assertTrue(numpy.all((got <= exact) & (exact < numpy.nextafter(got, numpy.float32("inf")))))
 
     def test_expectations(self):
         cases = [
