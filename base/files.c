@@ -205,3 +205,20 @@ bool file_require_other(const char *output, const char *input, Diag *diag) {
                          written.st_dev == given.st_dev && written.st_ino == given.st_ino;
     return !is_same || diag_fail(diag, (Span){output}, "this is the input, which writing would destroy");
 }
+
+static bool file_starts_with(const char *path, const char *signature) {
+    Diag unused;
+    g_autoptr(GBytes) bytes = file_read(path, &unused);
+    const size_t length = strlen(signature);
+    return bytes && g_bytes_get_size(bytes) >= length && memcmp(g_bytes_get_data(bytes, NULL), signature, length) == 0;
+}
+
+bool file_may_replace(const char *path, const OutputKind *kind, Diag *diag) {
+    if (strcmp(path, "-") == 0 || !file_size(path))
+        return true;
+    g_autofree char *target = realpath(path, NULL);
+    return (kind->suffix && g_str_has_suffix(target ?: path, kind->suffix)) ||
+           file_starts_with(path, kind->signature) ||
+           diag_fail(diag, (Span){path}, "this is not %s, and would be lost; remove it or choose another name",
+                     kind->name);
+}

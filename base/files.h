@@ -30,3 +30,14 @@ void output_abandon(OutputFile *file); /* NULL is allowed */
 
 /* Fails if writing to `output` would replace `input`, under whatever name. */
 bool file_require_other(const char *output, const char *input, Diag *diag);
+
+/* A kind of file that gcnsim makes. */
+typedef struct OutputKind {
+    const char *name;      /* "a trace" */
+    const char *signature; /* what each starts with */
+    const char *suffix;    /* NULL if inputs have it too */
+} OutputKind;
+
+/* Fails if `path` holds something that is not of this kind, by either its start or its suffix. A forgotten or mistyped
+ * name, as in `check --trace *.s`, must not cost the user a kernel. */
+bool file_may_replace(const char *path, const OutputKind *kind, Diag *diag);

@@ -6,6 +6,8 @@
 #include "cli/terminal.h"
 #include "viz/present.h"
 
+static const OutputKind picture_kind = {"a picture", "\x89PNG", ".png"};
+
 static bool check_options(const Options *options, Diag *diag) {
     const int most = options->text ? PRESENT_MOST_CHARACTERS : PRESENT_MOST_PIXELS;
     const int least = options->text ? PRESENT_LEAST_CHARACTERS : PRESENT_LEAST_PIXELS;
@@ -15,7 +17,8 @@ static bool check_options(const Options *options, Diag *diag) {
         if (options->size[i] && (options->size[i] < least || options->size[i] > most))
             return diag_fail(diag, (Span){0}, "--size counts %s here, from %d to %d each way",
                              options->text ? "characters" : "pixels", least, most);
-    return !options->png || file_require_other(options->png, options->files[0], diag);
+    return !options->png || (file_require_other(options->png, options->files[0], diag) &&
+                             file_may_replace(options->png, &picture_kind, diag));
 }
 
 static void print_timeline(Presentation presentation) {

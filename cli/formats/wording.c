@@ -81,13 +81,6 @@ static void remark_on_doubt(GString *text, const Finding *finding) {
         g_string_append_printf(text, "only a warning: %s", doubt_reasons[finding->doubt]);
 }
 
-void append_fix(GString *text, const Finding *finding) {
-    g_autofree char *fix = g_strstrip(g_strdup(finding->fix));
-    g_auto(GStrv) lines = g_strsplit(fix, "\n", -1);
-    g_autofree char *quoted = g_strjoinv("`, `", lines);
-    g_string_append_printf(text, finding->kind == KIND_NEEDLESS ? "`%s` is enough" : "insert `%s`", quoted);
-}
-
 static void remark_on_fix(GString *text, const Finding *finding) {
     if (!finding->fix || !*finding->fix)
         return;

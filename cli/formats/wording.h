@@ -16,9 +16,6 @@ const Place *finding_step(const Finding *finding, size_t index);
 /* All that there is to say beside the message and the instructions, a line each. */
 char **finding_remarks(const Finding *finding);
 
-/* "insert `s_nop 0`", or "`s_nop 0` is enough". The finding must have a fix. */
-void append_fix(GString *text, const Finding *finding);
-
 char *buffer_sentence(const BufferResult *buffer);
 char *skipped_sentence(const Skipped *skipped);
 

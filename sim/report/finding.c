@@ -80,3 +80,10 @@ void finding_clear(Finding *finding) {
     g_free(finding->advice);
     *finding = (Finding){0};
 }
+
+void append_fix(GString *text, const Finding *finding) {
+    g_autofree char *fix = g_strstrip(g_strdup(finding->fix));
+    g_auto(GStrv) lines = g_strsplit(fix, "\n", -1);
+    g_autofree char *quoted = g_strjoinv("`, `", lines);
+    g_string_append_printf(text, finding->kind == KIND_NEEDLESS ? "`%s` is enough" : "insert `%s`", quoted);
+}

@@ -80,6 +80,9 @@ Finding finding_between(const Program *program, FindingKind kind, const char *ru
                         const Inst *consumer);
 void finding_clear(Finding *finding);
 
+/* "insert `s_nop 0`", or "`s_nop 0` is enough". The finding must have a fix. */
+void append_fix(GString *text, const Finding *finding);
+
 typedef ARRAY(Finding) FindingList;
 
 typedef struct BufferResult {

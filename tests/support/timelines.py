@@ -20,6 +20,20 @@ class TraceTest(CliTest):
         self.assertLess(gcnsim("run", program, "--trace", trace, *options).status, 2)
         return trace
 
+    def assert_spares_inputs(self, *command: object) -> None:
+        """The command ends in the option that names its output, and must still write over its own."""
+        for name, source in [("kernel.json", "waves.json"), ("kernel.s", "waits.s"), ("kernel", "waits.s")]:
+            text = (FILES / source).read_text()
+            path, link = self.write(name, text), self.folder / f"{name}.png"
+            link.symlink_to(path)
+            for output in (path, link):
+                self.assert_refused(gcnsim(*command, output), "would be lost")
+            self.assertEqual(path.read_text(), text)
+        own = self.write("own.json", "")
+        for _ in range(2):
+            self.assert_status(gcnsim(*command, own), 0)
+            self.assertGreater(own.stat().st_size, 0)
+
 
 def unfilter(kinds: NDArray[np.uint8], rows: NDArray[np.uint8]) -> NDArray[np.int32]:
     """A pixel depends on those to its left and above, so each diagonal is worked out at once."""

@@ -66,6 +66,12 @@ class Export(TraceTest):
         self.assertIn(("3 wait states missing", "v_readfirstlane_b32 s4, v0", "global_load_dword v6, v0, s[4:5]"),
                       self.flows())
 
+    def test_a_fix_is_code_or_advice(self):
+        for program, fix in [("store-data.bad.s", "^insert `s_nop 0` before it$"), ("kill.bad.json", "^keep a mask")]:
+            self.export(SOURCE / "configs/examples" / program)
+            (finding,) = self.events("i")
+            self.assertRegex(finding["args"]["fix"], fix)
+
     def test_what_emits_no_code_takes_no_flow(self):
         self.export(SOURCE / "tests/traces/files/countdown.mir")
         (consumer,) = [end for name, _, end in self.flows() if name == "1 wait state missing"]
@@ -93,11 +99,17 @@ class Export(TraceTest):
         self.assertTrue(self.document["metadata"]["program"].endswith(name.replace("\udcff", "�")))
 
     def test_a_failure_loses_nothing(self):
-        trace, earlier = self.record(FILES / "waves.json"), self.write("out.json", "earlier")
-        self.assert_refused(call(["prlimit", "--fsize=4096", GCNSIM, "export", trace, "-o", earlier]), "out.json")
+        self.export(FILES / "waits.s")
+        trace, earlier = self.record(FILES / "waves.json"), self.folder / "out.json"
+        self.assert_refused(call(["prlimit", "--fsize=4096", GCNSIM, "export", trace, "-o", earlier]),
+                            "out.json", "cannot write")
         self.assert_refused(gcnsim("export", trace, "-o", trace), "this is the input")
         self.assert_refused(gcnsim("export", trace), "-o FILE")
-        self.assertEqual((earlier.read_text(), sorted(self.folder.iterdir())), ("earlier", [earlier, trace]))
+        self.assertEqual((json.loads(earlier.read_text()), sorted(self.folder.iterdir())),
+                         (self.document, [earlier, trace]))
+
+    def test_only_an_export_is_written_over(self):
+        self.assert_spares_inputs("export", self.record(FILES / "waits.s"), "-o")
 
 
 if __name__ == "__main__":

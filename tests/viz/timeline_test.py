@@ -168,6 +168,11 @@ class Picture(TraceTest):
         self.assertFalse((picture[:-30] == HAZARD).any())
         self.assertGreater((picture[:-30] == LDS).sum(), 500)
 
+    def test_only_a_picture_is_written_over(self):
+        trace = self.record(FILES / "waits.s")
+        self.assert_spares_inputs("view", trace, "--png")
+        self.assert_status(gcnsim("view", trace, "--png", self.write("damaged.png", "cut")), 0)
+
     def test_failures_are_named(self):
         trace = self.record(FILES / "waits.s")
         self.assert_refused(gcnsim("view", trace, "--png", self.folder / "absent/a.png"), "absent/a.png")

@@ -15,6 +15,9 @@ enum {
     FLUSH_BYTES = 1 << 16,
 };
 
+static const OutputKind export_kind = {"an earlier export",
+                                       "{\"metadata\":{\"time\":\"a microsecond stands for a cycle\""};
+
 typedef struct Exporter {
     const Trace *trace;
     const Excerpt *excerpt;
@@ -253,15 +256,15 @@ static char *finding_members(const Finding *finding) {
 
 static void write_instant(Exporter *exporter, const PlacedFinding *placed) {
     const Finding *finding = placed->finding;
-    g_autofree char *members = finding_members(finding);
+    g_autofree char *members = finding_members(finding), *remedy = finding_remedy(finding);
     GString *out = begin_event(exporter, 'i', placed->consumer.wave, placed->consumer.cycle);
     json_put(out, members);
     json_put_string(out, ",\"s\":\"t\",\"args\":{\"rule\":", finding->rule);
     json_put_string(out, ",\"severity\":", severity_names[finding->severity]);
     json_put_string(out, ",\"message\":", finding->message);
     json_put_number(out, ",\"count\":", finding->first.count);
-    if (finding->fix)
-        json_put_string(out, ",\"fix\":", finding->fix);
+    if (remedy)
+        json_put_string(out, ",\"fix\":", remedy);
     json_put(out, "}}");
 }
 
@@ -279,8 +282,8 @@ static void write_findings(Exporter *exporter) {
 }
 
 static void write_preamble(GString *out, const Trace *trace) {
-    json_put_string(out,
-                    "{\"metadata\":{\"time\":\"a microsecond stands for a cycle\",\"program\":", trace->program->file);
+    json_put(out, export_kind.signature);
+    json_put_string(out, ",\"program\":", trace->program->file);
     json_put_string(out, ",\"mcpu\":", target_name(&trace->program->target));
     json_put_string(out, ",\"machine\":", trace->machine);
     json_put_number(out, ",\"clock_mhz\":", trace->clock_mhz);
@@ -289,7 +292,7 @@ static void write_preamble(GString *out, const Trace *trace) {
 }
 
 bool perfetto_export(const Trace *trace, const Excerpt *excerpt, const char *path, uint64_t *size, Diag *diag) {
-    OutputFile *file = output_open(path, diag);
+    OutputFile *file = file_may_replace(path, &export_kind, diag) ? output_open(path, diag) : NULL;
     if (!file)
         return false;
     g_autoptr(GString) pending = g_string_new(NULL), wave_members = g_string_new(NULL);

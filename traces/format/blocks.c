@@ -21,7 +21,7 @@ typedef struct BlockHeader {
     uint32_t crc;       /* goes on from the header before, so that no block can be lost or moved */
 } BlockHeader;
 
-static const char signature[8] = {'\x89', 'g', 'c', 'n', 's', 'i', 'm', '\n'};
+static const char signature[] = "\x89gcnsim\n";
 
 /* Against level 1, these take two thirds of the time on a schedule, and leave it an eighth larger. */
 enum { LEVEL = -1, SHORTEST_MATCH = 7 };
@@ -58,16 +58,10 @@ static void packer_destroy(void *data) {
     g_free(packer);
 }
 
-/* `check --trace *.s`, with the trace's name forgotten, must not cost the user a kernel. */
 bool trace_may_replace(const char *path, Diag *diag) {
-    static const char *const suffixes[] = {".s",    ".S",     ".asm", ".amdgcn", ".mir", ".ll",
-                                           ".json", ".hsaco", ".co",  ".o",      ".so"};
     if (strcmp(path, "-") == 0)
         return diag_fail(diag, (Span){0}, "--trace needs a file, since standard output has the report");
-    for (size_t i = 0; file_size(path) && i < G_N_ELEMENTS(suffixes); i++)
-        if (g_str_has_suffix(path, suffixes[i]))
-            return diag_fail(diag, (Span){path}, "this is not a trace, and --trace would write over it");
-    return true;
+    return file_may_replace(path, &(OutputKind){"a trace", signature, ".trace"}, diag);
 }
 
 BlockWriter *block_writer_open(const char *path, Diag *diag) {
@@ -75,7 +69,7 @@ BlockWriter *block_writer_open(const char *path, Diag *diag) {
     if (!file)
         return NULL;
     FileHeader header = {.version = TRACE_VERSION};
-    memcpy(header.signature, signature, sizeof signature);
+    memcpy(header.signature, signature, sizeof header.signature);
     header.crc = HEADER_CRC(0, &header);
     output_write(file, &header, sizeof header);
     BlockWriter *writer = g_new(BlockWriter, 1);
@@ -160,7 +154,7 @@ static bool cut_short(Diag *diag, const char *path, size_t size) {
 static bool read_file_header(const char *path, const uint8_t *bytes, size_t size, FileHeader *header, Diag *diag) {
     if (size >= sizeof(uint32_t) && memcmp(bytes, &(uint32_t){ZSTD_MAGICNUMBER}, sizeof(uint32_t)) == 0)
         return diag_fail(diag, (Span){path}, "this file is compressed; `zstd -d` gives the trace back");
-    if (size == 0 || memcmp(bytes, signature, MIN(size, sizeof signature)) != 0)
+    if (size == 0 || memcmp(bytes, signature, MIN(size, strlen(signature))) != 0)
         return diag_fail(diag, (Span){path}, "not a gcnsim trace; make one with `gcnsim run FILE --trace OUT`");
     if (size < sizeof *header)
         return cut_short(diag, path, size);

@@ -28,7 +28,7 @@ typedef struct BlockKey {
     uint64_t place;
 } BlockKey;
 
-/* Fails for a file that is there, and is named as a program or a launch file is. */
+/* Fails for standard output, and as file_may_replace does. */
 bool trace_may_replace(const char *path, Diag *diag);
 
 /* Threads may share one. */

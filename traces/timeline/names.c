@@ -36,3 +36,11 @@ char *finding_label(const Finding *finding) {
     }
     return g_string_free(label, FALSE);
 }
+
+char *finding_remedy(const Finding *finding) {
+    if (!finding->fix)
+        return g_strdup(finding->advice);
+    GString *text = g_string_new(NULL);
+    append_fix(text, finding);
+    return g_string_free(g_string_append(text, finding->kind == KIND_NEEDLESS ? "" : " before it"), FALSE);
+}

@@ -12,3 +12,6 @@ char *op_text(const Trace *trace, const TraceOp *op);
 /* What is missing, for a hazard's arrow: "2 wait states missing", "needs s_waitcnt vmcnt(0)", or else the rule and
  * lanes. */
 char *finding_label(const Finding *finding);
+
+/* What to do about it, said of its consumer; or NULL. */
+char *finding_remedy(const Finding *finding);

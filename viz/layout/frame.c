@@ -76,11 +76,9 @@ static char *finding_remark(const Finding *finding) {
         g_string_append(remark, ", the first of ");
         append_count(remark, finding->first.count, "time");
     }
-    if (finding->fix)
-        g_string_append_printf(remark, "; fix: insert `%s` before it", finding->fix);
-    else if (finding->advice)
-        g_string_append_printf(remark, "; fix: %s", finding->advice);
-    g_string_replace(remark, "\n", "`, `", 0);
+    g_autofree char *remedy = finding_remedy(finding);
+    if (remedy)
+        g_string_append_printf(remark, "; fix: %s", remedy);
     return g_string_free(remark, FALSE);
 }
 
