@@ -153,6 +153,20 @@ char *program_line_text(const Program *program, uint32_t line) {
     return g_strndup(start, strcspn(start, "\r\n"));
 }
 
+uint32_t program_next_pseudo(const Program *program, const Inst *inst, uint32_t line) {
+    enum { FARTHEST_LINE = 8 };
+    static const char *const comments[] = {"; kill:", "; implicit-def:", "; wave barrier", "; sched_", "; iglp_opt"};
+    const uint32_t first = program->kind == PROGRAM_ASSEMBLY ? program_line(program, inst[-1].address) : 0;
+    const uint32_t end = first ? MIN(program_line(program, inst->address), first + FARTHEST_LINE) : 0;
+    for (line = MAX(line, first) + 1; line < end; line++) {
+        g_autofree char *text = program_line_text(program, line);
+        for (size_t i = 0; text && i < G_N_ELEMENTS(comments); i++)
+            if (g_str_has_prefix(g_strchug(text), comments[i]))
+                return line;
+    }
+    return 0;
+}
+
 char *program_inst_text(const Program *program, const Inst *inst) {
     char *line = program->kind == PROGRAM_MIR ? program_line_text(program, program_line(program, inst->address)) : NULL;
     if (line)

@@ -145,6 +145,10 @@ bool program_line_is_plain(const Program *program, const Inst *inst);
 /* A line of the file given, without its ending. The caller frees it. NULL where there is none. */
 char *program_line_text(const Program *program, uint32_t line);
 
+/* In compiler output, a pseudo that emits no code leaves a comment, which is easily taken for a wait state. This gives
+ * the first such line after `line` that stands between `inst` and the instruction before it, `inst[-1]`; or 0. */
+uint32_t program_next_pseudo(const Program *program, const Inst *inst, uint32_t line);
+
 /* The instruction as reports show it: llvm-objdump's spelling, or its line for MIR. The caller frees it. */
 char *program_inst_text(const Program *program, const Inst *inst);
 

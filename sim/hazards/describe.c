@@ -169,19 +169,11 @@ void violation_describe(const Violation *violation, const Target *target, Findin
     finding->advice = g_strdup(rule->advice);
 }
 
-/* In compiler output, a pseudo that emits no code leaves a comment, which is easily taken for a wait state. */
 static void add_pseudos_before(Finding *finding, const Program *program, const Inst *inst) {
-    static const char *const comments[] = {"; kill:", "; implicit-def:", "; wave barrier", "; sched_", "; iglp_opt"};
-    if (program->kind != PROGRAM_ASSEMBLY || finding->kind != KIND_WAIT_STATE)
-        return;
-    const uint32_t first = program_line(program, inst[-1].address), end = program_line(program, inst->address);
-    for (uint32_t line = first + 1; first && line < MIN(end, first + LONGEST_FULL_PATH); line++) {
-        g_autofree char *written = program_line_text(program, line);
-        const char *text = written + strspn(written, " \t");
-        for (size_t i = 0; i < G_N_ELEMENTS(comments); i++)
-            if (g_str_has_prefix(text, comments[i]))
-                *ARRAY_PUSH(&finding->path) =
-                    (Place){inst->address, line, g_strdup(text), g_strdup(written), .note = g_strdup("no wait state")};
+    for (uint32_t line = 0; finding->kind == KIND_WAIT_STATE && (line = program_next_pseudo(program, inst, line));) {
+        char *written = program_line_text(program, line);
+        *ARRAY_PUSH(&finding->path) =
+            (Place){inst->address, line, g_strchug(g_strdup(written)), written, .note = g_strdup("no wait state")};
     }
 }
 

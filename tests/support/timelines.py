@@ -12,6 +12,7 @@ from cli import GCNSIM, SOURCE, CliTest, gcnsim
 FILES = SOURCE / "tests/viz/files"
 HAS_SDL = (GCNSIM.parent / "gcnsim-screen.so").exists()
 HAZARD, VALU, VMEM, LDS, HELP, LANE_ON = 0xff5257, 0x62c875, 0xf5b73e, 0xb98cff, 0x242b38, 0x5fd0c5
+VMCNT_TRACK = 0xb5882f
 
 
 class TraceTest(CliTest):

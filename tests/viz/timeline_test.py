@@ -9,8 +9,8 @@ import unittest
 
 import numpy as np
 
-from cli import GCNSIM, SOURCE, call, gcnsim
-from timelines import FILES, HAS_SDL, HAZARD, LDS, VALU, VMEM, TraceTest, read_png
+from cli import GCNSIM, SOURCE, call, gcnsim, gcnsim_json
+from timelines import FILES, HAS_SDL, HAZARD, LDS, VALU, VMCNT_TRACK, VMEM, TraceTest, read_png
 
 EXAMPLES = SOURCE / "configs/examples"
 
@@ -44,6 +44,7 @@ class Text(TraceTest):
         self.show(self.write("both.s", "; mcpu: gfx906\ns_load_dwordx2 s[0:1], s[0:1], 0\n"
                                        "v_mov_b32 v0, s0\ns_endpgm\n"))
         self.assertIn("error 2/2", self.text)
+        self.assertRegex(self.text, r"─► error\s+─► warning\n")
 
     def test_a_race_is_an_arrow_between_two_waves(self):
         self.write("race.s", "; mcpu: gfx906\nds_write_b32 v9, v0\ns_endpgm\n")
@@ -80,6 +81,28 @@ class Text(TraceTest):
         self.show(EXAMPLES / "kill.bad.json")
         self.assertEqual(re.findall(r"lanes (\d+) → (\d+)", self.text), [("64", "32"), ("32", "22"), ("22", "64")])
         self.assertRegex(self.plot("exp mrt0"), "└─+kill-revived: lanes 0-9─+►X")
+
+    def test_the_reviver_is_the_one_that_the_report_names(self):
+        """Before it, another instruction turns on lanes that were never killed."""
+        text = (EXAMPLES / "kill.bad.s").read_text()
+        self.write("kill.bad.s", text.replace(".Ljoin:\n", ".Ljoin:\ns_mov_b32 exec_hi, -1\n"))
+        launch = shutil.copy(EXAMPLES / "kill.bad.json", self.folder)
+        self.show(launch)
+        (reviver,) = gcnsim_json("run", launch).findings[0]["path"]
+        self.assertEqual(self.text.count(reviver["note"]), 1)
+        self.assertRegex(self.plot(reviver["text"]), f"S {reviver['note']}: lanes 54 → 64$")
+        self.assertRegex(self.plot("v_cmpx"), "V kills them: lanes 32 → 22$")
+
+    def test_a_pseudo_that_left_only_a_comment_is_in_the_rows_and_the_listing(self):
+        self.show(EXAMPLES / "store-data.bad.s", "--size", 160)
+        self.assertRegex(self.text,
+                         r"G global_store.*\n    ; kill: def \$vgpr2 +│ +no code, so no wait state.*\n► V v_mov")
+        self.assertRegex(self.text, r"4   global_store.*\n.* 5   ; kill: def \$vgpr2\n.* 6 ► v_mov")
+
+    def test_the_overview_lies_over_the_same_cycles_as_the_whole_run(self):
+        self.show(FILES / "hazards.s", "--overview")
+        marks = [[found.start() for found in re.finditer("!", self.line(row))] for row in ("^whole run", "SIMD 0")]
+        self.assertEqual((len(marks[0]), marks[0]), (2, marks[1]))
 
     def test_waves_are_grouped_and_can_be_chosen(self):
         self.show(FILES / "waves.json", "--overview", "--waves", "0-1,4,8")
@@ -162,11 +185,17 @@ class Picture(TraceTest):
         row = details[(details == HAZARD).any(axis=1).argmax()]
         self.assertEqual(np.count_nonzero((row[1:] == HAZARD) & (row[:-1] != HAZARD)), 10)
 
-    def test_a_clean_run_has_red_only_in_the_legend(self):
+    def test_a_clean_run_has_no_red(self):
         picture = self.draw(FILES / "waits.s")
         self.assertLess(len(picture), 960)
-        self.assertFalse((picture[:-30] == HAZARD).any())
+        self.assertFalse((picture == HAZARD).any())
         self.assertGreater((picture[:-30] == LDS).sum(), 500)
+
+    def test_a_counter_of_one_is_plain_beside_a_high_peak(self):
+        load = "global_load_dword v2, v[0:1], off\n"
+        program = self.write("loads.s", f"; mcpu: gfx906\n{load}s_waitcnt vmcnt(0)\n{12 * load}s_endpgm\n")
+        picture = self.draw(program, "--cycles", "8-60")
+        self.assertIn(np.median((picture[:, 600:1000] == VMCNT_TRACK).sum(axis=0)), range(8, 12))
 
     def test_only_a_picture_is_written_over(self):
         trace = self.record(FILES / "waits.s")

@@ -3,6 +3,7 @@
 #include "tests/support/suite.h"
 #include "viz/canvas/characters.h"
 #include "viz/layout/layout.h"
+#include "viz/layout/palette.h"
 #include "viz/view/controls.h"
 
 enum { COLUMN = 8, ROW = 18, WIDTH = 1600, HEIGHT = 900 };
@@ -78,7 +79,7 @@ static void click(View *view, Point at) {
 
 static bool selection_is_in_sight(const View *view) {
     const int x = view_x(view, view_issue(view, view->selected).cycle) - view->panes.plot_x;
-    const int64_t row = (int64_t)view->selected - view->first_issue, wave = view_selected_row(view) - view->first_wave;
+    const int64_t row = (int64_t)view->selected - view->first_row, wave = view_selected_row(view) - view->first_wave;
     return x >= 0 && x < view->panes.plot_width && row >= 0 && row < view->panes.issue_rows && wave >= 0 &&
            wave < view->panes.wave_rows;
 }
@@ -147,7 +148,7 @@ START_TEST(a_click_selects_what_is_drawn_there) {
     ck_assert(view->focus.number == wave && view->selected == 5);
 
     click(view, (Point){20, view->panes.issues.y + 9 * ROW + 5});
-    ck_assert_uint_eq(view->selected, view->first_issue + 9);
+    ck_assert_uint_eq(view->selected, view->first_row + 9);
     click(view, (Point){WIDTH - 100, view->panes.listing.y + ((int)view->focus.listing.count - 1) * ROW + 5});
     ck_assert_str_eq(view->inspection.text, "s_endpgm");
     click(view, (Point){20, view->panes.waves.y + (int)(view_selected_row(view) - view->first_wave) * ROW + 5});
@@ -183,6 +184,92 @@ START_TEST(panning_past_the_waves_in_sight_brings_later_ones) {
 }
 END_TEST
 
+static Session *revived_kill(void) {
+    return session_create(source_path("configs/examples/kill.bad.json"));
+}
+
+static int width_of(const View *view, uint64_t index) {
+    const TraceIssue issue = view_issue(view, index);
+    return view_x(view, issue_end(view->trace, &issue)) - view_x(view, issue.cycle);
+}
+
+START_TEST(a_short_finding_fills_the_plot_and_its_pseudo_has_a_row) {
+    g_autoptr(Session) session = session_create(source_path("configs/examples/store-data.bad.s"));
+    View *view = session->view;
+    ck_assert_int_ge(width_of(view, 0) + width_of(view, 1), view->panes.plot_width * 2 / 5);
+    static const uint64_t issue_of_row[] = {0, 1, 1, 2};
+    for (int row = 0; row < 4; row++) {
+        click(view, (Point){20, view->panes.issues.y + row * ROW + 5});
+        ck_assert_uint_eq(view->selected, issue_of_row[row]);
+    }
+}
+END_TEST
+
+START_TEST(a_long_wait_within_a_finding_is_squeezed_until_a_zoom) {
+    g_autoptr(Session) session = revived_kill();
+    View *view = session->view;
+    const PlacedFinding *placed = view_finding(view);
+    ck_assert(view_shows(view, (double)placed->producer.cycle) && selection_is_in_sight(view));
+    ck_assert_int_ge(width_of(view, placed->producer.index), 2 * COLUMN);
+    for (int pan = 0; pan < 5; pan++) {
+        for (uint64_t cycle = 0; cycle < view->timeline.end; cycle++) {
+            const int x = view_x(view, cycle);
+            ck_assert(view_cycle_at(view, x) < cycle + 1e-6 && cycle < view_cycle_at(view, x + 1) + 1e-6);
+        }
+        const int before = view_x(view, placed->consumer.cycle);
+        view_pan_by(view, 100);
+        ck_assert_int_le(ABS(before - 100 - view_x(view, placed->consumer.cycle)), 1);
+    }
+    type(view, "f+");
+    ck_assert(!view->squeeze.width && selection_is_in_sight(view));
+}
+END_TEST
+
+START_TEST(zooming_to_the_selection_leaves_out_a_long_wait) {
+    g_autoptr(Session) session = revived_kill();
+    View *view = session->view;
+    type(view, "0/s_or\nz");
+    ck_assert(selection_is_in_sight(view));
+    ck_assert_double_lt(view_end(view), 100);
+}
+END_TEST
+
+START_TEST(the_overview_has_the_scale_of_the_whole_run) {
+    g_autoptr(Session) session = sixteen_waves();
+    View *view = session->view;
+    const int x = view->panes.plot_x + view->panes.plot_width * 3 / 4;
+    type(view, "0");
+    const double below = view_cycle_at(view, x);
+    type(view, "+++");
+    click(view, (Point){x, view->panes.overview.y + 5});
+    ck_assert_double_eq_tol(view->start + view_span(view) / 2, below, 1e-6);
+}
+END_TEST
+
+START_TEST(a_small_window_keeps_rows_for_the_instructions) {
+    g_autoptr(Session) session = sixteen_waves();
+    View *view = session->view;
+    view->canvas->width = 800 + 200 * _i;
+    view->canvas->height = 600;
+    layout_draw(view);
+    ck_assert(view->panes.wave_rows >= 4 && view->panes.issue_rows >= 8 && view->panes.details.height >= 4 * ROW);
+}
+END_TEST
+
+static int colour_distance(const Style *a, const Style *b) {
+    int sum = 0;
+    for (int shift = 0; shift < 24; shift += 8)
+        sum += ABS((int)(a->colour >> shift & 0xff) - (int)(b->colour >> shift & 0xff));
+    return sum;
+}
+
+START_TEST(a_finding_has_no_colour_like_an_activity) {
+    for (Severity severity = SEVERITY_ERROR; severity <= SEVERITY_NOTE; severity++)
+        for (unsigned activity = 0; activity < ACTIVITY_COUNT; activity++)
+            ck_assert_int_gt(colour_distance(&palette.severities[severity], &palette.activities[activity]), 120);
+}
+END_TEST
+
 static UserInput random_input(GRand *random, const Canvas *canvas) {
     return (UserInput){
         .kind = g_rand_int_range(random, INPUT_KEY, INPUT_WHEEL + 1),
@@ -197,7 +284,9 @@ static UserInput random_input(GRand *random, const Canvas *canvas) {
 
 /* Odd seeds draw in characters, where the sanitizers see any that is out of place. */
 START_TEST(any_input_at_any_size_keeps_the_view_in_the_trace) {
-    g_autoptr(Session) session = sixteen_waves();
+    static const char *const programs[] = {"tests/viz/files/waves.json", "configs/examples/kill.bad.json",
+                                           "configs/examples/store-data.bad.s"};
+    g_autoptr(Session) session = session_create(source_path(programs[_i / 4]));
     g_autoptr(GRand) random = g_rand_new_with_seed(_i);
     View *view = session->view;
     Canvas *characters = characters_create(), *pixels = view->canvas;
@@ -212,7 +301,7 @@ START_TEST(any_input_at_any_size_keeps_the_view_in_the_trace) {
             layout_draw(view);
         const UserInput input = random_input(random, view->canvas);
         view_take(view, &input);
-        ck_assert(view->selected < view->focus.wave->issue_count && view->first_issue >= 0 && view->first_wave >= 0 &&
+        ck_assert(view->selected < view->focus.wave->issue_count && view->first_row >= 0 && view->first_wave >= 0 &&
                   view->first_line >= 0 && view->start >= 0 && view->start < (double)view->timeline.end &&
                   view->scale > 0);
     }
@@ -272,6 +361,12 @@ TEST_SUITE(view) {
     tcase_add_test(tests, a_click_selects_what_is_drawn_there);
     tcase_add_test(tests, the_cycle_under_the_pointer_stays_there);
     tcase_add_test(tests, panning_past_the_waves_in_sight_brings_later_ones);
-    tcase_add_loop_test(tests, any_input_at_any_size_keeps_the_view_in_the_trace, 0, 4);
+    tcase_add_loop_test(tests, any_input_at_any_size_keeps_the_view_in_the_trace, 0, 12);
+    tcase_add_test(tests, a_short_finding_fills_the_plot_and_its_pseudo_has_a_row);
+    tcase_add_test(tests, a_long_wait_within_a_finding_is_squeezed_until_a_zoom);
+    tcase_add_test(tests, zooming_to_the_selection_leaves_out_a_long_wait);
+    tcase_add_test(tests, the_overview_has_the_scale_of_the_whole_run);
+    tcase_add_loop_test(tests, a_small_window_keeps_rows_for_the_instructions, 0, 2);
+    tcase_add_test(tests, a_finding_has_no_colour_like_an_activity);
     tcase_add_test(tests, a_longer_trace_takes_no_more_shapes);
 }

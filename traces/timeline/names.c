@@ -44,3 +44,7 @@ char *finding_remedy(const Finding *finding) {
     append_fix(text, finding);
     return g_string_free(g_string_append(text, finding->kind == KIND_NEEDLESS ? "" : " before it"), FALSE);
 }
+
+char *pseudo_text(const Trace *trace, uint32_t line) {
+    return g_strstrip(program_line_text(trace->program, line));
+}

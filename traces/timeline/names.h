@@ -9,6 +9,9 @@ char *job_name(const Trace *trace, const TraceJob *job);
 /* As program_inst_text, but a branch names its target: by its label, or else its line or address. */
 char *op_text(const Trace *trace, const TraceOp *op);
 
+/* The comment on a line that program_next_pseudo gave. */
+char *pseudo_text(const Trace *trace, uint32_t line);
+
 /* What is missing, for a hazard's arrow: "2 wait states missing", "needs s_waitcnt vmcnt(0)", or else the rule and
  * lanes. */
 char *finding_label(const Finding *finding);

@@ -85,7 +85,7 @@ static char *finding_remark(const Finding *finding) {
 void draw_banner(const View *view) {
     Canvas *canvas = view->canvas;
     const Rect pane = view->panes.banner;
-    const Finding *finding = view->timeline.findings.items[view->finding].finding;
+    const Finding *finding = view_finding(view)->finding;
     const Style *style = &palette.severities[finding->severity];
     const int padding = canvas_pixels(canvas, 5), margin = view->panes.margin;
     Rect area = {margin, pane.y + padding, pane.width - 2 * margin, pane.height - 2 * padding - canvas->row};
@@ -101,12 +101,14 @@ void draw_banner(const View *view) {
 }
 
 static void draw_swatch(Canvas *canvas, Point corner, unsigned entry) {
-    const Style *style = entry == LEGEND_FLIGHT ? &palette.results[PIPE_VMEM] : &palette.severities[SEVERITY_ERROR];
-    const Point tail = {corner.x, corner.y + canvas->row / 2};
-    if (entry < ACTIVITY_COUNT)
+    if (entry < ACTIVITY_COUNT) {
         draw_chip(canvas, (Point){corner.x + canvas->column, corner.y}, entry);
-    else
-        canvas->arrow(canvas, (Point[]){tail, {tail.x + SWATCH_COLUMNS * canvas->column - 1, tail.y}}, 2, 2, style);
+        return;
+    }
+    const Style *style =
+        entry == LEGEND_FLIGHT ? &palette.results[PIPE_VMEM] : &palette.severities[entry - LEGEND_SEVERITY];
+    const Point tail = {corner.x, corner.y + canvas->row / 2};
+    canvas->arrow(canvas, (Point[]){tail, {tail.x + SWATCH_COLUMNS * canvas->column - 1, tail.y}}, 2, 2, style);
     if (entry == LEGEND_FLIGHT)
         canvas->fill(canvas, (Rect){tail.x, tail.y, 1, 1}, style);
 }

@@ -3,6 +3,7 @@
 
 #include "traces/timeline/names.h"
 #include "viz/layout/parts.h"
+#include "viz/model/reviver.h"
 
 enum {
     LINKS_BEYOND = 256,    /* how many that end below the last row are looked at for a start above it */
@@ -10,13 +11,12 @@ enum {
     LEAST_ISSUE_WIDTH = 3, /* likewise: a row's own instruction shows at any zoom */
 };
 
-static int issue_y(const View *view, uint64_t index) {
-    const int64_t row = CLAMP((int64_t)index - view->first_issue, -2, view->panes.issue_rows + 2);
-    return view->panes.issues.y + (int)row * view->canvas->row;
+static int row_y(const View *view, int64_t row) {
+    return view->panes.issues.y + (int)CLAMP(row - view->first_row, -2, view->panes.issue_rows + 2) * view->canvas->row;
 }
 
-static uint64_t rows_end(const View *view) {
-    return MIN((uint64_t)view->first_issue + view->panes.issue_rows, view->focus.wave->issue_count);
+static int issue_y(const View *view, uint64_t index) {
+    return row_y(view, focus_row_of(&view->focus, index));
 }
 
 static Rect issue_rect(const View *view, const TraceIssue *issue) {
@@ -33,26 +33,58 @@ static uint64_t flight_end(const View *view, const TraceIssue *issue) {
     return issue->returns;
 }
 
+/* The finding that the instruction has a part in, or NULL. */
+static const PlacedFinding *finding_at(const View *view, const TraceIssue *issue) {
+    return timeline_finding_at(&view->timeline, issue) ?: view_is_reviver(view, issue) ? view_finding(view) : NULL;
+}
+
+/* `ground` is NULL for the stripes. */
+static void draw_row(const View *view, int64_t row, const Style *ground, const Style *style, const char *text) {
+    Canvas *canvas = view->canvas;
+    const int y = row_y(view, row);
+    if (ground || row % 2)
+        canvas->fill(canvas, (Rect){0, y, view->panes.issues.width, canvas->row}, ground ?: &palette.stripe);
+    canvas_text(canvas, (Point){view->panes.margin + ISSUE_INDENT_COLUMNS * canvas->column, y},
+                view->panes.plot_x - canvas->column, style, text);
+}
+
 static void draw_name(const View *view, const TraceIssue *issue) {
     Canvas *canvas = view->canvas;
     const TraceOp *op = trace_op(view->trace, issue);
-    const PlacedFinding *placed = timeline_finding_at(&view->timeline, issue);
+    const PlacedFinding *placed = finding_at(view, issue);
     const bool is_selected = issue->index == view->selected;
     const int y = issue_y(view, issue->index);
-    if (is_selected || issue->index % 2)
-        canvas->fill(canvas, (Rect){0, y, view->panes.issues.width, canvas->row},
-                     is_selected ? &palette.selection : &palette.stripe);
-    if (is_selected)
-        canvas->glyph(canvas, (Point){view->panes.margin, y}, U'►', &palette.accent);
     const Style *style = placed        ? &palette.severities[placed->finding->severity]
                          : is_selected ? &palette.strong
                          : op->cycles  ? &palette.text
                                        : &palette.faint;
+    g_autofree char *text = op_text(view->trace, op);
+    draw_row(view, focus_row_of(&view->focus, issue->index), is_selected ? &palette.selection : NULL, style, text);
+    if (is_selected)
+        canvas->glyph(canvas, (Point){view->panes.margin, y}, U'►', &palette.accent);
     if (op->cycles)
         draw_chip(canvas, (Point){view->panes.margin + 2 * canvas->column, y}, op->pipe);
-    g_autofree char *text = op_text(view->trace, op);
-    canvas_text(canvas, (Point){view->panes.margin + ISSUE_INDENT_COLUMNS * canvas->column, y},
-                view->panes.plot_x - canvas->column, style, text);
+}
+
+static void draw_pseudo_name(const View *view, const PseudoRow *pseudo) {
+    g_autofree char *text = pseudo_text(view->trace, pseudo->line);
+    draw_row(view, pseudo->row, NULL, &palette.note, text);
+}
+
+static void draw_no_code(const View *view, int y, uint64_t cycle) {
+    canvas_text(view->canvas, (Point){view_x(view, cycle), y}, G_MAXINT, &palette.note, "no code, so no wait state");
+}
+
+static void draw_pseudo(const View *view, const PseudoRow *pseudo) {
+    draw_no_code(view, row_y(view, pseudo->row), view_issue(view, pseudo->next_issue).cycle);
+}
+
+static void draw_pseudos(const View *view, void (*draw)(const View *, const PseudoRow *)) {
+    for (size_t i = 0; i < view->focus.pseudos.count; i++) {
+        const PseudoRow *pseudo = &view->focus.pseudos.items[i];
+        if (pseudo->row >= view->first_row && pseudo->row < view->first_row + view->panes.issue_rows)
+            draw(view, pseudo);
+    }
 }
 
 static void draw_stall(const View *view, int y, const TraceIssue *issue, unsigned part) {
@@ -92,20 +124,23 @@ static void draw_link(const View *view, const IssueLink *link) {
 
 static void draw_links(const View *view) {
     const Focus *focus = &view->focus;
-    const uint64_t end = rows_end(view);
+    const uint64_t end = view_issues_end(view);
     const size_t last = MIN(focus_first_link(focus, end) + LINKS_BEYOND, focus->links.count);
-    for (size_t i = focus_first_link(focus, view->first_issue); i < last; i++)
+    for (size_t i = focus_first_link(focus, view_first_issue(view)); i < last; i++)
         if (focus->links.items[i].producer < end)
             draw_link(view, &focus->links.items[i]);
 }
 
-/* A change in the number of lanes, or else a stall that has no room for its own name; or NULL. */
-static char *note_on(const View *view, const TraceIssue *issue) {
-    const uint64_t cycles = issue->stall_cycles[STALL_DEPENDENCY], start = issue_stall_start(issue, STALL_DEPENDENCY);
+/* EXEC's lanes before and after it, if their number changes; or NULL. */
+static char *change_of_lanes(const View *view, const TraceIssue *issue) {
     const unsigned lanes =
         issue->index + 1 < view->focus.wave->issue_count ? view_issue(view, issue->index + 1).lanes : issue->lanes;
-    if (lanes != issue->lanes)
-        return g_strdup_printf("lanes %u → %u", issue->lanes, lanes);
+    return lanes != issue->lanes ? g_strdup_printf("lanes %u → %u", issue->lanes, lanes) : NULL;
+}
+
+/* A stall that has no room for its own name, or NULL. */
+static char *unnamed_stall(const View *view, const TraceIssue *issue) {
+    const uint64_t cycles = issue->stall_cycles[STALL_DEPENDENCY], start = issue_stall_start(issue, STALL_DEPENDENCY);
     if (!cycles)
         return NULL;
     g_autofree char *note =
@@ -115,16 +150,25 @@ static char *note_on(const View *view, const TraceIssue *issue) {
     return is_named ? NULL : g_steal_pointer(&note);
 }
 
-/* After all that the row holds. The label of a hazard takes its place. */
+/* What it does to the lanes of the banner's finding, or NULL. */
+static const char *part_in_kill(const View *view, const TraceIssue *issue) {
+    if (!view->timeline.findings.count || !finding_may_have_reviver(view_finding(view)))
+        return NULL;
+    return view_is_reviver(view, issue)                               ? "turns them back on"
+           : issue->position == view_finding(view)->producer.position ? view_finding(view)->finding->producer.note
+                                                                      : NULL;
+}
+
+/* After all that the row holds. A finding's label takes its place. */
 static void draw_note(const View *view, const TraceIssue *issue) {
     Canvas *canvas = view->canvas;
     const PlacedFinding *placed = timeline_finding_at(&view->timeline, issue);
     const bool is_last = issue->index + 1 == view->focus.wave->issue_count;
     const uint64_t lingers = is_last ? 0 : view_issue(view, issue->index + 1).stall_cycles[STALL_LINGER];
     const int end = view_x(view, MAX(issue_end(view->trace, issue) + lingers, flight_end(view, issue)));
-    g_autofree char *note = note_on(view, issue);
-    if (note && !(placed && placed->consumer.position == issue->position) && end > canvas->clip.x &&
-        end + 2 * canvas->column + canvas_text_width(canvas, note) <= rect_right(canvas->clip))
+    g_autofree char *note = change_of_lanes(view, issue) ?: unnamed_stall(view, issue);
+    if (note && !part_in_kill(view, issue) && !(placed && placed->consumer.position == issue->position) &&
+        end > canvas->clip.x && end + 2 * canvas->column + canvas_text_width(canvas, note) <= rect_right(canvas->clip))
         canvas_text(canvas, (Point){end + 2 * canvas->column, issue_y(view, issue->index)}, G_MAXINT, &palette.note,
                     note);
 }
@@ -136,7 +180,7 @@ static void draw_issue(const View *view, const TraceIssue *issue) {
     const Rect bar = issue_rect(view, issue), plot = canvas->clip;
     const int y = issue_y(view, issue->index);
     if (!op->cycles)
-        canvas_text(canvas, (Point){bar.x, y}, G_MAXINT, &palette.faint, "no code");
+        draw_no_code(view, y, issue->cycle);
     else if (bar.width == canvas_pixels(canvas, LEAST_ISSUE_WIDTH))
         canvas->fill(canvas, bar, &palette.activities[op->pipe]);
     else
@@ -149,20 +193,31 @@ static void draw_issue(const View *view, const TraceIssue *issue) {
         canvas->glyph(canvas, (Point){plot.x, y}, U'‹', &palette.faint);
 }
 
-/* Beside the consumer, on the side that has room. */
-static void label_hazard(const View *view, const PlacedFinding *placed, Rect consumer) {
+/* Beside the instruction, on the side that has room. */
+static void draw_label(const View *view, const TraceIssue *issue, Severity severity, const char *label) {
     Canvas *canvas = view->canvas;
-    g_autofree char *label = finding_label(placed->finding);
+    const Rect bar = issue_rect(view, issue);
+    if (!rect_overlap(bar, canvas->clip).width)
+        return;
     const int padding = canvas_pixels(canvas, canvas->column / 2), right = rect_right(canvas->clip);
-    Rect box = {rect_right(consumer) + canvas->column, issue_y(view, placed->consumer.index),
+    Rect box = {rect_right(bar) + canvas->column, issue_y(view, issue->index),
                 canvas_text_width(canvas, label) + 2 * padding, canvas->row};
-    if (rect_right(box) > right && consumer.x - box.width - 4 * canvas->column >= canvas->clip.x)
-        box.x = consumer.x - box.width - 4 * canvas->column;
-    const Style *style = &palette.severities[placed->finding->severity];
-    canvas->fill(canvas, box, &palette.severity_grounds[placed->finding->severity]);
+    if (rect_right(box) > right && bar.x - box.width - 4 * canvas->column >= canvas->clip.x)
+        box.x = bar.x - box.width - 4 * canvas->column;
+    const Style *style = &palette.severities[severity];
+    canvas->fill(canvas, box, &palette.severity_grounds[severity]);
     canvas_outline(canvas, box, style);
     canvas_text(canvas, (Point){box.x + padding, box.y}, right, canvas_has_pixels(canvas) ? &palette.strong : style,
                 label);
+}
+
+static void label_part_in_kill(const View *view, const TraceIssue *issue) {
+    const char *part = part_in_kill(view, issue);
+    if (!part)
+        return;
+    g_autofree char *change = change_of_lanes(view, issue);
+    g_autofree char *label = change ? g_strdup_printf("%s: %s", part, change) : g_strdup(part);
+    draw_label(view, issue, view_finding(view)->finding->severity, label);
 }
 
 /* A producer in another wave lies above the first row. */
@@ -174,18 +229,20 @@ static void draw_hazard(const View *view, const PlacedFinding *placed, bool is_l
             producer.y = view->panes.issues.y - 2 * view->canvas->row;
         draw_hazard_arrow(view->canvas, producer, consumer, placed->finding);
     }
-    if (is_labelled && rect_overlap(consumer, view->canvas->clip).width)
-        label_hazard(view, placed, consumer);
+    g_autofree char *label = finding_label(placed->finding);
+    if (is_labelled)
+        draw_label(view, &placed->consumer, placed->finding->severity, label);
 }
 
 /* Of the findings that share a consumer, one has a label: the banner's, or else the first. */
 static void draw_hazards(const View *view) {
     const Timeline *timeline = &view->timeline;
-    const PlacedFinding *shown = timeline->findings.count ? &timeline->findings.items[view->finding] : NULL;
+    const PlacedFinding *shown = timeline->findings.count ? view_finding(view) : NULL;
     const PlacedFinding *previous = NULL;
+    const uint64_t first = view_first_issue(view), end = view_issues_end(view);
     for (size_t i = 0; i < timeline->findings.count; i++) {
         const PlacedFinding *placed = &timeline->findings.items[i];
-        const bool is_in_rows = placed->consumer.index - view->first_issue < (uint64_t)view->panes.issue_rows;
+        const bool is_in_rows = placed->consumer.index >= first && placed->consumer.index < end;
         if (placed->consumer.wave != view->focus.number || (!is_in_rows && placed != shown))
             continue;
         const uint64_t position = placed->consumer.position;
@@ -197,13 +254,14 @@ static void draw_hazards(const View *view) {
 
 void draw_issues(const View *view) {
     const Rect pane = view->panes.issues;
-    const size_t count = rows_end(view) - view->first_issue;
+    const size_t count = view_issues_end(view) - view_first_issue(view);
     g_autofree TraceIssue *issues = g_new(TraceIssue, count);
     begin_pane(view, pane, &palette.ground);
     for (size_t i = 0; i < count; i++) {
-        issues[i] = view_issue(view, view->first_issue + i);
+        issues[i] = view_issue(view, view_first_issue(view) + i);
         draw_name(view, &issues[i]);
     }
+    draw_pseudos(view, draw_pseudo_name);
     draw_grid(view, pane);
     view->canvas->clip.height = view->panes.issue_rows * view->canvas->row;
     for (const TraceIssue *issue = issues; issue < issues + count; issue++) {
@@ -215,6 +273,9 @@ void draw_issues(const View *view) {
     draw_links(view);
     for (size_t i = 0; i < count; i++)
         draw_issue(view, &issues[i]);
+    draw_pseudos(view, draw_pseudo);
     draw_hazards(view);
-    draw_scroll_mark(view, pane, view->first_issue, view->panes.issue_rows, view->focus.wave->issue_count);
+    for (size_t i = 0; i < count; i++)
+        label_part_in_kill(view, &issues[i]);
+    draw_scroll_mark(view, pane, view->first_row, view->panes.issue_rows, focus_row_count(&view->focus));
 }

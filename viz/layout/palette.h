@@ -6,7 +6,7 @@
 #include "viz/model/timeline.h"
 
 typedef struct Palette {
-    Style ground, panel, stripe, grid, edge, selection, button, veil;
+    Style ground, panel, stripe, squeeze, grid, edge, selection, button, veil;
     Style text, note, faint, strong, accent, on_unit;
     Style lane_on, lane_off, heat, written;
     Style severities[3], severity_grounds[3]; /* by Severity */

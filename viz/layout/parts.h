@@ -19,7 +19,7 @@ void draw_details(const View *view);
 /* Clips to the pane, and fills it. */
 void begin_pane(const View *view, Rect pane, const Style *ground);
 
-/* The ruler's lines, down through a pane. Clips to the pane's plot. */
+/* The ruler's lines and the squeeze, down through a pane. Clips to the pane's plot. */
 void draw_grid(const View *view, Rect pane);
 
 /* Shows which part of a list is in sight, at the pane's right edge. */

@@ -6,8 +6,12 @@
 #include "viz/layout/parts.h"
 
 enum { HEAT_COLUMNS = 3, PLACE_COLUMNS = 6, NAME_COLUMNS = 11, LANES_IN_GROUP = 16, HEAT_HEIGHT = 8 /* pixels */ };
+enum { TIMING_LEAST_ROWS = 8 }; /* of the details */
 
 static const Finding *finding_on(const View *view, uint32_t op) {
+    if (view->reviver.wave != TRACE_NONE && view->trace->waves.items[view->reviver.wave].job == view->focus.wave->job &&
+        trace_issue(view->trace, view->reviver).op == op)
+        return view_finding(view)->finding;
     for (size_t i = 0; i < view->timeline.findings.count; i++) {
         const PlacedFinding *placed = &view->timeline.findings.items[i];
         if (view->trace->waves.items[placed->consumer.wave].job == view->focus.wave->job &&
@@ -48,6 +52,12 @@ static void draw_listed(const View *view, uint32_t op, Point corner, bool is_sel
     canvas_text(canvas, (Point){corner.x + 3 * canvas->column, corner.y}, right, style, text);
 }
 
+static void draw_listed_pseudo(const View *view, uint32_t line, Point corner) {
+    g_autofree char *text = pseudo_text(view->trace, line);
+    canvas_printf(view->canvas, corner, rect_right(view->panes.listing) - view->panes.margin, &palette.faint,
+                  "%*u   %s", HEAT_COLUMNS + PLACE_COLUMNS - 1, line, text);
+}
+
 void draw_listing(const View *view) {
     Canvas *canvas = view->canvas;
     const Rect pane = view->panes.listing;
@@ -59,15 +69,20 @@ void draw_listing(const View *view) {
         const Point corner = {pane.x + canvas->column, pane.y + i * canvas->row};
         if (row->label)
             canvas_printf(canvas, corner, rect_right(pane), &palette.accent, "%s:", row->label);
+        else if (row->pseudo)
+            draw_listed_pseudo(view, row->pseudo, corner);
         else
             draw_listed(view, row->op, corner, row->op == selected);
     }
     draw_scroll_mark(view, pane, view->first_line, view->panes.listing_rows, focus->listing.count);
 }
 
-/* The finding that the selected instruction is the consumer of, if it is about some lanes only; or NULL. */
+/* The finding that the selected instruction is the consumer or the reviver of, if it is about some lanes only; or NULL.
+ */
 static const Finding *finding_in_lanes(const View *view) {
     const TraceIssue issue = view_issue(view, view->selected);
+    if (view_is_reviver(view, &issue))
+        return view_finding(view)->finding;
     const PlacedFinding *placed = timeline_finding_at(&view->timeline, &issue);
     return placed && placed->consumer.position == issue.position && placed->finding->first.lanes != ALL_LANES
                ? placed->finding
@@ -120,10 +135,14 @@ void draw_details(const View *view) {
     canvas->fill(canvas, (Rect){pane.x, pane.y, pane.width, 1}, &palette.edge);
     canvas_text(canvas, corner, right, &palette.strong, inspection->text);
     corner.y += canvas->row;
+    const bool is_short = pane.height < TIMING_LEAST_ROWS * canvas->row;
     size_t i = 0;
-    for (; i < inspection->details.count && inspection->details.items[i].kind == DETAIL_TIMING;
-         i++, corner.y += canvas->row)
+    for (; i < inspection->details.count && inspection->details.items[i].kind == DETAIL_TIMING; i++) {
+        if (is_short)
+            continue; /* the plot shows the timing too, and only this pane the registers */
         draw_detail(view, &inspection->details.items[i], corner, right);
+        corner.y += canvas->row;
+    }
     if (inspection->awaits_registers)
         canvas_text(canvas, corner, right, &palette.faint, "replaying up to here for the registers…");
     if (inspection->has_exec)

@@ -9,7 +9,7 @@ enum { TICK_HEIGHT = 5, OVERVIEW_INSET = 5, FINDING_MARK_WIDTH = 2 }; /* pixels 
 /* The least of 4, 8, 20, 40, 100, 200, 500, 1,000, ... that leaves room for the labels. */
 static uint64_t tick_interval(const View *view) {
     static const uint64_t in_turns[] = {1, TURN, 2 * TURN, 5 * TURN, 10 * TURN}, in_hundreds[] = {100, 200, 500};
-    const double label_columns = 5 + 4 * log10(view->start + view_span(view) + 1) / 3;
+    const double label_columns = 5 + 4 * log10(view_end(view) + 1) / 3;
     const double least = label_columns * view->canvas->column * view->scale;
     for (size_t i = 0; i < G_N_ELEMENTS(in_turns); i++)
         if ((double)in_turns[i] >= least)
@@ -20,32 +20,61 @@ static uint64_t tick_interval(const View *view) {
                 return in_hundreds[i] * power;
 }
 
-static uint64_t first_tick(const View *view, uint64_t interval) {
-    return (uint64_t)ceil(view->start / (double)interval) * interval;
+/* The first from `cycle` on. The squeeze has none. */
+static uint64_t tick_from(const View *view, uint64_t interval, double cycle) {
+    const uint64_t tick = (uint64_t)ceil(cycle / (double)interval) * interval;
+    const Squeeze *squeeze = &view->squeeze;
+    return tick >= squeeze->from && tick < squeeze->to ? (squeeze->to + interval - 1) / interval * interval : tick;
+}
+
+#define FOR_EACH_TICK(tick, view)                                                                                      \
+    for (uint64_t interval = tick_interval(view), tick = tick_from(view, interval, (view)->start);                     \
+         view_x(view, tick) < (view)->panes.plot_x + (view)->panes.plot_width;                                         \
+         tick = tick_from(view, interval, (double)(tick + interval)))
+
+static Rect squeeze_in(const View *view, Rect pane) {
+    return (Rect){view_x(view, view->squeeze.from), pane.y, view->squeeze.width, pane.height};
 }
 
 void draw_grid(const View *view, Rect pane) {
     Canvas *canvas = view->canvas;
-    const uint64_t interval = tick_interval(view);
     canvas->clip = panes_plot(&view->panes, pane);
-    for (uint64_t tick = first_tick(view, interval); view_x(view, tick) < rect_right(canvas->clip); tick += interval)
+    canvas->fill(canvas, squeeze_in(view, pane), &palette.squeeze);
+    FOR_EACH_TICK (tick, view)
         canvas->fill(canvas, (Rect){view_x(view, tick), pane.y, 1, pane.height}, &palette.grid);
+}
+
+static void label_squeeze(const View *view, Rect band, int y) {
+    Canvas *canvas = view->canvas;
+    const int left = band.x + canvas->column, right = rect_right(band) - canvas->column;
+    g_autoptr(GString) label = g_string_new(NULL);
+    append_count(label, view->squeeze.to - view->squeeze.from, "cycle");
+    if (canvas_text_width(canvas, label->str) + canvas_text_width(canvas, ", squeezed") <= right - left)
+        g_string_append(label, ", squeezed");
+    canvas->fill(canvas, band, &palette.squeeze);
+    canvas->glyph(canvas, (Point){band.x, y}, U'»', &palette.text);
+    canvas->glyph(canvas, (Point){right, y}, U'«', &palette.text);
+    canvas_text(canvas, (Point){MAX((left + right - canvas_text_width(canvas, label->str)) / 2, left), y}, right,
+                &palette.text, label->str);
 }
 
 void draw_ruler(const View *view) {
     Canvas *canvas = view->canvas;
     const Rect pane = view->panes.ruler;
     const int y = pane.y + (pane.height - canvas->row) / 2, right = rect_right(panes_plot(&view->panes, pane));
-    const uint64_t interval = tick_interval(view);
+    const Rect band = squeeze_in(view, pane);
     begin_pane(view, pane, &palette.ground);
     canvas->fill(canvas, (Rect){pane.x, rect_bottom(pane) - 1, pane.width, 1}, &palette.edge);
     canvas_text(canvas, (Point){view->panes.margin, y}, view->panes.plot_x, &palette.faint, "cycle");
-    for (uint64_t tick = first_tick(view, interval); view_x(view, tick) < right; tick += interval) {
+    canvas->clip = panes_plot(&view->panes, pane);
+    if (band.width)
+        label_squeeze(view, band, y);
+    FOR_EACH_TICK (tick, view) {
         g_autoptr(GString) label = g_string_new(canvas_has_pixels(canvas) ? NULL : "|");
         append_thousands(label, tick);
         const int x = view_x(view, tick), text_x = x + canvas_pixels(canvas, TICK_HEIGHT);
         canvas->fill(canvas, (Rect){x, y + TICK_HEIGHT, 1, pane.height}, &palette.edge);
-        if (text_x + canvas_text_width(canvas, label->str) <= right)
+        if (text_x + canvas_text_width(canvas, label->str) <= (tick < view->squeeze.from ? MIN(band.x, right) : right))
             canvas_text(canvas, (Point){text_x, y}, right, &palette.faint, label->str);
     }
 }
@@ -53,18 +82,18 @@ void draw_ruler(const View *view) {
 /* `fullest` is the most that any stretch holds. */
 static void draw_overview_column(const View *view, Rect column, uint64_t fullest) {
     const Timeline *timeline = &view->timeline;
-    const double cycles = (double)timeline->end / view->panes.plot_width, x = column.x - view->panes.plot_x;
+    const double cycles = view_whole_scale(view), x = column.x - view->panes.plot_x;
     const size_t first = (uint64_t)(x * cycles) >> timeline->overview_shift;
     const size_t end = MAX((uint64_t)((x + 1) * cycles) >> timeline->overview_shift, first + 1);
     Tally tally = {0};
-    for (size_t i = first; i < end; i++)
+    for (size_t i = first; i < MIN(end, timeline->overview.count); i++)
         for (unsigned activity = 0; activity < ACTIVITY_COUNT; activity++)
             tally.cycles[activity] += timeline->overview.items[i].cycles[activity];
     draw_stack(view->canvas, column, &tally, fullest * (end - first));
 }
 
 static int overview_x(const View *view, double cycle) {
-    return view->panes.plot_x + (int)(MIN(cycle / (double)view->timeline.end, 1) * view->panes.plot_width);
+    return view->panes.plot_x + (int)MIN(cycle / view_whole_scale(view), view->panes.plot_width);
 }
 
 void draw_overview(const View *view) {
@@ -84,7 +113,7 @@ void draw_overview(const View *view) {
         draw_overview_column(view, (Rect){x, plot.y, 1, plot.height}, fullest);
 
     const int left = overview_x(view, view->start);
-    const int right = MAX(overview_x(view, view->start + view_span(view)), left + 1);
+    const int right = MAX(overview_x(view, view_end(view)), left + 1);
     canvas_outline(canvas, (Rect){left - 1, plot.y - inset / 2, right - left + 2, plot.height + inset / 2 * 2},
                    &palette.strong);
     if (!canvas_has_pixels(canvas)) {

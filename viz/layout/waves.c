@@ -6,6 +6,8 @@
 
 enum { PIXELS_FOR_PIECE = 3, UNIT_COLUMNS = 7, SIMD_COLUMNS = 7, TRACK_GAP = 4 };
 
+static const double LEAST_COUNTER_SHARE = 0.5;
+
 static uint64_t cycle_at(const View *view, int x) {
     return (uint64_t)ceil(view_cycle_at(view, x));
 }
@@ -35,7 +37,7 @@ static void draw_activity(const View *view, const Series *series, int y) {
     SeriesCursor first = {series};
     series_advance(&first, (uint64_t)view->start, NULL);
     SeriesCursor last = first;
-    series_advance(&last, cycle_at(view, panes->plot_x + panes->plot_width), NULL);
+    series_advance(&last, (uint64_t)ceil(view_end(view)), NULL);
     const size_t end = MIN(last.piece + 1, series->pieces.count);
     const bool has_room = canvas_has_pixels(view->canvas)
                               ? (end - first.piece) * PIXELS_FOR_PIECE <= (size_t)panes->plot_width
@@ -114,10 +116,17 @@ void draw_waves(const View *view) {
     draw_scroll_mark(view, pane, view->first_wave, view->panes.wave_rows, view->timeline.rows.count);
 }
 
+/* Of a track's height. A counter's is logarithmic from LEAST_COUNTER_SHARE at 1, since 1 and 2 matter most. */
+static double level_share(unsigned track, double level, unsigned peak) {
+    if (track == TRACK_LANES || peak == 1)
+        return level / peak;
+    return LEAST_COUNTER_SHARE * MIN(level, 1) + (1 - LEAST_COUNTER_SHARE) * log(MAX(level, 1)) / log(peak);
+}
+
 /* A terminal shows a counter as a digit, and the lanes as a block of that height. */
 static void draw_level(Canvas *canvas, Rect area, unsigned track, double level, unsigned peak) {
     const Style *style = &palette.tracks[track];
-    const int height = (int)ceil(level * area.height / peak);
+    const int height = (int)MIN(ceil(level_share(track, level, peak) * area.height), area.height);
     if (canvas_has_pixels(canvas))
         canvas->fill(canvas, (Rect){area.x, rect_bottom(area) - height, area.width, height}, style);
     else if (track == TRACK_LANES)
@@ -158,9 +167,9 @@ static void draw_heading(const View *view) {
     begin_pane(view, pane, &palette.panel);
     const int x = canvas_printf(view->canvas, corner, pane.width, &palette.strong, "▾ wave %u  ", view->focus.number);
     g_autoptr(GString) text = g_string_new("instructions ");
-    append_thousands(text, view->first_issue);
+    append_thousands(text, view_first_issue(view));
     g_string_append_c(text, '-');
-    append_thousands(text, MIN((uint64_t)view->first_issue + MAX(view->panes.issue_rows, 1), wave->issue_count) - 1);
+    append_thousands(text, MAX(view_issues_end(view), view_first_issue(view) + 1) - 1);
     g_string_append(text, " of ");
     append_thousands(text, wave->issue_count);
     g_string_append(text, wave->ended ? "; " : ", and unfinished; ");

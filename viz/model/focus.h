@@ -1,6 +1,7 @@
-/* What is worked out only for the wave in hand: its tracks, its arrows and its listing. */
+/* What is worked out only for the wave in hand: its tracks, its arrows, its rows and its listing. */
 #pragma once
 
+#include "traces/timeline/excerpt.h"
 #include "traces/timeline/follower.h"
 #include "viz/model/series.h"
 
@@ -14,11 +15,19 @@ typedef struct IssueLink {
     uint64_t producer, consumer;
 } IssueLink;
 
-/* A label, or else an instruction. */
+/* A label, or a pseudo's comment, or else an instruction. */
 typedef struct ListingRow {
     const char *label;
-    uint32_t op;
+    uint32_t op;     /* the instruction, or the one after it */
+    uint32_t pseudo; /* its line, or 0 */
 } ListingRow;
+
+/* A pseudo's comment within a finding of wait states. It has a row among the wave's issues. */
+typedef struct PseudoRow {
+    int64_t row;
+    uint64_t next_issue;
+    uint32_t line;
+} PseudoRow;
 
 /* What the wave did with one operation. */
 typedef struct OpUse {
@@ -33,15 +42,25 @@ typedef struct Focus {
     const TraceWave *wave;
     const TraceJob *job;
     LevelTrack tracks[TRACK_COUNT];
-    ARRAY(IssueLink) links; /* by consumer */
+    ARRAY(IssueLink) links;   /* by consumer */
+    ARRAY(PseudoRow) pseudos; /* by row */
     ARRAY(ListingRow) listing;
     OpUse *uses;          /* by operation */
     uint64_t most_cycles; /* of any of those */
 } Focus;
 
 /* Reads all of the wave's issues. */
-void focus_init(Focus *focus, const Trace *trace, uint32_t number);
+void focus_init(Focus *focus, const Trace *trace, uint32_t number, const PlacedFindings *findings);
 void focus_clear(Focus *focus); /* all zero is allowed */
 
 /* The index of the first link whose consumer is `index` or later. */
 size_t focus_first_link(const Focus *focus, uint64_t index);
+
+static inline uint64_t focus_row_count(const Focus *focus) {
+    return focus->wave->issue_count + focus->pseudos.count;
+}
+
+int64_t focus_row_of(const Focus *focus, uint64_t index);
+
+/* How many issues lie above the row: so, the index of its own, or of the next. */
+uint64_t focus_issue_in(const Focus *focus, int64_t row);

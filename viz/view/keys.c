@@ -41,13 +41,12 @@ static void go_to_end(View *view, int direction) {
 }
 
 static void pan(View *view, int direction) {
-    view_pan_to(view, view->start + direction * view_span(view) / PANS_IN_PLOT);
+    view_pan_by(view, direction * MAX(view->panes.plot_width / PANS_IN_PLOT, 1));
 }
 
 static void zoom(View *view, int direction) {
-    const double selected = selected_cycle(view), span = view_span(view);
-    const bool is_in_sight = selected >= view->start && selected <= view->start + span;
-    view_zoom(view, exp2(-direction), is_in_sight ? selected : view->start + span / 2);
+    const double selected = selected_cycle(view);
+    view_zoom(view, exp2(-direction), view_shows(view, selected) ? selected : view->start + view_span(view) / 2);
 }
 
 static void fit_run(View *view, G_GNUC_UNUSED int direction) {
@@ -55,7 +54,7 @@ static void fit_run(View *view, G_GNUC_UNUSED int direction) {
 }
 
 static void fit_selection(View *view, G_GNUC_UNUSED int direction) {
-    view_open(view, true);
+    view_fit_selection(view);
 }
 
 static void open_or_close(View *view, G_GNUC_UNUSED int direction) {
@@ -189,6 +188,5 @@ void view_take(View *view, const UserInput *input) {
 char *view_title(const View *view) {
     static const char *const modes[] = {"", "help: ", "search: ", "go to: "};
     return g_strdup_printf("%s%s - wave %u, instruction %" PRIu64 " - cycles %.0f-%.0f - gcnsim", modes[view->mode],
-                           view->inspection.text, view->focus.number, view->selected, view->start,
-                           view->start + view_span(view));
+                           view->inspection.text, view->focus.number, view->selected, view->start, view_end(view));
 }

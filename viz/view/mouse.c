@@ -26,8 +26,7 @@ static int64_t row_in(const View *view, Rect pane, int64_t first, Point at) {
 }
 
 static void go_to_overview(View *view, int x) {
-    const double share = (double)(x - view->panes.plot_x) / view->panes.plot_width;
-    view_pan_to(view, share * (double)view->timeline.end - view_span(view) / 2);
+    view_pan_to(view, (x - view->panes.plot_x) * view_whole_scale(view) - view_span(view) / 2);
 }
 
 static void click_wave(View *view, Point at, bool twice) {
@@ -39,7 +38,7 @@ static void click_wave(View *view, Point at, bool twice) {
         view_select_at(view, row, view_cycle_at(view, at.x));
         view->first_wave = first_wave; /* the row stays under the pointer, for a second click */
         if (twice)
-            view_open(view, true);
+            view_fit_selection(view);
     } else if (!twice) {
         const bool closes = view->is_open && row == view_selected_row(view);
         view_select_at(view, row, (double)view_issue(view, view->selected).cycle);
@@ -48,13 +47,13 @@ static void click_wave(View *view, Point at, bool twice) {
 }
 
 static void click_issue(View *view, Point at, bool twice) {
-    const int64_t first = view->first_issue, index = row_in(view, view->panes.issues, first, at);
-    if (index >= (int64_t)view->focus.wave->issue_count)
+    const int64_t first = view->first_row, row = row_in(view, view->panes.issues, first, at);
+    if (row >= (int64_t)focus_row_count(&view->focus))
         return;
-    view_select(view, (TraceSpot){view->focus.number, index});
-    view->first_issue = first;
+    view_select(view, (TraceSpot){view->focus.number, focus_issue_in(&view->focus, row)});
+    view->first_row = first;
     if (twice)
-        view_open(view, true);
+        view_fit_selection(view);
 }
 
 static void click_listing(View *view, Point at) {
@@ -100,7 +99,7 @@ static void drag(View *view, Point to) {
     if (rect_has(view->panes.overview, pressed))
         go_to_overview(view, to.x);
     else
-        view_pan_to(view, view->start - (to.x - from.x) * view->scale);
+        view_pan_by(view, from.x - to.x);
     if (rect_has(view->panes.waves, pressed))
         view_scroll_waves(view, from.y / view->canvas->row - to.y / view->canvas->row);
 }
@@ -110,7 +109,7 @@ static void turn_wheel(View *view, const UserInput *input) {
     const int across = input->wheel.x + (input->shift ? input->wheel.y : 0), down = input->shift ? 0 : input->wheel.y;
     const int x = CLAMP(input->at.x, panes->plot_x, panes->plot_x + panes->plot_width);
     if (across)
-        view_pan_to(view, view->start + across * WHEEL_COLUMNS * view->canvas->column * view->scale);
+        view_pan_by(view, across * WHEEL_COLUMNS * view->canvas->column);
     else if (input->control || rect_has(panes->ruler, input->at) || rect_has(panes->overview, input->at))
         view_zoom(view, exp2((double)down / NOTCHES_TO_DOUBLE), view_cycle_at(view, x));
     else if (rect_has(panes->waves, input->at))

@@ -4,14 +4,17 @@
 
 /* In characters. */
 enum {
-    WIDE_COLUMNS = 150, /* from here on the listing and the details lie beside the plot */
-    SIDE_COLUMNS = 56,
+    WIDE_COLUMNS = 150,       /* from here on the listing and the details lie beside the plot */
+    WIDE_PIXEL_COLUMNS = 120, /* sooner in pixels, where the plot needs fewer and a window has no rows to spare */
+    SIDE_MOST_COLUMNS = 56,
     NAME_LEAST_COLUMNS = 30,
     NAME_MOST_COLUMNS = 52,
     LEGEND_GAP_COLUMNS = 2,
     LISTING_LEAST_ROWS = 16,
     DETAIL_ROWS_BESIDE = 14,
     DETAIL_ROWS_BELOW = 12,
+    DETAIL_LEAST_ROWS = 4,
+    PLOT_WANTED_ROWS = 16, /* of waves and instructions, for which the details below give way */
     WAVE_LEAST_ROWS = 4,
 };
 
@@ -33,13 +36,25 @@ static Rect cut_right(Rect *rest, int width) {
     return (Rect){rect_right(*rest), rest->y, width, rest->height};
 }
 
+/* NULL for what does not occur. */
+static const char *legend_name(const Timeline *timeline, unsigned entry) {
+    if (entry < ACTIVITY_COUNT)
+        return timeline->total.cycles[entry] ? activity_name(entry) : NULL;
+    if (entry == LEGEND_FLIGHT)
+        return "in flight";
+    for (size_t i = 0; i < timeline->findings.count; i++)
+        if (timeline->findings.items[i].finding->severity == entry - LEGEND_SEVERITY)
+            return severity_names[entry - LEGEND_SEVERITY];
+    return NULL;
+}
+
 /* Returns the number of rows. */
 static int arrange_legend(LegendEntry *entries, const Timeline *timeline, int columns) {
     int column = 0, row = 0;
     for (unsigned i = 0; i < LEGEND_COUNT; i++) {
-        if (i < ACTIVITY_COUNT && !timeline->total.cycles[i])
+        const char *name = legend_name(timeline, i);
+        if (!name)
             continue;
-        const char *name = i == LEGEND_FLIGHT ? "in flight" : i == LEGEND_HAZARD ? "hazard" : activity_name(i);
         const int width = SWATCH_COLUMNS + 1 + (int)strlen(name);
         if (column && column + width > columns) {
             column = 0;
@@ -60,15 +75,20 @@ static int track_count(const Focus *focus) {
 
 /* The instructions get most of the rows, and the waves those that they leave. */
 static void share_rows(Panes *panes, const Canvas *canvas, Rect rest, const Timeline *timeline, const Focus *focus) {
-    const int heading_height = canvas->row + canvas_pixels(canvas, 8);
-    const int tracks_height = track_count(focus) * panes->track_height + canvas_pixels(canvas, 4);
-    const int64_t rows = MAX(rest.height - heading_height - tracks_height, 0) / canvas->row;
-    const int64_t share = MIN(MAX(rows / 4, WAVE_LEAST_ROWS), (rows + 1) / 2);
-    const int64_t for_waves = MAX(share, rows - (int64_t)focus->wave->issue_count);
+    const int64_t rows = MAX(rest.height - panes->heading.height - panes->tracks.height, 0) / canvas->row;
+    const int64_t share = MIN(MAX(rows / 4, WAVE_LEAST_ROWS), (rows + 2) / 3);
+    const int64_t for_waves = MAX(share, rows - (int64_t)focus_row_count(focus));
     panes->waves = cut_top(&rest, MIN(for_waves, (int64_t)timeline->rows.count) * canvas->row);
-    panes->heading = cut_top(&rest, heading_height);
-    panes->tracks = cut_top(&rest, tracks_height);
+    panes->heading = cut_top(&rest, panes->heading.height);
+    panes->tracks = cut_top(&rest, panes->tracks.height);
     panes->issues = rest;
+}
+
+/* `room` is what they share with the waves and the instructions. */
+static int details_height_below(const Canvas *canvas, int room, const Timeline *timeline, const Focus *focus) {
+    const int wanted = (int)MIN(timeline->rows.count + focus_row_count(focus), PLOT_WANTED_ROWS);
+    const int rows = MAX(room, 0) / canvas->row;
+    return canvas->row * CLAMP(rows - wanted, MIN(DETAIL_LEAST_ROWS, rows / 2), DETAIL_ROWS_BELOW);
 }
 
 static int spare_in(Rect pane, uint64_t rows, int row_height) {
@@ -77,19 +97,27 @@ static int spare_in(Rect pane, uint64_t rows, int row_height) {
 
 Panes panes_arrange(const Canvas *canvas, const Timeline *timeline, const Focus *focus, bool is_open) {
     const int row = canvas->row, columns = canvas->width / canvas->column, padding = canvas_pixels(canvas, 10);
-    const bool is_wide = columns >= WIDE_COLUMNS;
+    const bool is_wide = columns >= (canvas_has_pixels(canvas) ? WIDE_PIXEL_COLUMNS : WIDE_COLUMNS);
     Rect rest = {0, 0, canvas->width, canvas->height};
     Panes panes = {.height = canvas->height,
                    .margin = canvas_pixels(canvas, canvas->column),
                    .track_height = row + canvas_pixels(canvas, 4)};
     panes.header = cut_top(&rest, row + padding);
-    panes.banner = cut_top(&rest, timeline->findings.count ? (is_wide ? 2 : 3) * row + padding : 0);
-    if (!is_wide && is_open)
-        panes.details = cut_bottom(&rest, MIN(DETAIL_ROWS_BELOW * row, rest.height / 2));
-    const int legend_rows = arrange_legend(panes.legend_entries, timeline, columns - 2);
-    panes.legend = cut_bottom(&rest, legend_rows * row + MAX(padding, row - padding));
+    panes.banner = cut_top(&rest, timeline->findings.count ? (columns >= WIDE_COLUMNS ? 2 : 3) * row + padding : 0);
+    const int overview_height = row + canvas_pixels(canvas, row + 4), title_height = row + canvas_pixels(canvas, 8);
+    const int legend_height =
+        arrange_legend(panes.legend_entries, timeline, columns - 2) * row + MAX(padding, row - padding);
+    if (is_open) {
+        panes.heading.height = title_height;
+        panes.tracks.height = track_count(focus) * panes.track_height + canvas_pixels(canvas, 4);
+    }
+    if (is_open && !is_wide) {
+        const int fixed = overview_height + title_height + panes.heading.height + panes.tracks.height + legend_height;
+        panes.details = cut_bottom(&rest, details_height_below(canvas, rest.height - fixed, timeline, focus));
+    }
+    panes.legend = cut_bottom(&rest, legend_height);
     if (is_wide) {
-        panes.listing = cut_right(&rest, SIDE_COLUMNS * canvas->column);
+        panes.listing = cut_right(&rest, MIN(SIDE_MOST_COLUMNS, columns / 3) * canvas->column);
         panes.details = cut_bottom(&panes.listing, MIN(DETAIL_ROWS_BESIDE * row + padding, 3 * rest.height / 4));
     }
     const int spare_beside =
@@ -98,8 +126,8 @@ Panes panes_arrange(const Canvas *canvas, const Timeline *timeline, const Focus 
     const int names = CLAMP(ISSUE_INDENT_COLUMNS + timeline->longest_text + 2, NAME_LEAST_COLUMNS, NAME_MOST_COLUMNS);
     panes.plot_x = MIN(names, 2 * rest.width / canvas->column / 5) * canvas->column;
     panes.plot_width = MAX(rest.width - panes.plot_x - canvas->column, 1);
-    panes.overview = cut_top(&rest, row + canvas_pixels(canvas, row + 4));
-    panes.ruler = cut_top(&rest, row + canvas_pixels(canvas, 8));
+    panes.overview = cut_top(&rest, overview_height);
+    panes.ruler = cut_top(&rest, title_height);
     if (is_open)
         share_rows(&panes, canvas, rest, timeline, focus);
     else
@@ -108,7 +136,7 @@ Panes panes_arrange(const Canvas *canvas, const Timeline *timeline, const Focus 
     panes.wave_rows = panes.waves.height / row;
     panes.issue_rows = panes.issues.height / row;
     panes.listing_rows = panes.listing.height / row;
-    const int spare = is_open ? spare_in(panes.issues, focus->wave->issue_count, row)
+    const int spare = is_open ? spare_in(panes.issues, focus_row_count(focus), row)
                               : spare_in(panes.waves, timeline->rows.count, row);
     panes.spare_height = MIN(spare, spare_beside);
     return panes;

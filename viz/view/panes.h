@@ -7,8 +7,8 @@
 
 enum { ISSUE_INDENT_COLUMNS = 4, SWATCH_COLUMNS = 2 };
 
-/* The legend has the activities that occur, and then these. */
-enum { LEGEND_FLIGHT = ACTIVITY_COUNT, LEGEND_HAZARD, LEGEND_COUNT };
+/* The legend has the activities that occur, a line in flight, and the severities that occur. */
+enum { LEGEND_FLIGHT = ACTIVITY_COUNT, LEGEND_SEVERITY, LEGEND_COUNT = LEGEND_SEVERITY + SEVERITY_NOTE + 1 };
 
 typedef struct LegendEntry {
     const char *name; /* NULL if it is left out */

@@ -2,14 +2,20 @@
 
 #include <math.h>
 
+#include "viz/model/reviver.h"
+
 enum {
-    MOST_COLUMNS_FOR_CYCLE = 4,
+    MOST_COLUMNS_FOR_CYCLE = 6,
+    LABEL_COLUMNS = 26,  /* kept for a finding's label, after its consumer or in the squeeze */
     ROW_MARGIN = 2,      /* kept between the selection and a list's edge */
     OUT_OF_SIGHT = 1000, /* units: more than any label is wide */
     ISSUES_IN_MOMENT = 1 << 12,
 };
 
-static const double FIT_SLACK = 1.02, TIME_MARGIN = 0.2, FINDING_SHARE = 0.4, CONTEXT_ZOOM = 2.5;
+static const double FIT_SLACK = 1.02, TIME_MARGIN = 0.2, LEAD_SHARE = 0.15;
+
+/* How far the instructions around one reach each way, in plots at a character for a cycle. */
+static const double PIXEL_REACH = 0.7, TEXT_REACH = 0.3;
 
 static int64_t clamp_first(int64_t first, int rows, uint64_t count) {
     return MAX(MIN(first, (int64_t)count - MAX(rows, 1)), 0);
@@ -20,8 +26,8 @@ static int64_t reveal(int64_t first, int64_t row, int rows, uint64_t count) {
     return clamp_first(CLAMP(first, row + margin + 1 - rows, row - margin), rows, count);
 }
 
-static void set_first_issue(View *view, int64_t first) {
-    view->first_issue = clamp_first(first, view->panes.issue_rows, view->focus.wave->issue_count);
+static void set_first_row(View *view, int64_t first) {
+    view->first_row = clamp_first(first, view->panes.issue_rows, focus_row_count(&view->focus));
 }
 
 void view_scroll_waves(View *view, int64_t rows) {
@@ -37,24 +43,82 @@ static double even_scale(double scale) {
     return scale > TURN ? ceil(scale) : exp2(ceil(log2(scale)));
 }
 
+static double fitting_scale(const View *view, double scale) {
+    scale = MAX(scale, 1.0 / (MOST_COLUMNS_FOR_CYCLE * view->canvas->column));
+    return canvas_has_pixels(view->canvas) ? scale : even_scale(scale);
+}
+
+double view_whole_scale(const View *view) {
+    const double scale = FIT_SLACK * (double)view->timeline.end / view->panes.plot_width;
+    return fitting_scale(view, canvas_has_pixels(view->canvas) ? scale : MAX(scale, 1));
+}
+
+static void set_start(View *view, double start) {
+    start = MAX(MIN(start, (double)view->timeline.end - TIME_MARGIN * view_span(view)), 0);
+    view->start = canvas_has_pixels(view->canvas) ? start : floor(start);
+}
+
 static void set_range(View *view, double start, double span) {
-    const double least = 1.0 / (MOST_COLUMNS_FOR_CYCLE * view->canvas->column);
-    const double most = FIT_SLACK * (double)view->timeline.end / view->panes.plot_width;
-    view->scale = MAX(MIN(span / view->panes.plot_width, MAX(most, 1.0 / view->canvas->column)), least);
-    view->start = MAX(MIN(start, (double)view->timeline.end - TIME_MARGIN * view_span(view)), 0);
-    if (!canvas_has_pixels(view->canvas)) {
-        view->scale = even_scale(view->scale);
-        view->start = floor(view->start);
+    view->squeeze = (Squeeze){0};
+    view->scale = fitting_scale(view, MIN(span / view->panes.plot_width, view_whole_scale(view)));
+    set_start(view, start);
+}
+
+/* With a character for a cycle. */
+static double closest_span(const View *view) {
+    return (double)view->panes.plot_width / view->canvas->column;
+}
+
+/* The wave's instructions that are close in time to this one: from the first one's start to the last one's end. */
+static Range cycles_around(const View *view, const TraceIssue *issue) {
+    const double share = canvas_has_pixels(view->canvas) ? PIXEL_REACH : TEXT_REACH;
+    const uint64_t reach = (uint64_t)(share * closest_span(view));
+    const Trace *trace = view->trace;
+    const uint64_t from = trace_count_before_cycle(trace, issue->wave, issue->cycle - MIN(reach, issue->cycle));
+    const uint64_t end = trace_count_before_cycle(trace, issue->wave, issue->cycle + reach + 1);
+    const TraceIssue first = trace_issue(trace, (TraceSpot){issue->wave, MIN(from, issue->index)});
+    const TraceIssue last = trace_issue(trace, (TraceSpot){issue->wave, MAX(end, issue->index + 1) - 1});
+    return (Range){first.cycle, issue_end(trace, &last)};
+}
+
+/* Fits these cycles, and a few that lead up to them, into all of the plot but `kept`. Text has at least one cycle in a
+ * character. */
+static void fit_cycles(View *view, uint64_t first, uint64_t cycles, int kept) {
+    const double lead = MIN(LEAD_SHARE * (double)cycles, (double)first), width = view->panes.plot_width;
+    const double span = FIT_SLACK * (lead + (double)cycles) * width / MAX(width - kept, 1);
+    set_range(view, (double)first - lead, canvas_has_pixels(view->canvas) ? span : MAX(span, closest_span(view)));
+}
+
+/* Shows what is around each end of the finding, and squeezes a long time between them. */
+static void fit_finding(View *view) {
+    const TraceIssue *producer = &view_finding(view)->producer, *consumer = &view_finding(view)->consumer;
+    const bool is_in_order = producer->cycle <= consumer->cycle;
+    const Range head = cycles_around(view, is_in_order ? producer : consumer),
+                tail = cycles_around(view, is_in_order ? consumer : producer);
+    const uint64_t first = MIN(head.first, tail.first), cycles = MAX(head.last, tail.last) - first;
+    const int kept = MIN(LABEL_COLUMNS * view->canvas->column, view->panes.plot_width / 2);
+    const uint64_t between = tail.first > head.last ? tail.first - head.last : 0;
+    if (between > cycles - between) {
+        fit_cycles(view, first, cycles - between, kept);
+        if ((double)between > kept * view->scale && kept) {
+            view->squeeze = (Squeeze){head.last, tail.first, kept};
+            return;
+        }
     }
+    fit_cycles(view, first, cycles, 0);
+    if (view_x(view, issue_end(view->trace, consumer)) + kept > view->panes.plot_x + view->panes.plot_width)
+        fit_cycles(view, first, issue_end(view->trace, consumer) - first, kept);
 }
 
 static void arrange(View *view) {
     const double span = view_span(view);
     const int plot_width = view->panes.plot_width;
     view->panes = panes_arrange(view->canvas, &view->timeline, &view->focus, view->is_open);
-    if (plot_width != view->panes.plot_width)
+    if (plot_width != view->panes.plot_width && view->squeeze.width)
+        fit_finding(view);
+    else if (plot_width != view->panes.plot_width)
         set_range(view, view->start, span);
-    set_first_issue(view, view->first_issue);
+    set_first_row(view, view->first_row);
     view_scroll_waves(view, 0);
     view_scroll_listing(view, 0);
 }
@@ -70,20 +134,21 @@ static uint64_t issue_at(const Trace *trace, uint32_t wave, double cycle) {
 
 static void follow_time(View *view) {
     if (view->is_open)
-        set_first_issue(view, issue_at(view->trace, view->focus.number, view->start));
+        set_first_row(view, focus_row_of(&view->focus, issue_at(view->trace, view->focus.number, view->start)));
 }
 
 static void reveal_cycle(View *view, double cycle) {
     const double span = view_span(view), margin = TIME_MARGIN * span;
-    const bool shows_end = view->start + span >= (double)view->timeline.end;
-    if (cycle < view->start || (cycle > view->start + span - margin / 4 && !shows_end))
-        set_range(view, CLAMP(view->start, cycle + margin - span, cycle - margin), span);
+    const bool keeps_margin = !view->squeeze.width && view_end(view) < (double)view->timeline.end;
+    if (cycle < view->start || cycle > view_end(view) - (keeps_margin ? margin / 4 : 0))
+        set_start(view, CLAMP(view->start, cycle + margin - span, cycle - margin));
 }
 
 static void reveal_selected_rows(View *view) {
     const Panes *panes = &view->panes;
     const Focus *focus = &view->focus;
-    view->first_issue = reveal(view->first_issue, view->selected, panes->issue_rows, focus->wave->issue_count);
+    view->first_row =
+        reveal(view->first_row, focus_row_of(focus, view->selected), panes->issue_rows, focus_row_count(focus));
     view->first_wave = reveal(view->first_wave, view_selected_row(view), panes->wave_rows, view->timeline.rows.count);
     const int64_t line = focus->uses[view_issue(view, view->selected).op].row;
     if (line < view->first_line - ROW_MARGIN || line > view->first_line + panes->listing_rows + ROW_MARGIN)
@@ -94,7 +159,7 @@ static void reveal_selected_rows(View *view) {
 void view_select(View *view, TraceSpot spot) {
     if (spot.wave != view->focus.number) {
         focus_clear(&view->focus);
-        focus_init(&view->focus, view->trace, spot.wave);
+        focus_init(&view->focus, view->trace, spot.wave, &view->timeline.findings);
         arrange(view);
         follow_time(view);
     }
@@ -112,53 +177,77 @@ void view_fit_run(View *view) {
     set_range(view, 0, INFINITY);
 }
 
-/* A character for a cycle: as close as the view goes unasked. */
-static double closest_span(const View *view) {
-    return (double)view->panes.plot_width / view->canvas->column;
-}
-
 /* Fits the plot to the rows that are in sight. */
-static void fit_issues(View *view) {
-    const uint64_t end =
-        MIN((uint64_t)view->first_issue + MAX(view->panes.issue_rows, 1), view->focus.wave->issue_count);
-    const TraceIssue first = view_issue(view, view->first_issue), last = view_issue(view, end - 1);
-    const double span = (double)(issue_end(view->trace, &last) - first.cycle);
-    set_range(view, (double)first.cycle - (FIT_SLACK - 1) * span / 2, MAX(FIT_SLACK * span, closest_span(view)));
+static void fit_rows(View *view) {
+    const uint64_t top = view_first_issue(view);
+    const TraceIssue first = view_issue(view, top), last = view_issue(view, MAX(view_issues_end(view), top + 1) - 1);
+    fit_cycles(view, first.cycle, issue_end(view->trace, &last) - first.cycle, 0);
 }
 
 void view_open(View *view, bool is_open) {
     view->is_open = is_open;
     arrange(view);
     if (is_open) {
-        set_first_issue(view, (int64_t)view->selected - view->panes.issue_rows / 4);
-        fit_issues(view);
+        set_first_row(view, focus_row_of(&view->focus, view->selected) - view->panes.issue_rows / 4);
+        fit_rows(view);
     }
     view_select(view, (TraceSpot){view->focus.number, view->selected});
 }
 
+void view_fit_selection(View *view) {
+    const TraceIssue selected = view_issue(view, view->selected);
+    view_open(view, true);
+    set_first_row(view, focus_row_of(&view->focus, view->selected) - view->panes.issue_rows / 2);
+    const Range around = cycles_around(view, &selected);
+    fit_cycles(view, around.first, around.last - around.first, 0);
+}
+
 void view_show_finding(View *view, size_t index) {
-    const PlacedFinding *placed = &view->timeline.findings.items[index];
-    const TraceIssue *producer = &placed->producer, *consumer = &placed->consumer;
     view->finding = index;
+    const TraceIssue *producer = &view_finding(view)->producer, *consumer = &view_finding(view)->consumer;
+    view->reviver.wave = TRACE_NONE;
+    view->awaits_reviver = view->replay && finding_may_have_reviver(view_finding(view));
     view->is_open = true;
     arrange(view);
     view_select(view, (TraceSpot){consumer->wave, consumer->index});
 
-    const int64_t rows = view->panes.issue_rows, consumer_row = consumer->index;
-    const int64_t between = producer->wave == consumer->wave ? consumer_row - (int64_t)producer->index : 0;
-    set_first_issue(view, consumer_row - MIN((rows + between) / 2, MAX(rows - 1 - ROW_MARGIN, 0)));
-    const double distance = fabs((double)consumer->cycle - (double)producer->cycle);
-    const bool has_context = canvas_has_pixels(view->canvas) && view->focus.wave->issue_count > (uint64_t)rows;
-    const double span = MAX((distance + TURN) / FINDING_SHARE, (has_context ? CONTEXT_ZOOM : 1) * closest_span(view));
-    set_range(view, (double)MIN(producer->cycle, consumer->cycle) - (span - distance) / 3, span);
+    const int64_t rows = view->panes.issue_rows, consumer_row = focus_row_of(&view->focus, consumer->index);
+    const int64_t between =
+        producer->wave == consumer->wave ? consumer_row - focus_row_of(&view->focus, producer->index) : 0;
+    set_first_row(view, consumer_row - MIN((rows + between) / 2, MAX(rows - 1 - ROW_MARGIN, 0)));
+    fit_finding(view);
+}
+
+/* How much of a stretch lies between two points; negative if they are in the other order. */
+static double part_between(double from, double to, double start, double length) {
+    return CLAMP(to - start, 0, length) - CLAMP(from - start, 0, length);
+}
+
+/* Where the cycle lies from the plot's left edge, in units of the canvas. */
+static double offset_of(const View *view, double cycle) {
+    const Squeeze *squeeze = &view->squeeze;
+    const double length = (double)(squeeze->to - squeeze->from);
+    const double squeezed = part_between(view->start, cycle, (double)squeeze->from, length);
+    return (cycle - view->start - squeezed) / view->scale + squeezed * squeeze->width / MAX(length, 1);
+}
+
+double view_cycle_at(const View *view, int x) {
+    const Squeeze *squeeze = &view->squeeze;
+    const double offset = x - view->panes.plot_x, length = (double)(squeeze->to - squeeze->from);
+    const double squeezed = part_between(0, offset, offset_of(view, (double)squeeze->from), squeeze->width);
+    return view->start + (offset - squeezed) * view->scale + squeezed * length / MAX(squeeze->width, 1);
+}
+
+int view_x(const View *view, uint64_t cycle) {
+    const double offset = floor(offset_of(view, (double)cycle));
+    return view->panes.plot_x + (int)CLAMP(offset, -OUT_OF_SIGHT, view->panes.plot_width + OUT_OF_SIGHT);
 }
 
 void view_zoom(View *view, double factor, double at) {
-    const double share = (at - view->start) / view_span(view);
+    const double share = offset_of(view, at) / view->panes.plot_width;
     set_range(view, view->start, factor * view_span(view));
-    set_range(view, at - share * view_span(view), view_span(view));
-    const double selected = (double)view_issue(view, view->selected).cycle;
-    if (selected < view->start || selected > view->start + view_span(view))
+    set_start(view, at - share * view_span(view));
+    if (!view_shows(view, (double)view_issue(view, view->selected).cycle))
         follow_time(view);
 }
 
@@ -166,7 +255,7 @@ static bool shows_a_live_wave(const View *view) {
     const int64_t end = MIN(view->first_wave + view->panes.wave_rows, (int64_t)view->timeline.rows.count);
     for (int64_t row = view->first_wave; row < end; row++) {
         const TraceWave *wave = timeline_wave(&view->timeline, row);
-        if ((double)wave->end > view->start && (double)wave->start < view->start + view_span(view))
+        if ((double)wave->end > view->start && (double)wave->start < view_end(view))
             return true;
     }
     return false;
@@ -186,23 +275,22 @@ static void scroll_to_live_waves(View *view) {
 
 void view_pan_to(View *view, double start) {
     const bool showed_one = shows_a_live_wave(view);
-    set_range(view, start, view_span(view));
+    set_start(view, start);
     if (showed_one && !shows_a_live_wave(view))
         scroll_to_live_waves(view);
     follow_time(view);
 }
 
-void view_scroll_issues(View *view, int64_t rows) {
-    const double before = (double)view_issue(view, view->first_issue).cycle;
-    set_first_issue(view, view->first_issue + rows);
-    const double after = (double)view_issue(view, view->first_issue).cycle;
-    set_range(view, view->start + after - before, view_span(view));
-    reveal_cycle(view, after);
+void view_pan_by(View *view, int distance) {
+    view_pan_to(view, view_cycle_at(view, view->panes.plot_x + distance));
 }
 
-int view_x(const View *view, uint64_t cycle) {
-    const double offset = floor(((double)cycle - view->start) / view->scale);
-    return view->panes.plot_x + (int)CLAMP(offset, -OUT_OF_SIGHT, view->panes.plot_width + OUT_OF_SIGHT);
+void view_scroll_issues(View *view, int64_t rows) {
+    const double before = (double)view_issue(view, view_first_issue(view)).cycle;
+    set_first_row(view, view->first_row + rows);
+    const double after = (double)view_issue(view, view_first_issue(view)).cycle;
+    set_start(view, view->start + after - before);
+    reveal_cycle(view, after);
 }
 
 static void show_cycles(View *view, Range cycles) {
@@ -230,16 +318,23 @@ void view_start(View *view, Canvas *canvas, const Excerpt *excerpt, bool is_open
         show_cycles(view, excerpt->cycles);
 }
 
+static bool may_replay_to(const View *view, uint64_t position) {
+    return !view->is_window || !view->replay || position < view->replayed + ISSUES_IN_MOMENT;
+}
+
 static bool can_fill_in_registers(const View *view) {
     return view->inspection.awaits_registers &&
-           (!view->is_window || !view->replay ||
-            trace_issue(view->trace, view->inspection.spot).position < view->replayed + ISSUES_IN_MOMENT);
+           may_replay_to(view, trace_issue(view->trace, view->inspection.spot).position);
+}
+
+static bool can_find_reviver(const View *view) {
+    return view->awaits_reviver && may_replay_to(view, view_finding(view)->consumer.position);
 }
 
 bool view_replay_on(View *view) {
     view->replayed = MIN(view->replayed + ISSUES_IN_MOMENT, view->trace->issue_count);
     replay_seek(view->replay, view->replayed);
-    return can_fill_in_registers(view);
+    return can_fill_in_registers(view) || can_find_reviver(view);
 }
 
 void view_settle(View *view) {
@@ -247,6 +342,10 @@ void view_settle(View *view) {
     arrange(view);
     if (height != view->panes.height)
         reveal_selected_rows(view);
+    if (can_find_reviver(view)) {
+        view->reviver = find_reviver(view->trace, view->replay, view_finding(view));
+        view->awaits_reviver = false;
+    }
     const TraceSpot spot = {view->focus.number, view->selected}, inspected = view->inspection.spot;
     if (!view->inspection.text || inspected.wave != spot.wave || inspected.index != spot.index) {
         inspection_clear(&view->inspection);
@@ -259,15 +358,16 @@ void view_settle(View *view) {
 View *view_create(const Trace *trace, const Excerpt *excerpt) {
     Diag unused;
     View *view = g_new(View, 1);
-    *view = (View){.trace = trace, .replay = replay_create(trace, &unused), .typed = g_string_new(NULL)};
+    *view = (View){
+        .trace = trace, .replay = replay_create(trace, &unused), .reviver = {TRACE_NONE}, .typed = g_string_new(NULL)};
     const Timeline *timeline = &view->timeline;
     timeline_init(&view->timeline, trace, excerpt);
     for (size_t i = 0; i < timeline->findings.count; i++)
         if (timeline->findings.items[i].finding->severity < timeline->findings.items[view->finding].finding->severity)
             view->finding = i;
     focus_init(&view->focus, trace,
-               timeline->findings.count ? timeline->findings.items[view->finding].consumer.wave
-                                        : timeline->rows.items[0].wave);
+               timeline->findings.count ? view_finding(view)->consumer.wave : timeline->rows.items[0].wave,
+               &timeline->findings);
     return view;
 }
 
