@@ -252,7 +252,7 @@ START_TEST(a_small_window_keeps_rows_for_the_instructions) {
     view->canvas->width = 800 + 200 * _i;
     view->canvas->height = 600;
     layout_draw(view);
-    ck_assert(view->panes.wave_rows >= 4 && view->panes.issue_rows >= 8 && view->panes.details.height >= 4 * ROW);
+    ck_assert(view->panes.wave_rows >= 4 && view->panes.issue_rows >= 8 && view->panes.details.height >= 5 * ROW);
 }
 END_TEST
 

@@ -6,7 +6,7 @@
 #include "viz/layout/parts.h"
 
 enum { HEAT_COLUMNS = 3, PLACE_COLUMNS = 6, NAME_COLUMNS = 11, LANES_IN_GROUP = 16, HEAT_HEIGHT = 8 /* pixels */ };
-enum { TIMING_LEAST_ROWS = 8 }; /* of the details */
+enum { FULL_DETAIL_ROWS = 8 };
 
 static const Finding *finding_on(const View *view, uint32_t op) {
     if (view->reviver.wave != TRACE_NONE && view->trace->waves.items[view->reviver.wave].job == view->focus.wave->job &&
@@ -89,6 +89,11 @@ static const Finding *finding_in_lanes(const View *view) {
                : NULL;
 }
 
+/* Short details leave their rows to the registers, which no other pane shows. */
+static bool has_short_details(const View *view) {
+    return view->panes.details.height < FULL_DETAIL_ROWS * view->canvas->row;
+}
+
 /* In words, and below them as a cell for each lane where there is room. Returns the next row's y. */
 static int draw_exec(const View *view, Point corner, int right) {
     Canvas *canvas = view->canvas;
@@ -99,6 +104,8 @@ static int draw_exec(const View *view, Point corner, int right) {
     corner.x += NAME_COLUMNS * canvas->column;
     canvas_text(canvas, corner, right, &palette.text, lanes->str);
     corner.y += canvas->row;
+    if (has_short_details(view))
+        return corner.y;
 
     const int gap = canvas_pixels(canvas, 1), inset = canvas_pixels(canvas, 3);
     const int pitch = MIN((right - corner.x) / (WAVE_LANES + WAVE_LANES / LANES_IN_GROUP), canvas->column);
@@ -130,16 +137,16 @@ void draw_details(const View *view) {
     const Rect pane = view->panes.details;
     const Inspection *inspection = &view->inspection;
     const int right = rect_right(pane) - view->panes.margin;
-    Point corner = {pane.x + (pane.x ? canvas->column : view->panes.margin), pane.y + MAX(canvas_pixels(canvas, 6), 1)};
+    Point corner = {pane.x + (pane.x ? canvas->column : view->panes.margin),
+                    pane.y + MAX(canvas_pixels(canvas, DETAIL_PADDING), 1)};
     begin_pane(view, pane, &palette.panel);
     canvas->fill(canvas, (Rect){pane.x, pane.y, pane.width, 1}, &palette.edge);
     canvas_text(canvas, corner, right, &palette.strong, inspection->text);
     corner.y += canvas->row;
-    const bool is_short = pane.height < TIMING_LEAST_ROWS * canvas->row;
     size_t i = 0;
     for (; i < inspection->details.count && inspection->details.items[i].kind == DETAIL_TIMING; i++) {
-        if (is_short)
-            continue; /* the plot shows the timing too, and only this pane the registers */
+        if (has_short_details(view))
+            continue;
         draw_detail(view, &inspection->details.items[i], corner, right);
         corner.y += canvas->row;
     }

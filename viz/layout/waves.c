@@ -142,13 +142,16 @@ static void draw_track(const View *view, unsigned number, Rect plot) {
     const unsigned peak = number == TRACK_LANES ? WAVE_LANES : track->peak;
     SeriesCursor cursor = {&track->series};
     series_advance(&cursor, (uint64_t)view->start, NULL);
-    double level = 0, held = 0;
+    double latest = 0, held = 0; /* the levels of the last cycle, and of the last column */
     for (int x = plot.x, held_since = x; x < rect_right(plot); x++) {
         const uint64_t from = cursor.cycle, to = cycle_at(view, x + 1);
+        double level = latest;
         if (to > from) {
-            uint64_t sum;
-            series_advance(&cursor, to, &sum);
-            level = MIN((double)sum / (double)(to - from), peak);
+            uint64_t earlier, last;
+            series_advance(&cursor, to - 1, &earlier);
+            series_advance(&cursor, to, &last);
+            latest = (double)last;
+            level = MIN((double)(earlier + last) / (double)(to - from), peak);
         }
         draw_level(canvas, (Rect){x, plot.y, 1, plot.height}, number, level, peak);
         held_since = level == held ? held_since : x;

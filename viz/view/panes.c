@@ -13,7 +13,7 @@ enum {
     LISTING_LEAST_ROWS = 16,
     DETAIL_ROWS_BESIDE = 14,
     DETAIL_ROWS_BELOW = 12,
-    DETAIL_LEAST_ROWS = 4,
+    DETAIL_LEAST_ROWS = 5,
     PLOT_WANTED_ROWS = 16, /* of waves and instructions, for which the details below give way */
     WAVE_LEAST_ROWS = 4,
 };
@@ -87,8 +87,8 @@ static void share_rows(Panes *panes, const Canvas *canvas, Rect rest, const Time
 /* `room` is what they share with the waves and the instructions. */
 static int details_height_below(const Canvas *canvas, int room, const Timeline *timeline, const Focus *focus) {
     const int wanted = (int)MIN(timeline->rows.count + focus_row_count(focus), PLOT_WANTED_ROWS);
-    const int rows = MAX(room, 0) / canvas->row;
-    return canvas->row * CLAMP(rows - wanted, MIN(DETAIL_LEAST_ROWS, rows / 2), DETAIL_ROWS_BELOW);
+    const int padding = canvas_pixels(canvas, DETAIL_PADDING), rows = MAX(room - padding, 0) / canvas->row;
+    return padding + canvas->row * CLAMP(rows - wanted, MIN(DETAIL_LEAST_ROWS, rows / 2), DETAIL_ROWS_BELOW);
 }
 
 static int spare_in(Rect pane, uint64_t rows, int row_height) {

@@ -5,7 +5,7 @@
 #include "viz/model/focus.h"
 #include "viz/model/timeline.h"
 
-enum { ISSUE_INDENT_COLUMNS = 4, SWATCH_COLUMNS = 2 };
+enum { ISSUE_INDENT_COLUMNS = 4, SWATCH_COLUMNS = 2, DETAIL_PADDING = 6 /* pixels */ };
 
 /* The legend has the activities that occur, a line in flight, and the severities that occur. */
 enum { LEGEND_FLIGHT = ACTIVITY_COUNT, LEGEND_SEVERITY, LEGEND_COUNT = LEGEND_SEVERITY + SEVERITY_NOTE + 1 };
