@@ -84,6 +84,9 @@ Action do_why, do_follow;
 /* "at cycle 4 by wave 0, line 3: ...", for a trigger that fired at `issue`. The caller frees it. */
 char *writer_sentence(const Session *session, const Trigger *trigger, const TraceIssue *issue);
 
+/* Says which results the instruction shown misses in a subject that is stale. */
+void print_staleness(const Session *session, const Subject *subject);
+
 /* info.c and pending.c */
 Action do_list, info_waves, info_findings, info_pending;
 

@@ -101,10 +101,13 @@ static bool print_subject(Session *session, const Subject *subject, Notation not
     Values values;
     if (!subject_read(session, subject, &values))
         return false;
+    const bool is_stale = replay_make_stale(session->replay, &session->shown, &subject->location, &values);
     if (location_lane_count(&subject->location) == 1 || is_uniform(&subject->location, &values, ALL_LANES))
         print_briefly(session, subject, &values, notation);
     else
         print_lanes(session, subject, &values, notation);
+    if (is_stale)
+        print_staleness(session, subject);
     return true;
 }
 
@@ -139,7 +142,10 @@ static bool print_register(Session *session, Reg first, unsigned count, Notation
     Values values;
     if (!location_read(session->replay, &subject.location, &values))
         return false;
+    const bool is_stale = replay_make_stale(session->replay, &session->shown, &subject.location, &values);
     print_briefly(session, &subject, &values, notation);
+    if (is_stale)
+        print_staleness(session, &subject);
     return true;
 }
 

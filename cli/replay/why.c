@@ -3,35 +3,167 @@
 
 #include "cli/replay/session.h"
 
-char *writer_sentence(const Session *session, const Trigger *trigger, const TraceIssue *issue) {
+static const char APART[] = "Apart from that, "; /* after print_staleness */
+
+static const Inst *inst_beside(const Session *session, const TraceIssue *issue, uint32_t op) {
     const Trace *trace = session->trace;
-    const TraceOp *ops = trace->jobs.items[trace->waves.items[issue->wave].job].ops;
-    g_autofree char *writer = inst_sentence(session, ops[issue->op].inst);
-    if (trigger->by_outsider)
-        return g_strdup_printf("by a workgroup that is not in the trace, before cycle %" PRIu64, issue->cycle);
-    GString *text = g_string_new(NULL);
-    g_string_printf(text, "at cycle %" PRIu64, issue->cycle);
+    return trace->jobs.items[trace->waves.items[issue->wave].job].ops[op].inst;
+}
+
+static void append_inst(GString *text, const Session *session, const Inst *inst) {
+    g_autofree char *sentence = inst_sentence(session, inst);
+    g_string_append(text, sentence);
+}
+
+static void append_issue(GString *text, const Session *session, const TraceIssue *issue) {
+    g_string_append_printf(text, "at cycle %" PRIu64, issue->cycle);
     if (issue->returns)
         g_string_append_printf(text, " (done at %" PRIu64 ")", issue->returns);
-    g_string_append_printf(text, " by wave %u, %s", issue->wave, writer);
-    if (trigger->too_early_after == TRACE_NONE)
+    g_string_append_printf(text, " by wave %u, ", issue->wave);
+    append_inst(text, session, inst_beside(session, issue, issue->op));
+}
+
+/* Names each instruction once. `opening` comes before the first. */
+static void append_encounters(GString *text, const Session *session, const TraceIssue *issue, EncounterList list,
+                              const char *opening) {
+    for (size_t i = 0; i < list.count; i++) {
+        const Encounter *encounter = &list.items[i];
+        bool is_new = true;
+        for (size_t k = 0; k < i; k++)
+            is_new &= list.items[k].cause.op != encounter->cause.op;
+        if (!is_new)
+            continue;
+        g_string_append(text, i ? ", and " : opening);
+        if (encounter->spot.wave != TRACE_NONE && encounter->spot.wave != issue->wave)
+            g_string_append_printf(text, "wave %u, ", encounter->spot.wave);
+        append_inst(text, session, inst_beside(session, issue, encounter->cause.op));
+    }
+}
+
+static bool mixes_lanes(const Inst *inst) {
+    const OpInfo *info = inst_info(inst);
+    return inst->flags & INST_DPP || info->flags & OPF_MATRIX || info->traits & SWAPS ||
+           (info->unit == UNIT_LDS && (!info->access.count || info->access.flags & ACCESS_TRANSPOSE));
+}
+
+/* Whether the encounter concerns what the trigger's instruction wrote to its location. */
+static bool bears_on(const StaleCause *cause, const Trigger *trigger, const Inst *inst) {
+    const Location *location = &trigger->location;
+    if (cause->effect == STALE_OVERTAKES)
+        return cause->reg == (Reg)STALE_NO_REGISTER || cause_lanes_in(cause, location) & trigger->lanes;
+    if (!location_has_lanes(location) || cause->reg < REG_V0 || mixes_lanes(inst))
+        return true;
+    return cause->lanes & trigger->lanes << MAX(location->lane, 0);
+}
+
+static void append_haste(GString *text, const Session *session, const Trigger *trigger, const TraceIssue *issue) {
+    static const char *const consequences[] = {
+        [STALE_MISSES] = ", and so missed the result of ",
+        [STALE_OVERTAKES] = ", and so overtook ",
+        [STALE_REACHES] = ", so that its value reached ",
+    };
+    g_auto(EncounterList) all = replay_encounters(session->replay, issue);
+    bool is_first = true;
+    for (StaleEffect effect = 0; effect < G_N_ELEMENTS(consequences); effect++) {
+        g_auto(EncounterList) chosen = {0};
+        for (const Encounter *encounter = all.items; all.count && encounter < all.items + all.count; encounter++)
+            if (encounter->cause.effect == effect &&
+                bears_on(&encounter->cause, trigger, inst_beside(session, issue, issue->op)))
+                *ARRAY_PUSH(&chosen) = *encounter;
+        if (chosen.count && is_first)
+            g_string_append(text, ", which came too early");
+        is_first &= !chosen.count;
+        append_encounters(text, session, issue, chosen, consequences[effect]);
+    }
+}
+
+char *writer_sentence(const Session *session, const Trigger *trigger, const TraceIssue *issue) {
+    if (trigger->author == BY_OUTSIDER)
+        return g_strdup_printf("by a workgroup that is not in the trace, before cycle %" PRIu64, issue->cycle);
+    GString *text = g_string_new(NULL);
+    if (trigger->author == BY_LANDING) {
+        const TraceIssue landed = trace_issue(session->trace, trigger->landed);
+        append_issue(text, session, &landed);
+        append_haste(text, session, trigger, &landed);
+        g_string_append(text, ", whose result landed late");
         return g_string_free(text, FALSE);
-    g_autofree char *producer = inst_sentence(session, ops[trigger->too_early_after].inst);
-    g_string_append_printf(text,
-                           trigger->repeats ? ", which came too early, so that its value reached %s"
-                                            : ", which came too early, and so missed the result of %s",
-                           producer);
+    }
+    if (trigger->author == BY_REPEAT) {
+        append_inst(g_string_append(text, "by "), session, inst_beside(session, issue, trigger->repeated));
+        g_string_append(text, ", from what was written ");
+    }
+    append_issue(text, session, issue);
+    append_haste(text, session, trigger, issue);
     return g_string_free(text, FALSE);
 }
 
-static void print_unwritten(const Session *session, const Subject *subject) {
+static EncounterList results_missed(const Session *session, const Location *location) {
+    EncounterList list = replay_encounters(session->replay, &session->shown);
+    size_t kept = 0;
+    for (size_t i = 0; i < list.count; i++)
+        if (encounter_withholds(&list.items[i], location))
+            list.items[kept++] = list.items[i];
+    list.count = kept;
+    return list;
+}
+
+void print_staleness(const Session *session, const Subject *subject) {
+    g_auto(EncounterList) missed = results_missed(session, &subject->location);
+    g_autoptr(GString) text = g_string_new(NULL);
+    append_encounters(text, session, &session->shown, missed, ": this instruction comes too early for ");
+    print_line(session, INK_CYAN, "%s is stale here%s", subject->name, text->str);
+}
+
+static void print_unwritten(const Session *session, const Subject *subject, bool is_stale) {
     static const char *const origins[] = {
         [IN_REGISTERS] = "the wave", [IN_GLOBAL] = "the run",   [IN_LDS] = "the workgroup",
         [IN_GDS] = "the run",        [IN_SCRATCH] = "the wave",
     };
     const bool may_be_unseen = session->trace->partial && subject->location.storage == IN_GLOBAL;
-    print_line(session, INK_PLAIN, "%s has not been written since %s started%s", subject->name,
+    print_line(session, INK_PLAIN, "%s%s has not been written since %s started%s", is_stale ? APART : "", subject->name,
                origins[subject->location.storage], may_be_unseen ? ", as far as the recorded workgroups saw" : "");
+}
+
+/* Where the trace names only the operation, it is that one's last issue. */
+static bool is_missed(const EncounterList *missed, const TraceIssue *issue, bool is_last_write) {
+    for (size_t i = 0; i < missed->count; i++) {
+        const Encounter *encounter = &missed->items[i];
+        if (encounter->spot.wave == TRACE_NONE
+                ? is_last_write && encounter->cause.op == issue->op
+                : encounter->spot.wave == issue->wave && encounter->spot.index == issue->index)
+            return true;
+    }
+    return false;
+}
+
+static TraceIssue writer_of(const Trace *trace, const Trigger *trigger, uint64_t position) {
+    return trigger->author == BY_LANDING ? trace_issue(trace, trigger->landed) : trace_issue_at(trace, position);
+}
+
+/* The last write before `end` that is not missed. */
+static SearchEnd find_write(Session *session, Trigger *trigger, const EncounterList *missed, uint64_t end,
+                            uint64_t *position) {
+    for (bool is_last = true;; is_last = false, end = *position) {
+        const SearchEnd found =
+            replay_search(session->replay, &(Search){trigger, 1, 0, end, .backwards = true}, position);
+        if (found != SEARCH_HIT)
+            return found;
+        const TraceIssue writer = writer_of(session->trace, trigger, *position);
+        if (!is_missed(missed, &writer, is_last))
+            return found;
+    }
+}
+
+/* What a result that landed at this position came down on. */
+static void append_overtaker(GString *text, Session *session, const Trigger *landing, uint64_t position) {
+    g_autofree Trigger *trigger = g_new0(Trigger, 1);
+    *trigger = (Trigger){TRIGGER_WRITE, .location = landing->location, .ignores_landings = true};
+    if (location_lane_count(&trigger->location) > 1)
+        trigger->location.lane = __builtin_ctzll(landing->lanes);
+    if (find_write(session, trigger, &(EncounterList){0}, position + 1, &position) != SEARCH_HIT)
+        return;
+    const TraceIssue overtaker = trace_issue_at(session->trace, position);
+    append_issue(g_string_append(text, ", on top of what was written too early "), session, &overtaker);
 }
 
 static bool explain(Session *session, const Request *request, bool goes_there) {
@@ -40,25 +172,33 @@ static bool explain(Session *session, const Request *request, bool goes_there) {
     if (!subject_parse(session, request->argument, false, &subject) ||
         !subject_read(session, &subject, &trigger->after))
         return false;
+    g_auto(EncounterList) missed = {0};
+    if (replay_make_stale(session->replay, &session->shown, &subject.location, &trigger->after)) {
+        print_staleness(session, &subject);
+        missed = results_missed(session, &subject.location);
+    }
     trigger->kind = TRIGGER_WRITE;
     trigger->location = subject.location;
     uint64_t position;
-    const SearchEnd end =
-        replay_search(session->replay, &(Search){trigger, 1, 0, session->position, .backwards = true}, &position);
+    const SearchEnd end = find_write(session, trigger, &missed, session->position, &position);
     if (end == SEARCH_INTERRUPTED)
         return session_fail(session, "interrupted");
     if (end == SEARCH_EXHAUSTED) {
-        print_unwritten(session, &subject);
+        print_unwritten(session, &subject, missed.count);
         return true;
     }
-    const TraceIssue issue = trace_issue_at(session->trace, position);
-    g_autoptr(GString) lanes = g_string_new(NULL);
+    g_autoptr(GString) text = g_string_new(missed.count ? APART : "");
+    g_string_append_printf(text, "%s was last written", subject.name);
     if (location_lane_count(&subject.location) > 1 && trigger->lanes != ALL_LANES)
-        append_lanes(g_string_append(lanes, " in "), trigger->lanes);
+        append_lanes(g_string_append(text, " in "), trigger->lanes);
+    const TraceIssue issue = trace_issue_at(session->trace, position);
     g_autofree char *writer = writer_sentence(session, trigger, &issue);
-    print_line(session, INK_PLAIN, "%s was last written%s %s", subject.name, lanes->str, writer);
+    g_string_append_printf(text, " %s", writer);
+    if (trigger->author == BY_LANDING)
+        append_overtaker(text, session, trigger, position);
+    print_line(session, INK_PLAIN, "%s", text->str);
     if (goes_there) {
-        session_go(session, (TraceSpot){issue.wave, issue.index});
+        session_go(session, trigger->author == BY_LANDING ? trigger->landed : (TraceSpot){issue.wave, issue.index});
         session_show(session);
     }
     return true;

@@ -105,6 +105,11 @@ static RegisterFile file_of(const Dispatch *dispatch, Reg reg) {
     return (RegisterFile){REG_S0, counts_sgprs ? kernel->sgpr_count : SGPR_LIMIT, 's'};
 }
 
+bool indexed_is_declared(const Wave *wave, Reg first, uint32_t offset, unsigned count) {
+    const RegisterFile file = file_of(wave->group->dispatch, first);
+    return (uint64_t)(first - file.first) + offset + count <= file.declared;
+}
+
 bool indexed_in_bounds(Wave *wave, const Inst *inst, Reg first, uint32_t offset, unsigned count, unsigned room) {
     const RegisterFile file = file_of(wave->group->dispatch, first);
     const uint32_t reached = first - file.first + offset;

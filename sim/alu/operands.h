@@ -17,8 +17,10 @@ static inline bool is_derived(Reg reg) {
 uint32_t derived_value(const Wave *wave, Reg reg);
 bool derived_is_unset(const Wave *wave, Reg reg);
 
-/* Whether the `count` registers that lie `offset` past `first` are ones that the kernel declares, and among
- * the `room` that the wave has of their file. If not, reports it. */
+/* Whether the `count` registers that lie `offset` past `first` are ones that the kernel declares. */
+bool indexed_is_declared(const Wave *wave, Reg first, uint32_t offset, unsigned count);
+
+/* Whether they are also among the `room` that the wave has of their file. If not, reports it. */
 bool indexed_in_bounds(Wave *wave, const Inst *inst, Reg first, uint32_t offset, unsigned count, unsigned room);
 
 static inline void set_scalar(Wave *wave, Reg reg, uint32_t value, uint32_t unset) {

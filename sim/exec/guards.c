@@ -2,6 +2,8 @@
 
 #include "isa/encoding/print.h"
 #include "sim/exec/observe.h"
+#include "sim/exec/results.h"
+#include "sim/stale/stale.h"
 
 /* The first operand that lies beyond the kernel's registers, or NULL. SGPRs are allocated in blocks that the descriptor
  * does not always show, so they are not judged. */
@@ -38,8 +40,14 @@ static void run_unless_skipped(Wave *wave, const Op *op) {
         wave->next = op + 1;
         return;
     }
+    if (wave->stale && op->guarded->watched)
+        stale_note_skip(wave);
     Footprint *footprint = wave->memory.footprint;
     footprint->bank_cycles = footprint->conflict_cycles = footprint->sector_count = 0;
+}
+
+Op *op_as_watched(Op *op) {
+    return op->run == run_unless_skipped && op->guarded->watched ? (Op *)op->guarded : op;
 }
 
 static Op *guard(Op *op, Handler *check, const OpContext *context) {
@@ -54,11 +62,11 @@ static Op *guard(Op *op, Handler *check, const OpContext *context) {
 }
 
 static void make_skippable(Op *op, const OpContext *context) {
-    const Unit unit = inst_info(op->inst)->unit;
-    if (unit != UNIT_VALU && unit != UNIT_VMEM && unit != UNIT_LDS && unit != UNIT_EXPORT)
+    if (!vskip_applies(op->inst))
         return;
     Op *guarded = guard(op, run_unless_skipped, context);
-    if (unit != UNIT_VALU) /* a skipped memory operation raises no counter, so the rules must not see it */
+    /* A skipped memory operation raises no counter, so the rules must not see it. */
+    if (inst_info(op->inst)->unit != UNIT_VALU)
         guarded->watched = g_steal_pointer(&op->watched);
 }
 

@@ -5,3 +5,6 @@
 
 /* VSKIP, and registers beyond those that the kernel declares. */
 void guards_install(Code *code);
+
+/* The operation whose handler runs just after the rules have seen `op`: itself, or the one behind its VSKIP check. */
+Op *op_as_watched(Op *op);

@@ -4,24 +4,6 @@
 
 #include "sim/hazards/rules/conditions.h"
 
-typedef struct RegisterRange {
-    unsigned first, end;
-    bool is_guess;
-} RegisterRange;
-
-static inline RegisterRange range_of(const Event *event, const Operand *operand) {
-    const unsigned reg = operand->reg;
-    if (LIKELY(!(event->indexed >> operand->role & 1)))
-        return (RegisterRange){reg, reg + operand->count};
-    const bool is_scalar = event->profile->classes & IS(SALU);
-    if (is_scalar ? reg >= SGPR_LIMIT : reg < REG_V0 || reg >= REG_A0)
-        return (RegisterRange){reg, reg + operand->count};
-    const unsigned limit = is_scalar ? SGPR_LIMIT : REG_A0;
-    if (event->index == INDEX_UNKNOWN)
-        return (RegisterRange){reg, limit, true};
-    return (RegisterRange){MIN(reg + event->index, limit), MIN(reg + event->index + operand->count, limit)};
-}
-
 /* Finds operands that share a register and meet the rule's condition. Those that surely do come first. */
 static bool find_link(const Rule *rule, Pair *pair, Violation *violation) {
     const Event *producer = &violation->fact.event;

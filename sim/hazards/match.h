@@ -3,6 +3,25 @@
 
 #include "sim/hazards/tracker.h"
 
+typedef struct RegisterRange {
+    unsigned first, end;
+    bool is_guess;
+} RegisterRange;
+
+/* The registers that the operand reaches in this issue. */
+static inline RegisterRange range_of(const Event *event, const Operand *operand) {
+    const unsigned reg = operand->reg;
+    if (LIKELY(!(event->indexed >> operand->role & 1)))
+        return (RegisterRange){reg, reg + operand->count};
+    const bool is_scalar = event->profile->classes & IS(SALU);
+    if (is_scalar ? reg >= SGPR_LIMIT : reg < REG_V0 || reg >= REG_A0)
+        return (RegisterRange){reg, reg + operand->count};
+    const unsigned limit = is_scalar ? SGPR_LIMIT : REG_A0;
+    if (event->index == INDEX_UNKNOWN)
+        return (RegisterRange){reg, limit, true};
+    return (RegisterRange){MIN(reg + event->index, limit), MIN(reg + event->index + operand->count, limit)};
+}
+
 /* `fact->age` is as tracker_settle leaves it. */
 void match_pair(const Tracker *tracker, const Fact *fact, const Event *consumer);
 

@@ -5,6 +5,7 @@
 #include "sim/launch/launch.h"
 #include "sim/memory/lds/races.h"
 #include "sim/memory/storage.h"
+#include "sim/stale/stale.h"
 
 enum { KIB = 1024, MAPS = 1 + MOTION_COUNT };
 
@@ -82,6 +83,8 @@ void wave_memory_arrive(Wave *wave, const Inst *barrier) {
 
 void group_memory_pass_barrier(Workgroup *group) {
     races_judge(group);
+    if (group->waves[0]->stale)
+        stale_pass_barrier(group);
     for (unsigned i = 0; i < group->wave_count; i++)
         history_pass_barrier(group->waves[i]);
 }

@@ -1,47 +1,86 @@
 /* Chooses the worst case for an error, before the instruction at fault is executed. */
 #include "sim/exec/observe.h"
-#include "sim/hazards/tracker.h"
+#include "sim/hazards/match.h"
+#include "sim/hazards/rules/conditions.h"
+#include "sim/memory/lds/history.h"
 #include "sim/stale/state.h"
 
-static bool holds_result_of(const Stale *stale, Reg reg, const Inst *producer) {
-    return has_register(stale, reg) && past_of(stale, reg)->writer == stale->latest[index_of(stale, producer)];
-}
-
-static bool withhold_result(Wave *wave, const Violation *violation, Reg reg) {
-    Stale *stale = wave->stale;
-    if (!holds_result_of(stale, reg, violation->fact.event.profile->inst))
-        return false;
-    Loan *loan = stale_lend(wave, reg, past_of(stale, reg)->values);
-    if (inst_writes(violation->consumer.profile->inst, reg))
-        loan->kept_lanes = reg < REG_V0 ? 1 : violation->consumer.lanes;
-    return true;
-}
-
-static bool land_late(Wave *wave, const Violation *violation, Reg reg) {
-    Stale *stale = wave->stale;
-    if (!holds_result_of(stale, reg, violation->fact.event.profile->inst) ||
-        !inst_writes(violation->consumer.profile->inst, reg))
-        return false;
-    Loan *loan = stale_lend(wave, reg, values_of(wave, reg));
-    loan->kept_lanes = reg < REG_V0 ? 0 : ~violation->fact.event.lanes;
-    loan->late_writer = past_of(stale, reg)->writer;
-    return true;
-}
+/* What an instruction does too early to one register. */
+typedef struct Haste {
+    bool reads, overwrites;
+} Haste;
 
 static bool part_writes(Part part, const Operand *operand) {
     return operand->flags & OPERAND_WRITE && (!(part & ALL_USES) || part & WRITES);
 }
 
-static bool part_reads(Part part, const Operand *operand) {
-    return operand->flags & OPERAND_READ && (!(part & ALL_USES) || part & (READS | KEEPS));
+static bool reaches(const Event *event, const Operand *operand, Reg reg) {
+    const RegisterRange range = range_of(event, operand);
+    return range.first <= reg && reg < range.end;
+}
+
+/* Whether it is a wait on a counter that is missing. */
+static bool is_counted(const Violation *violation) {
+    return violation->fact.stage < QUEUE_COUNT;
+}
+
+/* A violation names one pair of operands, and after a load only one rule. The consumer may be at fault in more. */
+static Haste haste_of(const Wave *wave, const Violation *violation, Reg reg) {
+    const Event *consumer = &violation->consumer;
+    const Part part = violation->rule->then.part;
+    const Pair pair = {wave->stale->code->context.target, violation->fact.event.profile, consumer->profile};
+    Haste haste = {0};
+    bool reads_at_all = false;
+    FOR_EACH_OPERAND (use, consumer->profile->inst) {
+        if (!reaches(consumer, use, reg))
+            continue;
+        reads_at_all |= use->flags & OPERAND_READ;
+        haste.reads |= use->flags & OPERAND_READ && part_takes(part, use);
+        haste.overwrites |= is_counted(violation) ? use->flags & OPERAND_WRITE && may_overtake(&pair)
+                                                  : part_takes(part, use) && part_writes(part, use);
+    }
+    haste.reads |= haste.overwrites && reads_at_all;
+    return haste;
+}
+
+/* In a loop, the producer's later issues are no more complete than the one at fault. */
+static bool is_producers(const Wave *wave, const Violation *violation, const Write *write) {
+    const Op *consumer = &wave->stale->code->ops[index_of(wave->stale, violation->consumer.profile->inst)];
+    return write->inst == violation->fact.event.profile->inst &&
+           (is_counted(violation) ? write_is_in_flight(wave, write)
+                                  : clock_at(wave, consumer) - write->clock <= violation->fact.age);
+}
+
+static void add_faulty(Stale *stale, Reg reg) {
+    for (size_t i = 0; i < stale->faulty.count; i++)
+        if (stale->faulty.items[i] == reg)
+            return;
+    *ARRAY_PUSH(&stale->faulty) = reg;
+}
+
+/* A read misses every load that is in flight, since the tracker lets a scalar load stand for those before it. */
+static bool mark_writes(Wave *wave, const Violation *violation, Reg reg, Haste haste) {
+    Stale *stale = wave->stale;
+    if (!has_register(stale, reg) || !(haste.reads || haste.overwrites))
+        return false;
+    bool found = false;
+    FOR_EACH_WRITE(write, past_of(stale, reg)) {
+        const bool is_own = is_producers(wave, violation, write);
+        found |= is_own;
+        write->is_missed |= haste.reads && (is_own || (is_counted(violation) && write_is_in_flight(wave, write)));
+        write->is_overtaken |= haste.overwrites && is_own;
+        if (haste.overwrites && is_own && !is_counted(violation))
+            write->required = MAX(write->required, violation->required);
+    }
+    add_faulty(stale, reg);
+    return found;
 }
 
 static bool act_on_result(Wave *wave, const Violation *violation) {
-    const Operand *source = violation->source;
-    const bool reads = part_reads(violation->rule->then.part, violation->use);
+    const RegisterRange made = range_of(&violation->fact.event, violation->source);
     bool acted = false;
-    for (Reg reg = source->reg; reg < source->reg + source->count; reg++)
-        acted |= (reads ? withhold_result : land_late)(wave, violation, reg);
+    for (unsigned reg = made.first; reg < made.end; reg++)
+        acted |= mark_writes(wave, violation, reg, haste_of(wave, violation, reg));
     return acted;
 }
 
@@ -50,7 +89,7 @@ static bool act_on_unnamed(Wave *wave, const Violation *violation) {
     static const Reg unnamed[] = {REG_VCC, REG_VCC + 1, REG_EXEC, REG_EXEC + 1, REG_M0, REG_MODE};
     bool acted = false;
     for (size_t i = 0; violation->fact.stage == STAGE_RECENT && i < G_N_ELEMENTS(unnamed); i++)
-        acted |= withhold_result(wave, violation, unnamed[i]);
+        acted |= mark_writes(wave, violation, unnamed[i], (Haste){.reads = true});
     return acted;
 }
 
@@ -72,8 +111,9 @@ static bool act_on_source(Stale *stale, const Violation *violation) {
     const Inst *reader = violation->fact.event.profile->inst;
     const Operand *source = violation->source ?: &(Operand){REG_EXEC, 2};
     for (Reg reg = source->reg; reg < source->reg + source->count; reg++)
-        if (has_register(stale, reg) && inst_writes(violation->consumer.profile->inst, reg))
-            past_of(stale, reg)->late_reader = stale->latest[index_of(stale, reader)];
+        FOR_EACH_OPERAND (use, violation->consumer.profile->inst)
+            if (use->flags & OPERAND_WRITE && reaches(&violation->consumer, use, reg) && has_register(stale, reg))
+                past_of(stale, reg)->late_reader = stale->latest[index_of(stale, reader)];
     return plan_repeat(stale, reader);
 }
 
@@ -91,18 +131,23 @@ void stale_note_violation(Wave *wave, const Violation *violation) {
     bool acted = false;
     if (producer && violation->source && part_writes(rule->first.part, violation->source))
         acted = act_on_result(wave, violation);
-    else if (producer &&
-             (violation->source || (violation->fact.stage < QUEUE_COUNT && inst_writes(consumer, REG_EXEC))))
+    else if (producer && (violation->source || (is_counted(violation) && inst_writing(consumer, REG_EXEC))))
         acted = act_on_source(wave->stale, violation);
     else if (producer)
         acted = act_on_unnamed(wave, violation);
-    if (acted)
-        *ARRAY_PUSH(&wave->stale->causes) = producer->inst;
-    else
+    if (!acted)
         stale_admit_failure(wave, consumer);
 }
 
 void stale_note_late_read(Wave *wave, const Inst *reader) {
-    if (wave->stale->op && plan_repeat(wave->stale, reader))
-        stale_record_cause(wave->stale, reader);
+    if (wave->stale->op && !plan_repeat(wave->stale, reader))
+        stale_admit_failure(wave, wave->stale->op->inst);
+}
+
+/* A write that is late at a barrier has been acted on by now. A late read's wave has gone on with what it got. */
+void stale_note_race(Wave *consumer_wave, const Touch *producer, const Touch *consumer) {
+    if (!producer->late_at || producer->motion == MOTION_LOAD || consumer_wave->group->waves[0]->stale->has_lost_lds)
+        observe_approximation(consumer_wave, consumer->inst,
+                              "it races with another wave, but --stale has no worst case for it, so the two act in the "
+                              "order in which they were simulated");
 }

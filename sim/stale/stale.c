@@ -1,189 +1,221 @@
 /* Executes each instruction with the values that were chosen for it. */
 #include <string.h>
 
-#include "sim/exec/observe.h"
+#include "sim/exec/guards.h"
+#include "sim/memory/transfer.h"
 #include "sim/stale/state.h"
-
-static size_t size_of(Reg reg) {
-    return reg < REG_V0 ? sizeof(uint32_t) : sizeof(Lanes);
-}
 
 void stale_record(Stale *stale, SubstitutionKind kind, bool after, uint64_t number, const void *bytes, size_t size) {
     if (stale->keeps_log)
         *ARRAY_PUSH(&stale->log) = (Substitution){kind, stale->op, after, number, size, g_memdup2(bytes, size)};
 }
 
-void stale_record_cause(Stale *stale, const Inst *producer) {
-    stale_record(stale, SUBSTITUTE_CAUSE, false, index_of(stale, producer), NULL, 0);
+void stale_record_cause(Stale *stale, StaleEffect effect, const Wave *earlier_wave, const Inst *earlier,
+                        uint64_t number, Reg reg, LaneMask lanes) {
+    const StaleCause cause = {effect, index_of(stale, earlier), earlier_wave->index, number - 1, reg, lanes};
+    stale_record(stale, SUBSTITUTE_CAUSE, effect == STALE_LANDS, 0, &cause, sizeof cause);
 }
 
-static void set_register(Wave *wave, Reg reg, const uint32_t *values, bool after) {
+void stale_set_register(Wave *wave, Reg reg, const uint32_t *values, bool after) {
     if (memcmp(values_of(wave, reg), values, size_of(reg)) == 0)
         return;
     memcpy(values_of(wave, reg), values, size_of(reg));
     stale_record(wave->stale, SUBSTITUTE_REGISTER, after, reg, values, size_of(reg));
 }
 
-Loan *stale_lend(Wave *wave, Reg reg, const uint32_t *values) {
+static Loan *loan_of(const Stale *stale, Reg reg) {
+    for (size_t i = 0; i < stale->loans.count; i++)
+        if (stale->loans.items[i].reg == reg)
+            return &stale->loans.items[i];
+    return NULL;
+}
+
+Loan *stale_lend(Wave *wave, Reg reg) {
     Stale *stale = wave->stale;
-    size_t index = 0;
-    while (index < stale->loans.count && stale->loans.items[index].reg != reg)
-        index++;
-    Loan *loan = index < stale->loans.count ? &stale->loans.items[index] : ARRAY_PUSH(&stale->loans);
+    Loan *loan = loan_of(stale, reg) ?: ARRAY_PUSH(&stale->loans);
     *loan = (Loan){reg};
     memcpy(loan->owned, values_of(wave, reg), size_of(reg));
-    memcpy(loan->lent, values, size_of(reg));
+    memcpy(loan->lent, loan->owned, size_of(reg));
+    past_undo_missed(past_of(stale, reg), reg, loan->lent);
     return loan;
 }
 
-static void open_loans(Wave *wave, bool after) {
+void stale_open_loans(Wave *wave, bool after) {
     for (size_t i = 0; i < wave->stale->loans.count; i++)
-        set_register(wave, wave->stale->loans.items[i].reg, wave->stale->loans.items[i].lent, after);
+        stale_set_register(wave, wave->stale->loans.items[i].reg, wave->stale->loans.items[i].lent, after);
 }
 
-static void close_loans(Wave *wave) {
+void stale_close_loans(Wave *wave) {
     Stale *stale = wave->stale;
     for (size_t i = 0; i < stale->loans.count; i++) {
         Loan *loan = &stale->loans.items[i];
-        const uint32_t *values = values_of(wave, loan->reg);
-        if (loan->late_writer) { /* so until the result lands, the register is seen with what has just been written */
-            Past *past = past_of(stale, loan->reg);
-            past->writer = loan->late_writer;
-            memcpy(past->values, values, size_of(loan->reg));
-        }
-        FOR_EACH_ACTIVE_LANE (lane, loan->reg < REG_V0 ? loan->kept_lanes & 1 : loan->kept_lanes)
-            loan->owned[lane] = values[lane];
-        set_register(wave, loan->reg, loan->owned, true);
+        copy_lanes(loan->owned, values_of(wave, loan->reg), loan->kept_lanes);
+        stale_set_register(wave, loan->reg, loan->owned, true);
     }
     stale->loans.count = 0;
 }
 
-static void remember_register(Wave *wave, Reg reg) {
+static void withhold_missed(Wave *wave, Reg reg) {
     Stale *stale = wave->stale;
-    Past *past = has_register(stale, reg) ? past_of(stale, reg) : NULL;
-    if (!past || past->writer == stale->count)
-        return;
-    past->writer_before = past->writer;
-    past->writer = stale->count;
-    memcpy(past->values, values_of(wave, reg), size_of(reg));
-}
-
-static void remember_overwritten(Wave *wave, const Inst *inst) {
-    FOR_EACH_OPERAND (operand, inst)
-        for (unsigned i = 0; operand->flags & OPERAND_WRITE && i < operand->count; i++)
-            remember_register(wave, operand->reg + i);
-    if (inst_info(inst)->unit == UNIT_SALU && inst_writes(inst, REG_MODE))
-        remember_register(wave, REG_MODE);
-}
-
-/* Gives an operand of the instruction with this number the value that it had then, unless that is read late. A result
- * that has been overwritten since stays so. False if the value is no longer known. */
-static bool lend_for_repeat(Wave *wave, const Inst *inst, uint64_t number, Reg reg, bool is_read) {
-    const Past *past = has_register(wave->stale, reg) ? past_of(wave->stale, reg) : NULL;
-    if (!past || past->writer < number)
-        return true;
-    const bool needs_past = is_read && past->late_reader != number;
-    Loan *loan = stale_lend(wave, reg, needs_past ? past->values : values_of(wave, reg));
-    loan->kept_lanes = past->writer == number && inst_writes(inst, reg) ? ALL_LANES : 0;
-    return !needs_past || past->writer_before < number;
-}
-
-static bool lend_operands(Wave *wave, const Inst *inst, uint64_t number) {
-    bool known = true;
-    for (int reading = 0; reading < 2; reading++) /* a later loan of one register wins */
-        FOR_EACH_OPERAND (operand, inst)
-            for (unsigned i = 0; !!(operand->flags & OPERAND_READ) == reading && i < operand->count; i++)
-                known &= lend_for_repeat(wave, inst, number, operand->reg + i, reading);
-    return known;
-}
-
-/* It has been judged and timed once, so what it finds and touches this time is kept apart. */
-static void run_again(Wave *wave, const Op *op) {
-    Stale *stale = wave->stale;
-    const Op *running = g_steal_pointer(&stale->op), *next = wave->next;
-    Observations *observations = wave->observations;
-    Footprint *footprint = wave->memory.footprint, own_footprint;
-    g_auto(Report) report = {0};
-    Observations *again = wave->observations = observations_create(&report);
-    own_footprint.sector_count = 0;
-    wave->memory.footprint = &own_footprint;
-    stale->code->plain_handlers[op - stale->code->ops](wave, op);
-    wave->observations = observations;
-    wave->memory.footprint = footprint;
-    wave->next = next;
-    stale->op = running;
-    observe_amended_export(wave, again);
-    observations_destroy(again);
-    stale_record(stale, SUBSTITUTE_REPEAT, true, op - stale->code->ops, own_footprint.sectors,
-                 own_footprint.sector_count * sizeof *own_footprint.sectors);
-}
-
-static void repeat(Wave *wave, const Op *op) {
-    Stale *stale = wave->stale;
-    if (lend_operands(wave, op->inst, stale->latest[op - stale->code->ops])) {
-        open_loans(wave, true);
-        run_again(wave, op);
-    } else {
-        stale_admit_failure(wave, stale->op->inst);
+    bool misses = false;
+    FOR_EACH_WRITE(write, past_of(stale, reg)) {
+        if (!write->is_missed)
+            continue;
+        misses = true;
+        write->missed_by = stale->count;
+        stale_record_cause(stale, STALE_MISSES, wave, write->inst, write->number, reg, write->lanes);
     }
-    close_loans(wave);
+    if (misses)
+        stale_lend(wave, reg);
+}
+
+static void remember_write(Wave *wave, Reg reg, const Write *model) {
+    Stale *stale = wave->stale;
+    if (!has_register(stale, reg))
+        return;
+    Loan *loan = loan_of(stale, reg);
+    Write *write = past_add(wave, reg, model);
+    memcpy(write->before, loan ? loan->owned : values_of(wave, reg), size_of(reg));
+    if (loan)
+        loan->kept_lanes |= write->lanes;
+    if (stale->faulty.count || stale->landings.count)
+        landings_plan(wave, reg, write);
+    if (model->tickets[QUEUE_FLAT])
+        *ARRAY_PUSH(&stale->fresh_writes) = write;
+}
+
+static void remember_results(Wave *wave, const Op *op) {
+    const Stale *stale = wave->stale;
+    const WatchStep *step = op->watched;
+    Write model;
+    memset(&model, 0, offsetof(Write, before));
+    model.inst = op->inst;
+    model.number = stale->count;
+    model.clock = stale->clock;
+    model.is_suspect = step && step->produces;
+    FOR_EACH_BIT (queue, step ? step->queues & ((1U << RESULT_QUEUE_COUNT) - 1) : 0)
+        model.tickets[queue] = wave->ledger.issued[queue];
+    FOR_EACH_OPERAND (operand, op->inst) {
+        if (!(operand->flags & OPERAND_WRITE))
+            continue;
+        const Result result = operand_result(wave, op->inst, operand);
+        model.lanes = result.lanes;
+        for (unsigned i = 0; i < result.count; i++)
+            remember_write(wave, result.reg + i, &model);
+    }
+    model.lanes = 1;
+    if (inst_writes_mode(op->inst))
+        remember_write(wave, REG_MODE, &model);
+}
+
+/* As tracker_resolve_flat is about to. */
+static void resolve_flat(Wave *wave) {
+    Stale *stale = wave->stale;
+    const Footprint *footprint = wave->memory.footprint;
+    while (stale->fresh_writes.count) {
+        Write *write = stale->fresh_writes.items[--stale->fresh_writes.count];
+        if (footprint->sector_count || !footprint->bank_cycles)
+            write->tickets[QUEUE_VMEM] = wave->ledger.issued[QUEUE_VMEM] + 1;
+        if (!footprint->bank_cycles)
+            write->tickets[QUEUE_FLAT] = 0;
+    }
+}
+
+static void forget_faults(Stale *stale) {
+    while (stale->faulty.count)
+        past_unmark(past_of(stale, stale->faulty.items[--stale->faulty.count]));
 }
 
 static void run_stale(Wave *wave, const Op *op) {
     Stale *stale = wave->stale;
-    const size_t index = op - stale->code->ops;
-    Handler *handler = stale->code->plain_handlers[index];
-    const bool loads_to_lds = op->inst->flags & INST_LDS && !(inst_info(op->inst)->flags & OPF_STORE);
-    stale->op = op;
+    const size_t index = index_of(stale, op->inst);
+    stale->op = &stale->code->ops[index];
     stale->count++;
-    for (size_t i = 0; i < stale->causes.count; i++)
-        stale_record_cause(stale, stale->causes.items[i]);
-    remember_overwritten(wave, op->inst);
-    open_loans(wave, false);
-    if (loads_to_lds)
-        stale_run_lds_load(wave, op, handler);
+    stale->clock = clock_at(wave, op) + inst_wait_states(stale->code->context.target, op->inst);
+    for (size_t i = 0; i < stale->faulty.count; i++)
+        withhold_missed(wave, stale->faulty.items[i]);
+    stale_open_loans(wave, false);
+    remember_results(wave, op);
+    forget_faults(stale);
+
+    if (op != stale->op && wave->scalar[REG_MODE] & MODE_VSKIP) /* a stale MODE, which its check did not see */
+        footprint_clear(wave->memory.footprint);
     else
-        handler(wave, op);
-    close_loans(wave);
-    stale_return_lds(wave);
+        stale->code->plain_handlers[index](wave, op);
+    if (wave->scalar[REG_MODE] & MODE_VSKIP)
+        stale->repeats.count = 0;
+    resolve_flat(wave);
+    for (size_t i = 0; i < stale->repeats.count; i++) {
+        const Inst *reader = stale->repeats.items[i]->inst;
+        stale_record_cause(stale, STALE_REACHES, wave, reader, stale->latest[index_of(stale, reader)],
+                           STALE_NO_REGISTER, ALL_LANES);
+    }
+    stale_close_loans(wave);
+    if (stale->touches_lds_writes)
+        stale_finish_lds(wave);
     for (size_t i = 0; i < stale->repeats.count && wave->state != WAVE_ENDED; i++)
-        repeat(wave, stale->repeats.items[i]);
+        stale_repeat(wave, stale->repeats.items[i]);
+    if (stale->landings.count)
+        landings_complete(wave);
     stale->latest[index] = stale->count;
-    stale->causes.count = stale->repeats.count = 0;
+    stale->repeats.count = 0;
     stale->op = NULL;
+}
+
+void stale_note_skip(Wave *wave) {
+    wave->stale->count++;
 }
 
 void stale_install(Code *code) {
     code->plain_handlers = op_allocate(&code->context, code->insts.count * sizeof *code->plain_handlers);
     for (size_t i = 0; i < code->insts.count; i++) {
-        code->plain_handlers[i] = code->ops[i].run;
-        code->ops[i].run = run_stale;
+        Op *op = op_as_watched(&code->ops[i]);
+        code->plain_handlers[i] = op->run;
+        op->run = run_stale;
     }
+}
+
+static size_t register_count(const Wave *wave) {
+    return SCALAR_REG_COUNT + wave->vector_count;
+}
+
+static void forget_all(Wave *wave) {
+    Stale *stale = wave->stale;
+    for (size_t i = 0; i < register_count(wave); i++)
+        past_forget(stale, &stale->pasts[i]);
+    stale_forget_lds(wave);
+    stale->count = stale->landings.count = 0;
 }
 
 void stale_start(Wave *wave, const Code *code) {
-    const size_t register_count = SCALAR_REG_COUNT + wave->vector_count;
-    Stale *stale = wave->stale;
-    if (!stale) {
-        stale = wave->stale = g_new(Stale, 1);
-        *stale = (Stale){code, .latest = g_new0(uint64_t, code->insts.count), .pasts = g_new0(Past, register_count)};
+    if (!wave->stale) {
+        wave->stale = g_new(Stale, 1);
+        *wave->stale =
+            (Stale){code, .latest = g_new0(uint64_t, code->insts.count), .pasts = g_new0(Past, register_count(wave))};
     }
-    stale_forget_lds(stale, UINT64_MAX); /* the count goes on, so all else that is kept is too old to matter */
+    forget_all(wave);
 }
 
 void stale_clear(Wave *wave) {
-    Stale *stale = g_steal_pointer(&wave->stale);
+    Stale *stale = wave->stale;
     if (!stale)
         return;
-    stale_forget_lds(stale, UINT64_MAX);
-    ARRAY_FREE(&stale->lds_pasts);
-    ARRAY_FREE(&stale->causes);
+    forget_all(wave);
+    for (size_t i = 0; i < register_count(wave); i++)
+        ARRAY_FREE(&stale->pasts[i].writes);
+    for (size_t i = 0; i < stale->spare_writes.count; i++)
+        g_free(stale->spare_writes.items[i]);
+    ARRAY_FREE(&stale->spare_writes);
+    ARRAY_FREE(&stale->landings);
+    ARRAY_FREE(&stale->faulty);
+    ARRAY_FREE(&stale->fresh_writes);
     ARRAY_FREE(&stale->loans);
     ARRAY_FREE(&stale->repeats);
+    ARRAY_FREE(&stale->lds_writes);
     ARRAY_FREE(&stale->log);
     g_free(stale->latest);
     g_free(stale->pasts);
-    g_free(stale);
+    g_clear_pointer(&wave->stale, g_free);
 }
 
 void stale_keep_log(Wave *wave) {

@@ -19,12 +19,12 @@ static void surveyed_clear(Surveyed *run) {
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Surveyed, surveyed_clear)
 
 /* s[0:1] has the address of a buffer of zeros. */
-static Surveyed survey_program(const char *code) {
-    g_autofree char *text = g_strconcat(code, "\ns_endpgm\n", NULL);
+static Surveyed survey_program_for(const char *mcpu, const char *code) {
+    g_autofree char *text = g_strconcat("; mcpu: ", mcpu, "\n", code, "\ns_endpgm\n", NULL);
     scratch_file("search.s", text);
     Diag diag;
     Surveyed run = {record_trace(scratch_file(
-        "search.json", "{\"program\": \"search.s\", \"mcpu\": \"gfx90a\", \"workgroup\": 64, \"workgroups\": 1,"
+        "search.json", "{\"program\": \"search.s\", \"workgroup\": 64, \"workgroups\": 1,"
                        " \"buffers\": {\"y\": {\"type\": \"u32\", \"count\": 16, \"init\": {\"fill\": 0}}},"
                        " \"registers\": {\"s[0:1]\": {\"buffer\": \"y\"}, \"v0\": \"workitem_id_x\"}}"))};
     run.replay = replay_create(run.trace, &diag);
@@ -34,6 +34,10 @@ static Surveyed survey_program(const char *code) {
         survey_advance(run.survey);
     ck_assert(!replay_diverged(run.replay, &(uint64_t){0}));
     return run;
+}
+
+static Surveyed survey_program(const char *code) {
+    return survey_program_for("gfx90a", code);
 }
 
 /* Every hit in the order in which it is met, each as s8 before it and its lanes. */
@@ -161,10 +165,45 @@ START_TEST(a_rewrite_of_scratch_is_found_among_its_neighbours) {
 }
 END_TEST
 
+/* v2 and s2 are 0 and stay so. Only lanes 0 to 5 are on, and SCC is 0. */
+static const struct {
+    const char *code;
+    Reg reg;
+    const char *hits;
+} write_cases[] = {
+    {"v_mov_b32 v2, 0", REG_V0 + 2, "0:3f"},
+    {"s_cmov_b32 s2, 0\ns_cmovk_i32 s2, 0\ns_cmov_b64 s[2:3], 0", 2, ""},
+    {"s_cmp_eq_u32 0, 0\ns_cmovk_i32 s2, 0", 2, "0:1"},
+    {"s_setvskip 1, 0\ns_nop 1\nv_mov_b32 v2, 0\nds_read_b32 v2, v2", REG_V0 + 2, ""},
+    {"s_setvskip 1, 0\ns_nop 1\nv_readlane_b32 s2, v2, 0\nv_cmp_ne_u32 s[2:3], v2, v2", 2, ""},
+    {"s_setvskip 1, 0\ns_nop 1\ns_mov_b32 s2, 0", 2, "0:1"},
+    {"s_mov_b32 s9, 73\nv_writelane_b32 v2, 0, s9", REG_V0 + 2, "0:200"},
+    {"v_mov_b32_dpp v2, v3 row_shl:2", REG_V0 + 2, "0:f"},
+    {"v_mov_b32_dpp v2, v3 row_shl:2 bound_ctrl:0", REG_V0 + 2, "0:3f"},
+    {"v_mov_b32_dpp v2, v3 row_shl:2 bank_mask:2 bound_ctrl:0", REG_V0 + 2, "0:30"},
+    {"v_swap_b32 v3, v2", REG_V0 + 2, "0:3f"},
+    {"s_mov_b64 exec, -1\nv_permlane32_swap_b32 v2, v3", REG_V0 + 2, "0:ffffffff00000000"},
+    {"s_mov_b64 exec, -1\nv_permlane16_swap_b32 v3, v2", REG_V0 + 2, "0:ffff0000ffff"},
+    {"s_set_gpr_idx_on 1, gpr_idx(DST)\nv_mov_b32 v2, 0\ns_mov_b32 s8, 1\nv_mov_b32 v1, 0\ns_set_gpr_idx_off",
+     REG_V0 + 2, "1:3f"},
+    {"s_set_gpr_idx_on 1, gpr_idx(SRC0)\nv_mov_b32 v2, v3\ns_set_gpr_idx_off", REG_V0 + 2, "0:3f"},
+    {"s_mov_b32 m0, 2\ns_nop 0\ns_movreld_b32 s2, 0\ns_mov_b32 s8, 1\ns_movreld_b32 s0, 0", 2, "1:1"},
+    {"s_setvskip 0, 0", REG_MODE, "0:1"},
+};
+
+START_TEST(a_write_is_where_the_instruction_really_writes) {
+    g_autofree char *code = g_strconcat("s_mov_b64 exec, 63\n", write_cases[_i].code, NULL);
+    g_auto(Surveyed) run = survey_program_for("gfx950", code);
+    const Trigger why = {TRIGGER_WRITE, .location = {IN_REGISTERS, 0, write_cases[_i].reg, 1, 4, ANY_LANE}};
+    assert_hits(&run, why, true, write_cases[_i].hits);
+}
+END_TEST
+
 TEST_SUITE(replay_search) {
     tcase_add_loop_test(tests, a_nan_is_made_only_of_numbers, 0, G_N_ELEMENTS(nan_cases));
     tcase_add_test(tests, only_stretches_that_make_a_nan_are_searched);
     tcase_add_test(tests, a_passing_change_among_rewrites_is_found);
+    tcase_add_loop_test(tests, a_write_is_where_the_instruction_really_writes, 0, G_N_ELEMENTS(write_cases));
     tcase_add_test(tests, scratch_is_read_at_any_byte);
     tcase_add_test(tests, a_rewrite_of_scratch_is_found_among_its_neighbours);
 }

@@ -19,3 +19,13 @@ bool extra_read_before(Cursor *cursor, uint64_t moment, Extra *extra) {
     *cursor = ahead;
     return true;
 }
+
+Cursor extras_take(Cursor *cursor, uint64_t moment) {
+    Extra extra;
+    while (extra_read_before(cursor, moment, &extra))
+        ;
+    const uint8_t *first = cursor->next;
+    while (extra_read_before(cursor, moment + 2, &extra))
+        ;
+    return (Cursor){first, cursor->next};
+}

@@ -14,6 +14,7 @@ typedef enum ExtraKind {
     EXTRA_LDS = 'l',       /* likewise */
     EXTRA_REPEAT = 'x',    /* operation `number` is executed again, as it reads its registers late */
     EXTRA_TOO_EARLY = 't', /* the instruction comes too early after operation `number`, and --stale acts on that */
+    EXTRA_LANDING = 'a',   /* the result of operation `number`, which was overtaken, arrives */
 } ExtraKind;
 
 typedef struct Extra {
@@ -43,3 +44,6 @@ bool extra_read(Cursor *cursor, Extra *extra);
 
 /* Reads the next one only if it comes before `moment`. */
 bool extra_read_before(Cursor *cursor, uint64_t moment, Extra *extra);
+
+/* Moves past the extras of the instruction that begins at `moment`, and returns those alone. */
+Cursor extras_take(Cursor *cursor, uint64_t moment);

@@ -1,7 +1,7 @@
 #include "traces/record/extras.h"
 
-#include "sim/stale/stale.h"
 #include "traces/format/codes.h"
+#include "traces/format/stale_cause.h"
 
 unsigned extras_kinds(bool stale, bool has_outsiders) {
     if (stale)
@@ -25,7 +25,6 @@ static void share_memory(const ExtraSink *sink, const Inst *inst, const uint64_t
 
 static void add_substitutions(const Code *code, const Wave *wave, const Op *first, const ExtraSink *sink) {
     static const ExtraKind kinds[] = {
-        [SUBSTITUTE_CAUSE] = EXTRA_TOO_EARLY,
         [SUBSTITUTE_REGISTER] = EXTRA_REGISTER,
         [SUBSTITUTE_LDS] = EXTRA_LDS,
         [SUBSTITUTE_REPEAT] = EXTRA_REPEAT,
@@ -41,7 +40,9 @@ static void add_substitutions(const Code *code, const Wave *wave, const Op *firs
             share_memory(sink, code->ops[done->number].inst, done->bytes, done->size / sizeof(uint64_t), extra.moment);
             extra.size = 0;
         }
-        if (sink->extras)
+        if (sink->extras && done->kind == SUBSTITUTE_CAUSE)
+            stale_cause_append(sink->extras, extra.moment, done->bytes);
+        else if (sink->extras)
             extra_append(sink->extras, extra);
         g_free(done->bytes);
     }

@@ -58,11 +58,10 @@ static void apply(Replay *replay, Moment *moment, const Extra *extra) {
         break;
     case EXTRA_LDS: put_bytes(wave->group->memory.lds, wave->group->memory.lds_size, extra); break;
     case EXTRA_REPEAT:
-        moment->repeats = op != TRACE_NONE;
-        run_op(replay, wave, moment->repeats ? replay->scene.ops[op] : NULL);
+        moment->repeated = op;
+        run_op(replay, wave, op != TRACE_NONE ? replay->scene.ops[op] : NULL);
         wave->next = next;
         break;
-    case EXTRA_TOO_EARLY: moment->too_early_after = op; break;
     default: break;
     }
 }
@@ -86,12 +85,14 @@ static void look(Tap *tap, const Moment *moment, Phase phase) {
 
 static void execute_closely(Replay *replay, const Streak *streak, Moment moment, unsigned end, Tap *tap) {
     Cursor extras = streak_extras(&replay->schedule, streak);
+    if (replay->done)
+        extras_take(&extras, streak->first_moment + 2 * (replay->done - 1));
     for (unsigned i = replay->done; i < end && !(tap && tap->stop); i = ++replay->done) {
         moment.position = replay->position++;
         moment.op = replay->scene.ops[streak->op + i];
         moment.marks = tap ? tap->marks[streak->op + i] : 0;
-        moment.too_early_after = TRACE_NONE;
-        moment.repeats = false;
+        moment.repeated = TRACE_NONE;
+        moment.extras = extras;
         expect_op(replay, moment.wave_number, moment.wave, moment.op);
         look(tap, &moment, PHASE_BEFORE);
         apply_extras(replay, &extras, &moment, streak->first_moment + 2 * i);
@@ -99,6 +100,7 @@ static void execute_closely(Replay *replay, const Streak *streak, Moment moment,
         run_op(replay, moment.wave, moment.op);
         look(tap, &moment, PHASE_EXECUTED);
         apply_extras(replay, &extras, &moment, streak->first_moment + 2 * i + 1);
+        moment.extras.end = extras.next;
         look(tap, &moment, PHASE_AFTER);
     }
 }

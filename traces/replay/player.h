@@ -41,8 +41,8 @@ typedef struct Moment {
     uint32_t wave_number;
     Wave *wave;
     const Op *op;
-    uint32_t too_early_after; /* as in Trigger; known only at PHASE_AFTER */
-    bool repeats;
+    Cursor extras;     /* the instruction's own; known only at PHASE_AFTER */
+    uint32_t repeated; /* likewise: as in Trigger */
 } Moment;
 
 /* Watches some of the instructions that are executed. */

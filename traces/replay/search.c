@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/interrupt.h"
+#include "sim/exec/results.h"
 #include "sim/hazards/rulebook.h"
 #include "sim/memory/scratch.h"
 #include "sim/memory/space_layout.h"
@@ -12,8 +13,9 @@
 /* What one trigger has seen of the instruction that is being executed. */
 typedef struct Sight {
     Values before, ready, after;
-    LaneMask lanes;
-    bool rewritten;
+    LaneMask lanes, own_lanes; /* of the hit; those that the instruction itself wrote */
+    Author author;
+    Encounter landing;
     NanCheck nan;
 } Sight;
 
@@ -28,10 +30,13 @@ typedef struct Hunt {
     uint64_t hit;
 } Hunt;
 
+static bool has_any_of(const Location *location, Reg first, unsigned count) {
+    return first < location->address + location->dwords && location->address < (uint64_t)first + count;
+}
+
 static bool names_as_result(const Inst *inst, const Location *location) {
     FOR_EACH_OPERAND (operand, inst)
-        if (operand->flags & OPERAND_WRITE && operand->reg < location->address + location->dwords &&
-            location->address < (uint64_t)operand->reg + operand->count)
+        if (operand->flags & OPERAND_WRITE && has_any_of(location, operand->reg, operand->count))
             return true;
     return false;
 }
@@ -45,8 +50,7 @@ static bool writes_unnamed_registers(const Inst *inst, const Location *location,
         return true;
     if (location->address != REG_MODE)
         return inst_info(inst)->unit == UNIT_SALU && relative_roles(inst->opcode);
-    return inst_sets_mode(inst, UINT32_MAX) || opcode == OP_S_SETVSKIP || opcode == OP_S_SET_GPR_IDX_ON ||
-           opcode == OP_S_SET_GPR_IDX_OFF;
+    return inst_writes_mode(inst);
 }
 
 static bool may_write(const Hunt *hunt, const Inst *inst, const Location *location, bool indexes) {
@@ -139,19 +143,15 @@ static LaneMask differing_lanes(const Location *location, const Values *a, const
     return lanes;
 }
 
-/* The lanes of the location, as Values has them, that the instruction is sure to write. */
+/* The lanes of a location in registers, as Values has them, that the instruction is about to write. */
 static LaneMask lanes_written(const Moment *moment, const Location *location) {
     const Inst *inst = moment->op->inst;
-    const Operand *result = inst_operand(inst, ROLE_DST);
-    const bool indexed = inst_info(inst)->unit == UNIT_VALU && moment->wave->scalar[REG_MODE] & MODE_GPR_INDEX;
-    if (!names_as_result(inst, location) || relative_roles(inst->opcode) || (indexed && location_has_lanes(location)))
-        return 0;
-    if (!location_has_lanes(location))
-        return 1;
-    if (inst->opcode == OP_V_WRITELANE_B32 || (inst->flags & INST_DPP && result && result->flags & OPERAND_MERGE))
-        return 0;
-    const LaneMask lanes = inst_info(inst)->flags & OPF_MATRIX ? ALL_LANES : wave_exec(moment->wave);
-    return location->lane == ANY_LANE ? lanes : lanes >> location->lane & 1;
+    LaneMask lanes = has_any_of(location, REG_MODE, 1) && inst_writes_mode(inst);
+    FOR_EACH_OPERAND (operand, inst) {
+        const Result result = operand_result(moment->wave, inst, operand);
+        lanes |= has_any_of(location, result.reg, result.count) ? result.lanes : 0;
+    }
+    return location->lane == ANY_LANE || !location_has_lanes(location) ? lanes : lanes >> location->lane & 1;
 }
 
 static bool reaches_sector(const Footprint *footprint, const Location *location) {
@@ -200,24 +200,50 @@ static LaneMask lanes_stored(Replay *replay, const Moment *moment, const Locatio
     return differing_lanes(location, &spoilt, &found);
 }
 
+static void find_author(const Trace *trace, const Trigger *trigger, Sight *sight, const Moment *moment) {
+    const Location *location = &trigger->location;
+    const LaneMask changed = differing_lanes(location, &sight->before, &sight->after);
+    const LaneMask landed =
+        trace->stale ? landing_among(trace, moment->wave_number, moment->extras, location, &sight->landing) : 0;
+    if (trigger->kind == TRIGGER_CHANGE)
+        sight->lanes = changed;
+    else if (landed)
+        sight->lanes = trigger->ignores_landings ? sight->own_lanes : landed;
+    else
+        sight->lanes = sight->own_lanes | changed;
+
+    if (landed & sight->lanes && !trigger->ignores_landings)
+        sight->author = BY_LANDING;
+    else if (sight->own_lanes || !(trace->stale || trace->partial))
+        sight->author = BY_INSTRUCTION;
+    else if (trace->partial && location->storage != IN_REGISTERS &&
+             !differing_lanes(location, &sight->ready, &sight->after))
+        sight->author = BY_OUTSIDER;
+    else
+        sight->author = moment->repeated == TRACE_NONE ? BY_INSTRUCTION : BY_REPEAT;
+}
+
 static void follow_location(Replay *replay, const Trigger *trigger, Sight *sight, const Moment *moment, Phase phase) {
     const Location *location = &trigger->location;
+    const Trace *trace = replay->trace;
     const bool in_registers = location->storage == IN_REGISTERS, any_write = trigger->kind == TRIGGER_WRITE;
     switch (phase) {
-    case PHASE_BEFORE:
-        location_read(replay, location, &sight->before);
-        sight->lanes = any_write && in_registers ? lanes_written(moment, location) : 0;
-        break;
+    case PHASE_BEFORE: location_read(replay, location, &sight->before); break;
     case PHASE_READY:
-        if (replay->trace->partial)
+        sight->own_lanes = any_write && in_registers ? lanes_written(moment, location) : 0;
+        if (trace->partial || trace->stale)
             location_read(replay, location, &sight->ready);
         break;
-    case PHASE_EXECUTED: sight->lanes |= any_write && !in_registers ? lanes_stored(replay, moment, location) : 0; break;
+    case PHASE_EXECUTED:
+        sight->own_lanes |= any_write && !in_registers ? lanes_stored(replay, moment, location) : 0;
+        if (trace->stale) {
+            location_read(replay, location, &sight->after);
+            sight->own_lanes |= differing_lanes(location, &sight->ready, &sight->after);
+        }
+        break;
     case PHASE_AFTER:
         location_read(replay, location, &sight->after);
-        sight->rewritten = !replay->trace->partial || in_registers || sight->lanes ||
-                           differing_lanes(location, &sight->ready, &sight->after);
-        sight->lanes |= differing_lanes(location, &sight->before, &sight->after);
+        find_author(trace, trigger, sight, moment);
         break;
     }
 }
@@ -244,11 +270,11 @@ static void fire(Hunt *hunt, size_t index, const Moment *moment) {
     const Sight *sight = &hunt->sights[index];
     trigger->fired = true;
     trigger->lanes = sight->lanes;
-    trigger->too_early_after = moment->too_early_after;
-    trigger->repeats = moment->repeats;
     if (!has_location(trigger))
         return;
-    trigger->by_outsider = !sight->rewritten;
+    trigger->author = sight->author;
+    trigger->repeated = moment->repeated;
+    trigger->landed = sight->landing.spot;
     memcpy(&trigger->before, &sight->before, trigger->location.dwords * sizeof *sight->before.dwords);
     memcpy(&trigger->after, &sight->after, trigger->location.dwords * sizeof *sight->after.dwords);
 }

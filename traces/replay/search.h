@@ -1,7 +1,7 @@
 /* Finds the next or the last instruction that does something: breakpoints, watchpoints and `why`. */
 #pragma once
 
-#include "traces/replay/location.h"
+#include "traces/replay/stale.h"
 #include "traces/replay/survey.h"
 
 typedef enum TriggerKind {
@@ -11,17 +11,26 @@ typedef enum TriggerKind {
     TRIGGER_WRITE,   /* it writes `location`, if only with the value that was there */
 } TriggerKind;
 
+/* Who wrote a location, when that happened at an instruction. */
+typedef enum Author {
+    BY_INSTRUCTION,
+    BY_OUTSIDER, /* a workgroup that is not in the trace; the instruction is the first to see that */
+    BY_REPEAT,   /* with --stale: an earlier one, which read late what the instruction wrote */
+    BY_LANDING,  /* with --stale: an earlier one that was overtaken, and whose result lands now */
+} Author;
+
 typedef struct Trigger {
     TriggerKind kind;
     GHashTable *addresses; /* a set with keys for g_int64_hash */
     Location location;
+    bool ignores_landings; /* for TRIGGER_WRITE */
 
     /* What happened at the hit, if this is one of its triggers. */
     bool fired;
-    bool by_outsider; /* a workgroup that is not in the trace wrote it, and the instruction is the first to see that */
-    LaneMask lanes;   /* of the NaN, or of a location that has all its lanes */
-    uint32_t too_early_after; /* the operation for which --stale gave it the worst case, or TRACE_NONE */
-    bool repeats;             /* that was to execute the operation again, with what this one wrote */
+    LaneMask lanes; /* of the NaN, or of a location that has all its lanes */
+    Author author;
+    uint32_t repeated; /* the operation, for BY_REPEAT */
+    TraceSpot landed;  /* the issue, for BY_LANDING */
     Values before, after;
 } Trigger;
 

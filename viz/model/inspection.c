@@ -4,6 +4,8 @@
 
 #include "base/phrases.h"
 #include "isa/encoding/print.h"
+#include "sim/launch/elements.h"
+#include "traces/replay/stale.h"
 #include "traces/timeline/names.h"
 
 enum { MOST_VALUES_OF_OPERAND = 4, MOST_LANES = 16, LARGEST_DECIMAL = 1 << 24 };
@@ -59,23 +61,35 @@ static uint64_t value_bits(Value value, int lane) {
     return value.low[lane] | (value.high ? (uint64_t)value.high[lane] << 32 : 0);
 }
 
+/* The upper half of a lone number is shown too, if it has one: op_sel or SDWA may choose that. */
+static void append_halves(GString *text, const char *type_name, bool is_pair, uint32_t bits) {
+    const ElementType *type = element_type(type_name, NULL);
+    const double low = element_to_double(type, bits & UINT16_MAX), high = element_to_double(type, bits >> 16);
+    if (is_pair || bits >> 16)
+        g_string_append_printf(text, "(%g %g)", low, high);
+    else
+        g_string_append_printf(text, "%g", low);
+}
+
 static void append_bits(GString *text, DataType type, uint64_t bits) {
     const union {
         uint64_t bits;
         float f32;
         double f64;
     } number = {bits};
-    if (type == TYPE_F32 || type == TYPE_F64)
-        g_string_append_printf(text, "%g", type == TYPE_F32 ? number.f32 : number.f64);
+    if (type == TYPE_F32 || type == TYPE_V2F32 || type == TYPE_XF32 || type == TYPE_F64)
+        g_string_append_printf(text, "%g", type == TYPE_F64 ? number.f64 : number.f32);
+    else if (type == TYPE_F16 || type == TYPE_V2F16)
+        append_halves(text, "f16", type == TYPE_V2F16, bits);
+    else if (type == TYPE_BF16 || type == TYPE_V2BF16)
+        append_halves(text, "bf16", type == TYPE_V2BF16, bits);
     else if (type == TYPE_I32)
         g_string_append_printf(text, "%" PRId32, (int32_t)bits);
     else
         g_string_append_printf(text, bits <= LARGEST_DECIMAL ? "%" PRIu64 : "0x%" PRIx64, bits);
 }
 
-/* Only the lanes that are on have a part in the instruction; with none on, all are shown. */
-static void append_vector(GString *text, Value value, LaneMask exec) {
-    const LaneMask lanes = exec ?: ALL_LANES;
+static void append_vector(GString *text, Value value, LaneMask lanes) {
     const int first = __builtin_ctzll(lanes);
     bool is_uniform = true;
     FOR_EACH_ACTIVE_LANE (lane, lanes)
@@ -101,20 +115,49 @@ static void append_vector(GString *text, Value value, LaneMask exec) {
         g_string_append(text, "…");
 }
 
-static void add_value(Inspection *inspection, Replay *replay, DetailKind kind, Reg reg, unsigned width, DataType type) {
-    const uint32_t wave = inspection->spot.wave;
-    const Value value = {replay_register(replay, wave, reg), width == 2 ? replay_register(replay, wave, reg + 1) : NULL,
-                         type};
+static void add_new_detail(Inspection *inspection, DetailKind kind, const char *name, GString *text) {
+    for (size_t i = 0; i < inspection->details.count; i++) {
+        const Detail *detail = &inspection->details.items[i];
+        if (detail->kind == kind && g_str_equal(detail->name, name) && g_str_equal(detail->text, text->str)) {
+            g_string_free(text, TRUE);
+            return;
+        }
+    }
+    add_detail(inspection, kind, name, text);
+}
+
+/* Where an instruction's registers are read from. */
+typedef struct Source {
+    Replay *replay;
+    const TraceIssue *issue;
+    DetailKind kind; /* DETAIL_BEFORE or DETAIL_AFTER, as the replay stands */
+    LaneMask lanes;  /* those that have a part in the instruction */
+} Source;
+
+/* Before the instruction, they are the values that it gets. */
+static bool read_registers(const Source *source, Reg reg, unsigned width, Values *values, bool *is_stale) {
+    const Location location = {IN_REGISTERS, source->issue->wave, reg, width, 4, ANY_LANE};
+    if (!location_read(source->replay, &location, values))
+        return false;
+    *is_stale = source->kind == DETAIL_BEFORE && replay_make_stale(source->replay, source->issue, &location, values);
+    return true;
+}
+
+static void add_value(Inspection *inspection, const Source *source, Reg reg, unsigned width, DataType type) {
     g_autoptr(GString) name = g_string_new(NULL);
     registers_print(name, reg, width);
+    Values values;
+    bool is_stale;
+    if ((reg >= REG_V0 && !source->lanes) || !read_registers(source, reg, width, &values, &is_stale))
+        return;
+    const DetailKind kind = is_stale ? DETAIL_DOUBT : source->kind;
     for (size_t i = 0; i < inspection->details.count; i++)
         if (inspection->details.items[i].kind == kind && g_str_equal(inspection->details.items[i].name, name->str))
             return;
-    if (!value.low)
-        return;
-    GString *text = g_string_new(NULL);
+    const Value value = {values.dwords[0], width == 2 ? values.dwords[1] : NULL, type};
+    GString *text = g_string_new(is_stale ? "stale: " : "");
     if (reg >= REG_V0)
-        append_vector(text, value, inspection->exec);
+        append_vector(text, value, source->lanes);
     else
         append_bits(text, type, value_bits(value, 0));
     add_detail(inspection, kind, name->str, text);
@@ -128,35 +171,60 @@ static bool is_shown(const Operand *operand, DetailKind kind) {
            (operand->flags & OPERAND_READ || (operand->role == ROLE_DST && operand->count == 1));
 }
 
-static void add_operands(Inspection *inspection, Replay *replay, const Inst *inst, DetailKind kind) {
+static void add_operands(Inspection *inspection, const Source *source, const Inst *inst) {
     FOR_EACH_OPERAND (operand, inst) {
-        if (!is_shown(operand, kind))
+        if (!is_shown(operand, source->kind))
             continue;
         const bool is_wide = operand->type == TYPE_U64 || operand->type == TYPE_I64 || operand->type == TYPE_F64 ||
                              operand->role == ROLE_ADDRESS || operand->role == ROLE_BASE;
         const unsigned width = is_wide && (operand->count == 2 || operand->type == TYPE_F64) ? 2 : 1;
         const bool is_colour = inst_info(inst)->unit == UNIT_EXPORT && !inst->export.compressed;
         for (unsigned i = 0; i < MIN(operand->count, MOST_VALUES_OF_OPERAND * width); i += width)
-            add_value(inspection, replay, kind, operand->reg + i, width, is_colour ? TYPE_F32 : operand->type);
+            add_value(inspection, source, operand->reg + i, width, is_colour ? TYPE_F32 : operand->type);
+    }
+}
+
+static void add_encounters(Inspection *inspection, const Trace *trace, Replay *replay, const TraceIssue *issue) {
+    static const char *const phrases[][2] = {
+        [STALE_MISSES] = {"early", "misses the result of "},
+        [STALE_OVERTAKES] = {"early", "overtakes the result of "},
+        [STALE_REACHES] = {"early", "its value reaches "},
+        [STALE_LANDS] = {"late", "then lands the result of "},
+    };
+    const TraceOp *ops = trace->jobs.items[trace->waves.items[issue->wave].job].ops;
+    g_auto(EncounterList) encounters = replay_encounters(replay, issue);
+    for (size_t i = 0; i < encounters.count; i++) {
+        const StaleCause *cause = &encounters.items[i].cause;
+        const uint64_t address = ops[cause->op].inst->address;
+        GString *text = g_string_new(phrases[cause->effect][1]);
+        append_position(text, &(Place){address, program_line(trace->program, address)});
+        add_new_detail(inspection, DETAIL_DOUBT, phrases[cause->effect][0], text);
     }
 }
 
 static void add_registers(Inspection *inspection, const Trace *trace, Replay *replay, const TraceIssue *issue) {
     const Inst *inst = trace_op(trace, issue)->inst;
     replay_seek(replay, issue->position);
-    const Value exec = {replay_register(replay, issue->wave, REG_EXEC),
-                        replay_register(replay, issue->wave, REG_EXEC + 1)};
-    inspection->has_exec = true;
-    inspection->exec = value_bits(exec, 0);
+    Source source = {replay, issue, DETAIL_BEFORE};
+    Values exec;
+    bool exec_is_stale = false;
+    inspection->has_exec = read_registers(&source, REG_EXEC, 2, &exec, &exec_is_stale);
+    inspection->exec = value_bits((Value){exec.dwords[0], exec.dwords[1]}, 0);
+    const bool ignores_exec = inst_info(inst)->traits & IGNORES_EXEC || inst_info(inst)->flags & OPF_MATRIX;
+    source.lanes = ignores_exec ? ALL_LANES : inspection->exec;
     uint64_t diverged;
     if (replay_diverged(replay, &diverged) && diverged <= issue->cycle)
         add_detail(inspection, DETAIL_DOUBT, "warning",
                    g_string_new("these values may differ from the recorded run's"));
-    add_operands(inspection, replay, inst, DETAIL_BEFORE);
+    if (exec_is_stale)
+        add_detail(inspection, DETAIL_DOUBT, "exec", g_string_new("is stale"));
+    add_encounters(inspection, trace, replay, issue);
+    add_operands(inspection, &source, inst);
     if (issue->index + 1 == trace->waves.items[issue->wave].issue_count)
         return;
     replay_seek(replay, issue->position + 1);
-    add_operands(inspection, replay, inst, DETAIL_AFTER);
+    source.kind = DETAIL_AFTER;
+    add_operands(inspection, &source, inst);
 }
 
 Inspection inspect(const Trace *trace, TraceSpot spot) {

@@ -91,7 +91,7 @@ static void run_swap(Wave *wave, const Op *op) {
     uint16_t first = move->vector, second = move->other;
     if (!reach(wave, op, RESULT_SLOT, &first) || !reach(wave, op, 0, &second))
         return;
-    const LaneMask upper = move->distance == 16 ? 0xffff0000ffff0000 : 0xffffffff00000000, exec = wave_exec(wave);
+    const LaneMask upper = upper_lanes(move->distance), exec = wave_exec(wave);
     const Lanes old_first = wave->vector[first], old_second = wave->vector[second];
     const LaneMask first_unset = wave->vector_unset[first], second_unset = wave->vector_unset[second];
     take_lanes(wave, first, &old_second, second_unset, move->distance ? exec & upper : exec, move->distance);
@@ -138,9 +138,7 @@ bool cross_lane_prepare(Op *op, const OpContext *context) {
         .vector = writes_vector ? vector_index(result->reg, context->vgpr_count) : from,
         .other = writes_vector ? from : result->reg,
         .vgpr_count = context->vgpr_count,
-        .distance = inst->opcode == OP_V_SWAP_B32              ? 0
-                    : inst->opcode == OP_V_PERMLANE16_SWAP_B32 ? 16
-                                                               : 32,
+        .distance = swap_distance(inst->opcode),
     };
     *(LaneMove *)&op->alu = move;
     op->is_private = !context->indexes_registers && move.value.reg != REG_LDS_DIRECT;

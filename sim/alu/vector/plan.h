@@ -122,6 +122,16 @@ HandlerChooser EVERY_PATH(plan_handler);
 /* The handlers of an operation that M0 indexes: always, or while GPR indexing is on. */
 Handler run_indexed, run_indexable;
 
+/* How far apart the lanes are that a swap exchanges; 0 for any other opcode. */
+static inline unsigned swap_distance(Opcode opcode) {
+    return opcode == OP_V_PERMLANE16_SWAP_B32 ? 16 : opcode == OP_V_PERMLANE32_SWAP_B32 ? 32 : 0;
+}
+
+/* The higher of each such pair. */
+static inline LaneMask upper_lanes(unsigned distance) {
+    return distance == 16 ? 0xffff0000ffff0000 : 0xffffffff00000000;
+}
+
 /* Where `index` in Wave.vector leads if GPR indexing applies to this slot: a source's number, or RESULT_SLOT.
  * False, and reported, if that is out of range. */
 bool index_register(Wave *wave, const Inst *inst, unsigned vgpr_count, unsigned slot, unsigned dwords, uint16_t *index);

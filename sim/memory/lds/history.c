@@ -20,9 +20,7 @@ static void report_overtaking(Wave *wave, const Touch *pending, Queue queue, con
     const LaneMask lanes = placements_overlap(touch->place, pending->place, &address);
     const bool after_load = queue == QUEUE_VMEM;
     const char *rule = after_load ? "lds-dma" : "lds-dma-war";
-    if (lanes && wave->stale && after_load)
-        stale_note_late_lds(wave, pending->inst, pending->ticket);
-    else if (lanes && wave->stale)
+    if (lanes && wave->stale && !after_load)
         stale_note_late_read(wave, pending->inst);
     Finding *finding = lanes ? observe_finding(wave, KIND_WAITCNT, rule, pending->inst, touch->inst) : NULL;
     if (!finding)
@@ -118,6 +116,8 @@ void history_make_room(Wave *wave) {
 }
 
 void history_check_order(Wave *wave, Queue queue, const Touch *touch) {
+    if (wave->stale)
+        stale_note_lds(wave, queue, touch);
     if (queue != QUEUE_VMEM) {
         check_pending(wave, QUEUE_VMEM, MOTION_STORE, touch);
     } else if (touch->motion == MOTION_STORE) {

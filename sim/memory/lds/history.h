@@ -36,7 +36,8 @@ static inline const Touch *list_end(const TouchList *list) {
 
 void history_make_room(Wave *wave);
 
-/* Reports a touch that must wait for one of the wave's own, which it can only where one of them is a load to LDS. */
+/* Reports a touch that must wait for one of the wave's own, which it can only where one of them is a load to LDS.
+ * With --stale it must see every touch. */
 void history_check_order(Wave *wave, Queue queue, const Touch *touch);
 
 /* Adds an access of the running instruction to the wave's history. */
@@ -48,7 +49,7 @@ ALWAYS_INLINE void history_add(Wave *wave, History *history, const Payload *payl
     Touch *touch = ARRAY_PUSH(&history->touches[queue]);
     *touch = (Touch){payload->transfer->inst, place, wave->ledger.issued[queue], wave->cycle, NULL, payload->motion};
     history->motions |= 1u << payload->motion;
-    if (UNLIKELY(history->touches[QUEUE_VMEM].count))
+    if (UNLIKELY(history->touches[QUEUE_VMEM].count | (uintptr_t)wave->stale))
         history_check_order(wave, queue, touch);
 }
 

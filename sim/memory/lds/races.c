@@ -5,6 +5,7 @@
 #include "sim/exec/observe.h"
 #include "sim/launch/launch.h"
 #include "sim/memory/storage.h"
+#include "sim/stale/stale.h"
 
 /* For each motion, a bit for each that it may not meet. */
 static const unsigned conflicts[MOTION_COUNT] = {
@@ -42,6 +43,8 @@ static void report_race(Party producer, Party consumer) {
     uint32_t address;
     const LaneMask lanes = placements_overlap(consumer.touch->place, producer.touch->place, &address);
     const bool late = producer.touch->late_at;
+    if (lanes && consumer.wave->stale)
+        stale_note_race(consumer.wave, producer.touch, consumer.touch);
     Finding *finding = lanes ? observe_finding(consumer.wave, KIND_LDS_RACE, late ? "lds-barrier" : "lds-race",
                                                producer.touch->inst, consumer.touch->inst)
                              : NULL;
