@@ -103,6 +103,9 @@ static inline const TraceOp *trace_op(const Trace *trace, const TraceIssue *issu
 uint64_t trace_count_before_cycle(const Trace *trace, uint32_t wave, uint64_t cycle);
 uint64_t trace_count_before_position(const Trace *trace, uint32_t wave, uint64_t position);
 
+/* Whether some of these bytes of global memory were left out, as no recorded workgroup came near them. */
+bool trace_lacks_memory(const Trace *trace, uint64_t address, uint64_t size);
+
 /* `position` must be below issue_count. */
 TraceIssue trace_issue_at(const Trace *trace, uint64_t position);
 

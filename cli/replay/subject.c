@@ -170,8 +170,12 @@ bool subject_read(Session *session, const Subject *subject, Values *values) {
         [IN_GDS] = "is outside the GDS",
         [IN_SCRATCH] = "is outside the work-item's scratch",
     };
-    return location_read(session->replay, &subject->location, values) ||
-           session_fail(session, "%s %s", subject->name, complaints[subject->location.storage]);
+    const Location *location = &subject->location;
+    if (location->storage == IN_GLOBAL &&
+        trace_lacks_memory(session->trace, location->address, location->dwords * location->width))
+        return session_fail(session, "%s is not in the trace: no recorded workgroup comes near it", subject->name);
+    return location_read(session->replay, location, values) ||
+           session_fail(session, "%s %s", subject->name, complaints[location->storage]);
 }
 
 void subject_clear(Subject *subject) {

@@ -206,6 +206,25 @@ class Recording(TraceTest):
             self.assertIn(f"out[{last}] = {int.from_bytes(content[-4:], 'little')}\n", out)
             self.assertIn(f"out[{last}] = 39\n", out)
 
+    def test_chosen_workgroups_bring_only_the_part_of_a_file_that_they_touch(self):
+        content = random.Random(2).randbytes((8 << 20) + 4)
+        words = struct.unpack(f"<{len(content) // 4}I", content)
+        program = as_kernel("s_lshl_b32 s4, s2, 20\nv_mov_b32 v0, s4\ns_load_dword s5, s[0:1], 0x30000\ns_waitcnt 0\n"
+                            "global_load_dword v1, v0, s[0:1]\ns_waitcnt 0\nv_add_u32 v2, s5, v1\n"
+                            "global_store_dword v0, v2, s[0:1]")
+        buffers = {"out": {"type": "u32", "init": {"file": self.write("in.bin", content).name}, "save": "out.bin"}}
+        self.assert_status(gcnsim("run", self.launch(program, 9, buffers=buffers), "--trace", self.trace,
+                                  "--trace-workgroups", "3,8"), 0)
+        self.assertLess(self.trace.stat().st_size, 3 << 16)
+        saved = struct.unpack(f"<{len(words)}I", (self.folder / "out.bin").read_bytes())
+        for index in (3 << 18, 8 << 18):
+            out = self.answers(f"print out[{index}]", "continue", f"print out[{index}]")
+            self.assertRegex(out, rf"(?s)\] = {words[index]}\n.*\] = {saved[index]}\n")
+        for command in ("print out[0]", f"why out[{(3 << 18) - 1}]", f"watch out[{(3 << 18) + (1 << 14)}]"):
+            done = replay(self.trace, command)
+            self.assert_status(done, 2)
+            self.assertIn("is not in the trace", done.err)
+
     def test_chosen_workgroups_have_their_own_first_findings(self):
         launch = self.launch("global_load_dword v1, v0, s[0:1]\nv_mov_b32 v2, v1\ns_endpgm\n", [50, 4, 1])
         self.assert_status(gcnsim("run", launch, "--trace", self.trace, "--trace-workgroups", "(31, 3), 190-191"), 1)

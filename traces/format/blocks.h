@@ -13,6 +13,7 @@ typedef enum BlockKind {
     BLOCK_PROGRAM = 'P',
     BLOCK_REGIONS = 'R',
     BLOCK_MEMORY = 'M',  /* `place` is its address */
+    BLOCK_GAPS = 'G',    /* memory that is left out */
     BLOCK_LISTING = 'L', /* of `job`, and of later jobs that start at the same function */
     BLOCK_STEPS = 'T',   /* goes with a listing */
     BLOCK_STINTS = 'I',  /* of `job`; blocks were executed in the order of `place`, and then in the file's */

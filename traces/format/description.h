@@ -8,6 +8,7 @@
 /* Text is stored as bytes ending in NUL, since names need not be UTF-8. */
 #define PROGRAM_TYPE "(ayysuaya(ttbay)a(ayttbm(uuuuuqqqb))a(tay)a(tay)a(tubbay)a(tubbay))"
 #define REGIONS_TYPE "(ba(ayytts))"
+#define GAPS_TYPE "a(tt)"
 #define LISTING_TYPE "a(tuuyyyyu)"
 #define JOB_TYPE "(ut(uuu)(uuu)uubb(uuuu)a(qyu)auayutt)"
 #define FINDINGS_TYPE "a(yyyayayayay(btay)(btay)(bii)(tt(uuu)ut)(bt)(bu))"
@@ -21,6 +22,13 @@ GVariant *regions_store(const Launch *launch);
 
 /* A launch with no dispatch, which borrows the program. Its regions are zero, but for the image. NULL on failure. */
 Launch *regions_load(GVariant *stored, const Program *program, const char *path, Diag *diag);
+
+/* Addresses whose starting bytes the trace lacks, as GVariant lays out an element of GAPS_TYPE. */
+typedef struct Gap {
+    uint64_t start, end;
+} Gap;
+
+typedef ARRAY(Gap) GapList;
 
 GVariant *listing_store(const Job *job);
 

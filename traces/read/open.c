@@ -59,6 +59,21 @@ Launch *trace_load_memory(const Trace *trace, Diag *diag) {
     return launch;
 }
 
+static bool read_gaps(TraceStore *store) {
+    const Block *block = first_block(store, BLOCK_GAPS);
+    store->gaps = unpack(store, block, GAPS_TYPE);
+    return store->gaps || !block;
+}
+
+bool trace_lacks_memory(const Trace *trace, uint64_t address, uint64_t size) {
+    size_t count = 0;
+    const Gap *gaps = trace->store->gaps ? g_variant_get_fixed_array(trace->store->gaps, &count, sizeof *gaps) : NULL;
+    for (size_t i = 0; i < count; i++)
+        if (address < gaps[i].end && gaps[i].start < address + size)
+            return true;
+    return false;
+}
+
 static bool read_jobs(Trace *trace) {
     TraceStore *store = trace->store;
     store->listing_of_job = g_new(uint32_t, store->blocks.count);
@@ -122,7 +137,7 @@ static bool read_blocks(Trace *trace, Diag *diag) {
     store->launch = regions_load(store->regions, store->program, path, diag);
     if (!store->launch)
         return false;
-    if (!read_memory(store, store->launch, false))
+    if (!read_memory(store, store->launch, false) || !read_gaps(store))
         return trace_damaged(diag, path, "its buffers");
     if (!read_jobs(trace) || !read_listings(trace))
         return trace_damaged(diag, path, "its launches");
@@ -162,6 +177,7 @@ static void store_free(TraceStore *store, size_t job_count) {
     g_free(store->listing_of_job);
     launch_free(store->launch);
     g_clear_pointer(&store->regions, g_variant_unref);
+    g_clear_pointer(&store->gaps, g_variant_unref);
     program_free(store->program);
     ZSTD_freeDCtx(store->unpacker);
     g_bytes_unref(store->file);

@@ -38,9 +38,9 @@ typedef struct TraceStore {
     BlockList blocks;
     ZSTD_DCtx *unpacker;
     Program *program;
-    GVariant *regions;
-    Launch *launch;    /* for its dispatches; its memory is never filled */
-    Listing *listings; /* one for each job; empty if it shares another's */
+    GVariant *regions, *gaps; /* the second may be NULL */
+    Launch *launch;           /* for its dispatches; its memory is never filled */
+    Listing *listings;        /* one for each job; empty if it shares another's */
     uint32_t *listing_of_job;
 
     ARRAY(Stretch) stretches; /* in the order of execution */

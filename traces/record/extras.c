@@ -16,6 +16,7 @@ static void share_memory(const ExtraSink *sink, const Inst *inst, const uint64_t
     const Unit unit = inst_info(inst)->unit;
     const Reached reached = {inst, sectors, unit == UNIT_SMEM || unit == UNIT_VMEM ? sector_count : 0};
     if (sink->extras) {
+        inputs_reach(sink->inputs, sectors, reached.sector_count);
         outsiders_catch_up(sink->outsiders, sink->backlog);
         outsiders_reveal(sink->outsiders, &reached, sink->rank, moment, sink->extras);
     } else {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "sim/engine/observer.h"
+#include "traces/record/inputs.h"
 #include "traces/record/outsiders.h"
 
 /* Where a step's extras go. */
@@ -11,6 +12,7 @@ typedef struct ExtraSink {
     uint64_t moment;      /* before the step's first instruction */
     Backlog *backlog;
     uint32_t rank; /* see outsiders_reveal */
+    const Inputs *inputs;
 } ExtraSink;
 
 /* A bit for each StepKind that can have any. */

@@ -1,5 +1,6 @@
 #include "traces/record/inputs.h"
 
+#include <stdatomic.h>
 #include <string.h>
 
 #include "base/bits.h"
@@ -7,13 +8,22 @@
 #include "traces/format/description.h"
 
 enum { MEMORY_BLOCK_BYTES = 1 << 20 }; /* still in the cache from its checksum when it is written */
+enum { PIECE_BYTES = 1 << 16 };        /* stored when a sector of it is reached */
 enum { FILL_BYTES = 8, SAMPLE_BYTES = 2048, WORTHWHILE_RATIO = 16 };
 
-typedef struct MemoryWork {
+/* A region's starting bytes. */
+typedef struct Contents {
     BlockWriter *writer;
-    uint64_t address;
+    uint64_t address, size;
     GBytes *bytes;
-} MemoryWork;
+    atomic_bool *is_reached; /* for each piece; NULL if all are stored */
+} Contents;
+
+struct Inputs {
+    BlockWriter *writer;
+    ARRAY(Contents) waiting;
+    GThread *storer; /* or NULL */
+};
 
 static bool repeats(const uint8_t *bytes, size_t size, size_t period) {
     return size >= period && memcmp(bytes, bytes + period, size - period) == 0;
@@ -25,45 +35,94 @@ static bool is_worth_packing(BlockWriter *writer, const uint8_t *bytes, size_t s
            block_packed_size(writer, bytes + size / 2, SAMPLE_BYTES) < SAMPLE_BYTES / WORTHWHILE_RATIO;
 }
 
-static void store_memory_block(size_t index, G_GNUC_UNUSED unsigned thread, void *context) {
-    const MemoryWork *work = context;
-    const uint64_t offset = (uint64_t)index * MEMORY_BLOCK_BYTES;
-    const size_t size = MIN(MEMORY_BLOCK_BYTES, g_bytes_get_size(work->bytes) - offset);
-    const uint8_t *bytes = g_bytes_get_region(work->bytes, 1, offset, size);
-    const BlockKey key = {BLOCK_MEMORY, .place = work->address + offset};
+static void store_range(const Contents *contents, uint64_t offset, size_t most) {
+    const size_t size = MIN(most, contents->size - offset);
+    const uint8_t *bytes = g_bytes_get_region(contents->bytes, 1, offset, size);
+    const BlockKey key = {BLOCK_MEMORY, .place = contents->address + offset};
     const bool is_filled = repeats(bytes, size, FILL_BYTES);
     if (is_filled && memcmp(bytes, (uint8_t[FILL_BYTES]){0}, FILL_BYTES) == 0)
         return;
-    if (!is_filled && is_worth_packing(work->writer, bytes, size))
-        block_write(work->writer, key, bytes, size);
+    if (!is_filled && is_worth_packing(contents->writer, bytes, size))
+        block_write(contents->writer, key, bytes, size);
     else
-        block_write_plain(work->writer, key, bytes, is_filled ? FILL_BYTES : size, size);
+        block_write_plain(contents->writer, key, bytes, is_filled ? FILL_BYTES : size, size);
 }
 
-static void store_memory(MemoryWork work, unsigned threads) {
-    parallel_for(DIVIDE_UP(g_bytes_get_size(work.bytes), MEMORY_BLOCK_BYTES), threads, store_memory_block, &work);
-    g_bytes_unref(work.bytes);
+static void store_block(size_t index, G_GNUC_UNUSED unsigned thread, void *contents) {
+    store_range(contents, (uint64_t)index * MEMORY_BLOCK_BYTES, MEMORY_BLOCK_BYTES);
+}
+
+static void store_whole(Contents *contents, unsigned threads) {
+    parallel_for(DIVIDE_UP(contents->size, MEMORY_BLOCK_BYTES), threads, store_block, contents);
+    g_clear_pointer(&contents->bytes, g_bytes_unref);
 }
 
 /* A file takes one writer at a time, so more threads would gain nothing. */
-static void *store_deferred(void *data) {
-    g_autoptr(GArray) deferred = data;
-    for (guint i = 0; i < deferred->len; i++)
-        store_memory(g_array_index(deferred, MemoryWork, i), 1);
+static void *store_waiting(void *data) {
+    Inputs *inputs = data;
+    for (size_t i = 0; i < inputs->waiting.count; i++)
+        store_whole(&inputs->waiting.items[i], 1);
+    ARRAY_FREE(&inputs->waiting);
     return NULL;
 }
 
-GThread *inputs_store(BlockWriter *writer, const Launch *launch, unsigned threads) {
+Inputs *inputs_store(BlockWriter *writer, const Launch *launch, unsigned threads, bool only_reached) {
     block_write_variant(writer, (BlockKey){BLOCK_PROGRAM}, program_store(launch->program));
     block_write_variant(writer, (BlockKey){BLOCK_REGIONS}, regions_store(launch));
-    g_autoptr(GArray) deferred = g_array_new(FALSE, FALSE, sizeof(MemoryWork));
+    Inputs *inputs = g_new(Inputs, 1);
+    *inputs = (Inputs){writer};
     for (size_t i = 0; i < launch->regions.count; i++) {
         const Region *region = launch->regions.items[i];
-        if (threads > 1 && region->source && region->size >= MEMORY_BLOCK_BYTES)
-            g_array_append_vals(deferred, &(MemoryWork){writer, region->address, g_bytes_ref(region->source)}, 1);
-        else if (region->kind != REGION_IMAGE)
-            store_memory((MemoryWork){writer, region->address, g_bytes_new_static(region->bytes, region->size)},
-                         threads);
+        Contents contents = {writer, region->address, region->size};
+        if (region->source && region->size >= MEMORY_BLOCK_BYTES && (only_reached || threads > 1)) {
+            contents.bytes = g_bytes_ref(region->source);
+            contents.is_reached = only_reached ? g_new0(atomic_bool, DIVIDE_UP(region->size, PIECE_BYTES)) : NULL;
+            *ARRAY_PUSH(&inputs->waiting) = contents;
+        } else if (region->kind != REGION_IMAGE) {
+            contents.bytes = g_bytes_new_static(region->bytes, region->size);
+            store_whole(&contents, threads);
+        }
     }
-    return deferred->len ? g_thread_new("inputs", store_deferred, g_steal_pointer(&deferred)) : NULL;
+    if (inputs->waiting.count && !only_reached)
+        inputs->storer = g_thread_new("inputs", store_waiting, inputs);
+    return inputs;
+}
+
+void inputs_reach(const Inputs *inputs, const uint64_t *sectors, size_t count) {
+    for (size_t i = 0; i < inputs->waiting.count; i++) {
+        const Contents *contents = &inputs->waiting.items[i];
+        for (const uint64_t *sector = sectors; sector < sectors + count; sector++) {
+            const uint64_t offset = (*sector << SECTOR_SHIFT) - contents->address, piece = offset / PIECE_BYTES;
+            if (offset < contents->size && !contents->is_reached[piece] &&
+                !atomic_exchange(&contents->is_reached[piece], true))
+                store_range(contents, piece * PIECE_BYTES, PIECE_BYTES);
+        }
+    }
+}
+
+static void add_gaps(GapList *gaps, const Contents *contents) {
+    for (uint64_t piece = 0; piece * PIECE_BYTES < contents->size; piece++) {
+        if (contents->is_reached[piece])
+            continue;
+        if (piece == 0 || contents->is_reached[piece - 1])
+            *ARRAY_PUSH(gaps) = (Gap){contents->address + piece * PIECE_BYTES};
+        gaps->items[gaps->count - 1].end = contents->address + MIN((piece + 1) * PIECE_BYTES, contents->size);
+    }
+}
+
+void inputs_finish(Inputs *inputs) {
+    g_clear_pointer(&inputs->storer, g_thread_join);
+    GapList gaps = {0};
+    for (size_t i = 0; i < inputs->waiting.count; i++) {
+        add_gaps(&gaps, &inputs->waiting.items[i]);
+        g_bytes_unref(inputs->waiting.items[i].bytes);
+        g_free(inputs->waiting.items[i].is_reached);
+    }
+    if (gaps.count)
+        block_write_variant(
+            inputs->writer, (BlockKey){BLOCK_GAPS},
+            g_variant_new_fixed_array(G_VARIANT_TYPE(&GAPS_TYPE[1]), gaps.items, gaps.count, sizeof(Gap)));
+    ARRAY_FREE(&gaps);
+    ARRAY_FREE(&inputs->waiting);
+    g_free(inputs);
 }

@@ -22,7 +22,7 @@ struct Recorder {
     Scribe scribe;
     RecordOptions options;
     BlockWriter *writer;
-    GThread *input_storer; /* or NULL */
+    Inputs *inputs;
     GAsyncQueue *spare_strands;
     GHashTable *listings; /* from an entry to the job that stored its listing */
     Machine machine;
@@ -94,7 +94,7 @@ static void note_step(void *context, Journal *journal, const Wave *wave, uint32_
     Bytes *extras = strand_extras(journal, &place);
     extras_gather(recorder->job, wave, op,
                   &(ExtraSink){recorder->outsiders, extras, 2 * issues, &recorder->shares[place].backlog,
-                               recorder->earlier_units + place});
+                               recorder->earlier_units + place, recorder->inputs});
 }
 
 static void end_strands(const Recorder *recorder, Share *share) {
@@ -169,14 +169,14 @@ Recorder *recorder_create(const Launch *launch, const RecordOptions *options, Di
     recorder->writer = block_writer_open(options->path, diag);
     if (!recorder->writer)
         return NULL;
-    recorder->input_storer = inputs_store(recorder->writer, launch, MAX(options->threads, 1));
+    recorder->inputs = inputs_store(recorder->writer, launch, MAX(options->threads, 1), recorder->selection);
     return g_steal_pointer(&recorder);
 }
 
 void recorder_destroy(Recorder *recorder) {
     if (!recorder)
         return;
-    g_clear_pointer(&recorder->input_storer, g_thread_join);
+    g_clear_pointer(&recorder->inputs, inputs_finish);
     block_writer_abandon(recorder->writer);
     g_async_queue_unref(recorder->spare_strands);
     g_hash_table_destroy(recorder->listings);
@@ -192,7 +192,7 @@ const Observer *recorder_observer(const Recorder *recorder) {
 }
 
 bool recorder_commit(Recorder *recorder, const Finding *findings, size_t count, Diag *diag) {
-    g_clear_pointer(&recorder->input_storer, g_thread_join);
+    g_clear_pointer(&recorder->inputs, inputs_finish);
     block_write_variant(recorder->writer, (BlockKey){BLOCK_FINDINGS}, findings_store(findings, count));
     block_write_variant(recorder->writer, (BlockKey){BLOCK_END},
                         g_variant_new("(^ayubbb)", recorder->machine.name ?: "", recorder->machine.clock_mhz,
