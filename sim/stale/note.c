@@ -99,6 +99,8 @@ static bool plan_repeat(Stale *stale, const Inst *reader) {
     if (inst_info(reader)->flags & (OPF_ATOMIC | OPF_GWS) ||
         (inst_info(reader)->unit == UNIT_LDS && !inst_info(reader)->access.count))
         return false;
+    if (!stale->latest[index_of(stale, reader)])
+        return true;
     for (size_t i = 0; i < stale->repeats.count; i++)
         if (stale->repeats.items[i] == op)
             return true;

@@ -138,7 +138,8 @@ static void run_stale(Wave *wave, const Op *op) {
     remember_results(wave, op);
     forget_faults(stale);
 
-    if (op != stale->op && wave->scalar[REG_MODE] & MODE_VSKIP) /* a stale MODE, which its check did not see */
+    const bool is_skipped = wave->scalar[REG_MODE] & MODE_VSKIP && vskip_applies(op->inst);
+    if (is_skipped && op != stale->op) /* a stale MODE, which its check did not see */
         footprint_clear(wave->memory.footprint);
     else
         stale->code->plain_handlers[index](wave, op);
@@ -157,7 +158,7 @@ static void run_stale(Wave *wave, const Op *op) {
         stale_repeat(wave, stale->repeats.items[i]);
     if (stale->landings.count)
         landings_complete(wave);
-    stale->latest[index] = stale->count;
+    stale->latest[index] = is_skipped ? 0 : stale->count;
     stale->repeats.count = 0;
     stale->op = NULL;
 }

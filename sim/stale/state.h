@@ -51,7 +51,7 @@ typedef struct Stale {
     const Code *code;
     const Op *op;          /* whose handler is running, or NULL */
     uint64_t count, clock; /* its number, and the wave's wait states up to its end */
-    uint64_t *latest;      /* for each operation, its number when it was last executed */
+    uint64_t *latest;      /* for each operation, its number when it was last executed; 0 if VSKIP passed over it */
     Past *pasts;           /* for each scalar register, and then for each of Wave.vector */
     ARRAY(Write *) spare_writes;
     ARRAY(Landing) landings; /* in the order in which they land, if they are due together */

@@ -90,6 +90,9 @@ CASES = [
      f"v_mov_b32_dpp v9, v2 {SAME_LANE}", 6, 5),
     ("load-raw", "gfx906", f"s_setvskip 1, 0|s_nop 1|{LOAD}|s_setvskip 0, 0|s_nop 1|v_mov_b32 v1, 8|{LOAD}|"
      "global_load_dword v9, v1, s[0:1]", 125, 102),
+    ("xdl-c-war", "gfx90a", "v_mov_b32 v1, 1.0|s_setvskip 1, 0|s_nop 1|v_mfma_f32_16x16x4f32 v[4:7], v1, v1, v[12:15]|"
+     f"s_setvskip 0, 0|v_mov_b32 v12, 2.0|{SETTLE}|v_cvt_u32_f32 v9, v4", 0, 0),
+    ("vskip-vector", "gfx906", "s_setreg_imm32_b32 hwreg(HW_REG_MODE, 28, 1), 1|v_mov_b32 v9, 3|s_setvskip 0, 0", 0, 3),
 ]
 
 # Two waves, of which each has v1 for its own dwords of LDS, v2 for the other's, and 5 there to start with.
@@ -165,6 +168,11 @@ class Results(StaleTest):
             with self.subTest(lines=lines):
                 report = self.result(self.two_waves(lines), "--stale")[0].report
                 self.assertIn("--stale has no worst case", str(report["approximations"]))
+
+    def test_a_stale_vskip_skips_a_load(self):
+        launch = self.launch("gfx906", "s_setvskip 1, 0|s_nop 3|s_setreg_imm32_b32 hwreg(HW_REG_MODE, 28, 1), 0|"
+                                       "global_load_dword v9, v0, s[0:1]")
+        self.assertEqual([self.result(launch, *options)[1] for options in ([], ["--stale"])], [100, 0])
 
     def test_a_warning_changes_nothing(self):
         launch = self.launch("gfx906", f"v_mov_b32 v1, 5|v_add_u32_dpp v9, v8, v1 row_shl:1 {DPP}")
