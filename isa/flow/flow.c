@@ -168,7 +168,7 @@ static void resolve_computed(Flow *flow, const IndexList *computed) {
         known = flow->jumps.count;
         Tracer tracer = tracer_make(flow);
         for (size_t i = 0; i < computed->count; i++)
-            if (!(flow->marks.items[computed->items[i]] & (FLOW_CALLS_UNKNOWN | FLOW_LEAVES)))
+            if (!(flow->marks.items[computed->items[i]] & FLOW_EXITS))
                 follow_computed(flow, &tracer, computed->items[i]);
         tracer_clear(&tracer);
         settle_jumps(flow);

@@ -20,9 +20,10 @@ typedef enum FlowMark {
     FLOW_JOINS = 1 << 2, /* a jump lands here */
     FLOW_ENTRY = 1 << 3, /* a function starts here */
     FLOW_REACHED = 1 << 4,
-    FLOW_CALLS_UNKNOWN = 1 << 5, /* the calling convention stands for the callee */
-    FLOW_LEAVES = 1 << 6,        /* a return to an unknown caller, or a tail call */
-    FLOW_LOST = 1 << 7,          /* a jump that could not be followed */
+    FLOW_CALLS_UNKNOWN = 1 << 5,                   /* the calling convention stands for the callee */
+    FLOW_LEAVES = 1 << 6,                          /* a return to an unknown caller, or a tail call */
+    FLOW_LOST = 1 << 7,                            /* a jump that could not be followed */
+    FLOW_EXITS = FLOW_CALLS_UNKNOWN | FLOW_LEAVES, /* control goes to code that is not in the program */
 } FlowMark;
 
 /* All zero before its first use. Building it again reuses its memory. */

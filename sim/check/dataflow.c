@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "sim/check/modes.h"
+#include "sim/hazards/match.h"
 
 enum {
     MAX_CALL_DEPTH = 4, /* beyond it, a fact may return to any of the outer callers */
@@ -224,6 +225,16 @@ static void resume_at(Dataflow *dataflow, Join *join) {
     }
 }
 
+static void report_debts(const Tracker *tracker, const Event *exit) {
+    for (size_t i = 0; i < tracker->recent.count; i++) {
+        const Fact *fact = &tracker->recent.items[i];
+        const Kin *kin = fact->event.profile->kin;
+        for (size_t j = 0; j < kin->rulings.count; j++)
+            if (match_owed(&tracker->book->target, &kin->rulings.items[j], fact))
+                tracker->found(&(Violation){kin->rulings.items[j].rule, *fact, *exit}, tracker->context);
+    }
+}
+
 /* Goes on from `index` up to the next join, or as far as control does. Returns the index after the last one passed. */
 static inline uint32_t walk(Dataflow *dataflow, uint32_t index, bool produces) {
     const Flow *flow = &dataflow->flow;
@@ -235,6 +246,8 @@ static inline uint32_t walk(Dataflow *dataflow, uint32_t index, bool produces) {
         tracker_step(tracker, &event, produces);
         if (marks[index] & FLOW_JUMPS && !tracker_is_idle(tracker))
             jump_from(dataflow, index);
+        if (!produces && marks[index] & FLOW_EXITS && dataflow->judges_exits)
+            report_debts(tracker, &event);
         if (marks[index++] & (FLOW_STOPS | FLOW_CALLS_UNKNOWN))
             break;
         if (marks[index] & FLOW_JOINS) {

@@ -32,8 +32,9 @@ static void trim(const Planning *planning, Draft *draft) {
             slacks.items[kept++] = slack;
     }
     slacks.count = kept;
-    loosen(&(Loosening){&draft->dataflow, planning->region->book, draft->insts.items, FLAT_GOES_ANYWHERE}, &slacks,
-           OP_S_NOP);
+    loosen(&(Loosening){&draft->dataflow, planning->region->book, draft->insts.items, FLAT_GOES_ANYWHERE,
+                        .spares_exits = true},
+           &slacks, OP_S_NOP);
     ARRAY_FREE(&slacks);
 }
 

@@ -60,6 +60,14 @@ class Nops(NeedlessTest):
         self.assert_notes(".type f,@function", "f:", "s_nop 4", BUFFER, "s_nop 0 ; -> absent", LANE, "s_nop 4",
                           "s_setpc_b64 s[30:31]")
 
+    def test_wait_states_that_unseen_code_may_need_stay(self):
+        mfma = "v_mfma_f32_32x32x8_f16 v[0:15], v[20:21], v[20:21], 0"
+        for leaves in (["s_setpc_b64 s[30:31]"], ["s_swappc_b64 s[30:31], s[4:5]", "s_endpgm"]):
+            for nop in ("s_nop 8", "s_nop 15 ; -> s_nop 8", "s_nop 2"):
+                with self.subTest(leaves[0], nop=nop):
+                    self.assert_notes(".type f,@function", "f:", mfma, nop, "s_mov_b32 s33, s34", *leaves,
+                                      mcpu="gfx942:xnack-")
+
     def test_each_of_a_group_shows_its_fix(self):
         path = self.write("k.s", "\n".join(["; mcpu: gfx906", "s_nop 0", LANE, "s_nop 7", BUFFER, "s_nop 1"]))
         text = gcnsim("check", path, "--needless").out

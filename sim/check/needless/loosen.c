@@ -160,10 +160,16 @@ static void sweep(Loosener *loosener, SlackList *slacks, Opcode opcode) {
 void loosen(const Loosening *loosening, SlackList *slacks, Opcode first) {
     Dataflow *dataflow = loosening->dataflow;
     Loosener loosener = {*loosening, BASE_RESERVE + (size_t)dataflow->flow.count * RESERVE_PER_INSTRUCTION};
-    if (!slacks->count || !dataflow_solve(dataflow, loosening->model, fail_trial, &loosener))
-        return;
-    sweep(&loosener, slacks, first);
-    sweep(&loosener, slacks, first == OP_S_NOP ? OP_S_WAITCNT : OP_S_NOP);
+    const Classes present = dataflow->present;
+    if (loosening->spares_exits && dataflow->flow.all_marks & FLOW_EXITS)
+        dataflow->present |= ~IS(FLAT);
+    if (slacks->count && dataflow_solve(dataflow, loosening->model, fail_trial, &loosener)) {
+        dataflow->judges_exits = loosening->spares_exits;
+        sweep(&loosener, slacks, first);
+        sweep(&loosener, slacks, first == OP_S_NOP ? OP_S_WAITCNT : OP_S_NOP);
+        dataflow->judges_exits = false;
+    }
+    dataflow->present = present;
     ARRAY_FREE(&loosener.before);
     ARRAY_FREE(&loosener.after);
     ARRAY_FREE(&loosener.tried);

@@ -41,8 +41,7 @@ static bool pads_for_unknown_code(const Flow *flow, uint32_t index) {
         first--;
     while (end - index < LONGEST_FILL && end + 1 < flow->count && is_filler(&flow->insts[end]))
         end++;
-    return enters_callable(flow, first) || (first && marks[first - 1] & FLOW_CALLS_UNKNOWN) ||
-           marks[end] & (FLOW_LEAVES | FLOW_CALLS_UNKNOWN);
+    return enters_callable(flow, first) || (first && marks[first - 1] & FLOW_CALLS_UNKNOWN) || marks[end] & FLOW_EXITS;
 }
 
 static Slack slack_of_wait(const Flow *flow, uint32_t index, unsigned kept_counters) {
@@ -147,7 +146,8 @@ void needless_report(CodeRegion *region, Report *report) {
     g_autofree Inst *originals = g_new(Inst, slacks.count);
     for (size_t i = 0; i < slacks.count; i++)
         originals[i] = insts[slacks.items[i].index];
-    loosen(&(Loosening){&region->dataflow, region->book, insts, FLAT_GOES_ANYWHERE}, &slacks, OP_S_NOP);
+    loosen(&(Loosening){&region->dataflow, region->book, insts, FLAT_GOES_ANYWHERE, .spares_exits = true}, &slacks,
+           OP_S_NOP);
     for (size_t i = 0; i < slacks.count; i++) {
         const Inst *now = &insts[slacks.items[i].index];
         if (now->opcode != originals[i].opcode || now->immediate != originals[i].immediate)
