@@ -112,6 +112,18 @@ static void report_gaps(CodeRegion *region, Report *report) {
     }
 }
 
+/* A compiler ends a kernel with nothing after a trap or a call that cannot return, so only a plain slip is told. */
+static void report_missing_end(const CodeRegion *region, Report *report) {
+    const Flow *flow = &region->dataflow.flow;
+    const Inst *last = &flow->insts[flow->count - 1];
+    for (const Inst *inst = flow->insts; inst <= last; inst++)
+        if (inst->opcode == OP_S_TRAP || inst->opcode == OP_INVALID || inst_info(inst)->flags & OPF_CALL)
+            return;
+    if (flow->marks.items[flow->count - 1] & FLOW_REACHED && inst_falls_through(last) &&
+        program_function_at(region->program, last->address)->kernel)
+        skip_at(region, last, "is the kernel's last instruction, and a wave runs past it: s_endpgm is missing", report);
+}
+
 void region_check(CodeRegion *region, Report *report) {
     Dataflow *dataflow = &region->dataflow;
     ViolationList *violations = &region->violations;
@@ -121,6 +133,8 @@ void region_check(CodeRegion *region, Report *report) {
     dataflow_prepare(dataflow, region->book);
     if (dataflow->present & IS(INVALID) || dataflow->flow.all_marks & FLOW_LOST)
         report_gaps(region, report);
+    if (!(dataflow->present & IS(END)))
+        report_missing_end(region, report);
     violations->count = 0;
     if (!dataflow_solve(dataflow, FLAT_AS_COMPILED, collect, region))
         skip_at(region, region->insts.items, "starts code with too many operations in flight to follow on every path",

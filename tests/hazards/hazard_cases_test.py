@@ -13,7 +13,7 @@ import unittest
 from pathlib import Path
 from typing import Any, Iterator
 
-from cli import SOURCE, CliTest, gcnsim, gcnsim_json
+from cli import SOURCE, CliTest, as_kernel, gcnsim, gcnsim_json
 
 KINDS = "wait-state,waitcnt"
 FIELDS = {"need": "required", "have": "elapsed"}
@@ -96,11 +96,15 @@ class Gaps(CliTest):
     def test_what_cannot_be_followed_is_skipped(self) -> None:
         for text, words in [("s_setpc_b64 s[4:5]\ns_endpgm\n", "could not be worked out"),
                             ("s_branch 1\nv_mov_b32 v0, 0x12345\ns_endpgm\n", "no instruction starts"),
-                            (".long 0xffffffff\ns_endpgm\n", "unknown instruction")]:
+                            (".long 0xffffffff\ns_endpgm\n", "unknown instruction"),
+                            (as_kernel("again: s_cbranch_scc1 again").replace("s_endpgm", ""), "s_endpgm is missing")]:
             with self.subTest(text=text):
                 done = self.check(text)
                 self.assert_status(done, 2)
                 self.assertIn(words, done.report["skipped"][0]["reason"])
+
+    def test_a_kernel_may_end_in_a_trap(self) -> None:
+        self.assert_status(self.check(as_kernel("s_trap 2").replace("s_endpgm", "")), 0)
 
     def test_data_that_nothing_reaches_is_not_code(self) -> None:
         done = self.check("s_endpgm\n.long 0xffffffff\ns_mov_b32 m0, 0\ns_movrels_b32 s0, s1\n")
