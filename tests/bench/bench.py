@@ -162,7 +162,7 @@ def command_rows(inputs: Inputs) -> Iterator[Row]:
         cases: list[tuple[str, list[object], tuple[str, Sequence[object]] | None]] = [
             ("run", ["run", launch, *one], objdump if size == "small" else None),
             ("run --profile", ["run", launch, "--profile", *one], None),
-            ("run --trace", ["run", launch, "--trace", out, *one], None),
+            ("run --trace", ["run", launch, "--trace", out.with_suffix(".trace"), *one], None),
             ("check FILE.hsaco", ["check", binary, *one], objdump),
             ("check --needless", ["check", binary, "--needless", *one], objdump),
             ("check FILE.s", ["check", inputs.compiled(size, "s", "-S"), *one], assembler),
@@ -173,9 +173,9 @@ def command_rows(inputs: Inputs) -> Iterator[Row]:
                       "-o", inputs.folder / "found", *one], None),
             ("fix", ["fix", stripped, "-o", out], assembler),
             ("replay", ["replay", trace, "--batch", "-ex", "continue", "-ex", "reverse-stepi 1000"], None),
-            ("view --png", ["view", trace, "--png", out], None),
+            ("view --png", ["view", trace, "--png", out.with_suffix(".png")], None),
             ("view --text", ["view", trace, "--text"], None),
-            ("export", ["export", trace, "-o", out], None),
+            ("export", ["export", trace, "-o", out.with_suffix(".json")], None),
         ]
         for name, arguments, peer in cases:
             cost = command_cost([GCNSIM, *arguments])
