@@ -4,6 +4,7 @@
 
 #include "isa/constants.h"
 #include "sim/alu/bits.h"
+#include "sim/exec/guards.h"
 #include "sim/exec/observe.h"
 #include "sim/launch/launch.h"
 
@@ -88,30 +89,13 @@ bool derived_is_unset(const Wave *wave, Reg reg) {
     return unset && !(wave_pair(wave, tested_pair(reg)) & ~unset);
 }
 
-typedef struct RegisterFile {
-    Reg first;
-    unsigned declared; /* without a descriptor, all of it */
-    char letter;
-} RegisterFile;
-
-static RegisterFile file_of(const Dispatch *dispatch, Reg reg) {
-    const Kernel *kernel = dispatch->entry->kernel;
-    if (reg >= REG_A0)
-        return (RegisterFile){REG_A0, kernel ? kernel->agpr_count : REG_COUNT - REG_A0, 'a'};
-    if (reg >= REG_V0)
-        return (RegisterFile){REG_V0, kernel ? kernel->vgpr_count : REG_A0 - REG_V0, 'v'};
-    /* Descriptors from gfx9 on need not count the SGPRs in full. */
-    const bool counts_sgprs = kernel && target_in(&dispatch->program->target, BETWEEN(GFX6, GFX8));
-    return (RegisterFile){REG_S0, counts_sgprs ? kernel->sgpr_count : SGPR_LIMIT, 's'};
-}
-
 bool indexed_is_declared(const Wave *wave, Reg first, uint32_t offset, unsigned count) {
-    const RegisterFile file = file_of(wave->group->dispatch, first);
+    const RegisterFile file = register_file_of(wave->group->dispatch->entry->kernel, first);
     return (uint64_t)(first - file.first) + offset + count <= file.declared;
 }
 
 bool indexed_in_bounds(Wave *wave, const Inst *inst, Reg first, uint32_t offset, unsigned count, unsigned room) {
-    const RegisterFile file = file_of(wave->group->dispatch, first);
+    const RegisterFile file = register_file_of(wave->group->dispatch->entry->kernel, first);
     const uint32_t reached = first - file.first + offset;
     const unsigned declared = MIN(file.declared, room);
     if ((uint64_t)reached + count <= declared)

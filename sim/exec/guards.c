@@ -5,12 +5,12 @@
 #include "sim/exec/results.h"
 #include "sim/stale/stale.h"
 
-/* The first operand that lies beyond the kernel's registers, or NULL. SGPRs are allocated in blocks that the descriptor
- * does not always show, so they are not judged. */
+/* The first operand that lies beyond the kernel's registers, or NULL. */
 static const Operand *undeclared_operand(const Kernel *kernel, const Inst *inst) {
     FOR_EACH_OPERAND (operand, inst) {
-        const unsigned limit = operand->reg >= REG_A0 ? REG_A0 + kernel->agpr_count : REG_V0 + kernel->vgpr_count;
-        if (operand->reg >= REG_V0 && operand->reg + operand->count > limit)
+        const RegisterFile file = register_file_of(kernel, operand->reg);
+        const bool is_in_file = operand->count && (operand->reg < SGPR_LIMIT || operand->reg >= REG_V0);
+        if (is_in_file && operand->reg + operand->count > file.first + file.declared)
             return operand;
     }
     return NULL;
@@ -21,11 +21,11 @@ static void run_undeclared(Wave *wave, const Op *op) {
     if (finding) {
         const Kernel *kernel = wave->group->dispatch->entry->kernel;
         const Operand *operand = undeclared_operand(kernel, op->inst);
-        const bool accumulator = operand->reg >= REG_A0;
+        const RegisterFile file = register_file_of(kernel, operand->reg);
         GString *message = g_string_new(NULL);
         registers_print(message, operand->reg, operand->count);
-        g_string_append_printf(message, " is out of range: the kernel declares %u %s",
-                               accumulator ? kernel->agpr_count : kernel->vgpr_count, accumulator ? "AGPRs" : "VGPRs");
+        g_string_append_printf(message, " is out of range: the kernel declares %u %cGPRs", file.declared,
+                               g_ascii_toupper(file.letter));
         finding->message = g_string_free(message, FALSE);
         finding->advice = g_strdup("declare more registers in the kernel descriptor");
         finding->first.lanes = wave_exec(wave);

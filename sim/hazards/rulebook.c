@@ -3,14 +3,7 @@
 #include "base/bits.h"
 #include "isa/flow/flow.h"
 
-enum {
-    DESCRIPTOR_SGPRS = 4,
-    SGPR_BLOCK = 16,
-    VGPR_BLOCK = 8,
-    NO_REGISTER = REG_COUNT,
-    INDEX_RESULT = 8,
-    INDEX_SOURCES = 7
-};
+enum { DESCRIPTOR_SGPRS = 4, VGPR_BLOCK = 8, NO_REGISTER = REG_COUNT, INDEX_RESULT = 8, INDEX_SOURCES = 7 };
 
 /* Instructions with one opcode nearly always have the same classes. */
 typedef struct OpcodeMemo {
@@ -137,7 +130,7 @@ static inline Classes sketch_operands(const Inst *inst, unsigned vcc_alias, Prof
 }
 
 static unsigned vcc_alias_of(const Kernel *kernel) {
-    const unsigned given = kernel ? ROUND_UP(kernel->sgpr_count, SGPR_BLOCK) : 0;
+    const unsigned given = kernel ? kernel->sgpr_count : 0;
     return given && given <= SGPR_LIMIT ? given - 2 : NO_REGISTER;
 }
 

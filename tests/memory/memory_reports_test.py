@@ -4,7 +4,7 @@ import json
 import struct
 import unittest
 
-from cli import SOURCE, CliTest, gcnsim, gcnsim_json
+from cli import SOURCE, CliTest, as_kernel, gcnsim, gcnsim_json
 
 EXAMPLES = SOURCE / "configs/examples"
 KILLED = 0x3ff
@@ -12,6 +12,14 @@ ALL_LANES = 2**64 - 1
 
 
 class MemoryReports(CliTest):
+    def test_registers_beyond_those_that_the_descriptor_gives(self) -> None:
+        self.write("k.s", as_kernel("s_mov_b32 s15, 0\ns_mov_b32 s16, 0\nv_mov_b32 v7, 0\nv_mov_b32 v8, vcc_lo"))
+        for mcpu in ("gfx700", "gfx803", "gfx906"):
+            launch = self.write("k.json", {"program": "k.s", "mcpu": mcpu, "grid": 64, "workgroup": 64})
+            found = [f["message"] for f in gcnsim_json("run", launch).findings if f["rule"] == "register-bounds"]
+            self.assertEqual(found, ["s16 is out of range: the kernel declares 16 SGPRs",
+                                     "v8 is out of range: the kernel declares 8 VGPRs"], mcpu)
+
     def test_the_join_revives_killed_pixels(self) -> None:
         done = gcnsim_json("run", EXAMPLES / "kill.bad.json")
         self.assert_status(done, 1)

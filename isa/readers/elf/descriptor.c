@@ -34,8 +34,8 @@ enum {
 
 static void count_registers(const Target *target, Kernel *kernel) {
     const unsigned vector_blocks = (kernel->rsrc1 & 0x3f) + 1, scalar_blocks = (kernel->rsrc1 >> 6 & 0xf) + 1;
-    /* From gfx9 on, scalar registers are handed out in sixteens. */
-    kernel->sgpr_count = target_in(target, SINCE(GFX9)) ? (scalar_blocks + 1) / 2 * 16 : scalar_blocks * 8;
+    /* From gfx8 on, scalar registers are handed out in sixteens. */
+    kernel->sgpr_count = target_in(target, SINCE(GFX8)) ? (scalar_blocks + 1) / 2 * 16 : scalar_blocks * 8;
     if (target_in(target, SINCE(GFX90A))) {
         const unsigned total = vector_blocks * 8, first_agpr = ((kernel->rsrc3 & 0x3f) + 1) * 4;
         kernel->vgpr_count = MIN(total, first_agpr);
