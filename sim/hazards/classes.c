@@ -21,6 +21,7 @@ static const struct {
 static Classes named_classes(Opcode opcode) {
     switch (opcode) {
     case OP_INLINE_ASM: return IS(PARTIAL); /* it may be */
+    case OP_V_FMA_MIXHI_F16: return IS(PARTIAL);
     case OP_INVALID: return IS(INVALID);
     case OP_UNEXPANDED_FLOW: return IS(UNEXPANDED);
     case OP_S_SETREG_B32:

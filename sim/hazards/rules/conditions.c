@@ -58,6 +58,14 @@ bool writes_vcc_by_number(const Pair *pair) {
     return inst_touches(pair->first->inst, WRITES, pair->first->vcc_alias, 2);
 }
 
+bool is_placed_by_opcode(const Pair *pair) {
+    return inst_info(pair->first->inst)->traits & MIXED;
+}
+
+bool is_placed_by_modifier(const Pair *pair) {
+    return !is_placed_by_opcode(pair);
+}
+
 bool has_register_offset(const Pair *pair) {
     const Operand *offset = inst_operand(pair->first->inst, ROLE_OFFSET);
     return offset && offset->count;
@@ -150,8 +158,9 @@ bool chains_other_opcode(const Pair *pair) {
 }
 
 bool condition_is_open(Condition *condition, const Pair *pair) {
-    static Condition *const of_producer[] = {sets_trap_status,    sets_vskip,          writes_vcc_by_number,
-                                             has_register_offset, has_constant_offset, clause_has_load};
+    static Condition *const of_producer[] = {sets_trap_status,    sets_vskip,           writes_vcc_by_number,
+                                             has_register_offset, has_constant_offset,  clause_has_load,
+                                             is_placed_by_opcode, is_placed_by_modifier};
     for (size_t i = 0; i < G_N_ELEMENTS(of_producer); i++)
         if (condition == of_producer[i])
             return condition(pair);

@@ -22,6 +22,9 @@ Condition same_hardware_register, sets_trap_status, gets_mode, sets_vskip;
 Condition reads_zero_flag_of_result, reads_lds_direct, names_exec, is_no_lane_select, selects_by_mask;
 Condition reads_vcc_by_other_name, writes_vcc_by_number;
 
+/* A result in part of a register. */
+Condition is_placed_by_opcode, is_placed_by_modifier;
+
 /* Memory instructions. */
 Condition has_register_offset, has_constant_offset, reads_descriptor, is_no_buffer_load, ends_geometry;
 Condition either_overwrites_own_source, clause_has_load, is_no_lone_dword;

@@ -138,7 +138,11 @@ static const Rule rows[] = {
      "No source says whether keeping part of a register reads it. LLVM pads it, except for SDWA."},
     {"dst-sel-forward", {"a VALU places its result in part of a VGPR, by dst_sel or op_sel", IS(PARTIAL), WRITES | IN_VECTOR},
      VALU_USES, FROM_GFX942(1), MANUAL | LLVM | ROCROLLER, "v_mov_b32_sdwa v1, v0 dst_sel:WORD_1\nv_add_f32 v2, v1, v3",
-     "The manuals speak only of consuming the result. LLVM pads writes too."},
+     "The manuals speak only of consuming the result. LLVM pads writes too.", .when = is_placed_by_modifier},
+    {"dst-sel-forward", {"v_fma_mixhi_f16 writes the high half of a VGPR", IS(PARTIAL), WRITES | IN_VECTOR},
+     VALU_USES, FROM_GFX942(Q(1)), LLVM, "v_fma_mixhi_f16 v1, v0, v2, v3\nv_add_f32 v2, v1, v3",
+     "It moves its result as op_sel does, but the manuals name only op_sel and SDWA. LLVM 22 pads it only where the "
+     "first source is f16, as it does any packed operation.", .when = is_placed_by_opcode},
     {"cvt-f8-same-dst", {"a conversion narrows f32 into part of a VGPR", IS(NARROWING), AS(DST)},
      {"another such conversion writes that VGPR", IS(NARROWING), AS(DST)},
      FROM_GFX942(Q(1)), MANUAL, "v_cvt_pk_fp8_f32 v4, v0, v1\nv_cvt_pk_fp8_f32 v4, v2, v3 op_sel:[0,0,1]",
