@@ -12,6 +12,7 @@
  * - SOPK's register is DST where it is written and SRC0 where it is only read. s_setreg_imm32's SRC0 is the literal.
  * - An atomic that returns has both DATA and DST. A transfer between memory and LDS has neither.
  * - A global or scratch saddr is BASE. The VGPR of ds_swizzle is ADDRESS, and that of ds_gws_* is DATA.
+ * - An image's ADDRESS is the registers that it surely reads. operand_unsure_count gives those that it may read too.
  * - An interpolation's I or J is SRC0. An export has SRCn for each enabled channel n; a compressed one names the
  *   register that holds that half.
  * - A source that is worked out from other state, such as src_shared_base, counts as one register whatever its type.
@@ -119,6 +120,7 @@ typedef struct Inst {
         struct {
             uint8_t dmask;
             bool unorm, da, r128, a16, lwe, d16;
+            uint8_t unsure_addresses; /* registers after those of ADDRESS that only some kinds of image read */
         } image;
         struct {
             uint8_t target, enable;
@@ -137,6 +139,11 @@ typedef ARRAY(Inst) InstList;
 
 static inline bool operands_overlap(const Operand *a, const Operand *b) {
     return a->reg < b->reg + b->count && b->reg < a->reg + a->count;
+}
+
+/* How many registers after the operand's own the instruction may read through it. */
+static inline unsigned operand_unsure_count(const Inst *inst, const Operand *operand) {
+    return inst->format == FORMAT_MIMG && operand->role == ROLE_ADDRESS ? inst->image.unsure_addresses : 0;
 }
 
 /* The operand that writes the register, or NULL. */

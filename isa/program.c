@@ -8,6 +8,7 @@
 #include "base/pages.h"
 #include "isa/encoding/decode.h"
 #include "isa/encoding/print.h"
+#include "isa/opcodes/image_address.h"
 #include "isa/readers/elf/debug_lines.h"
 
 /* The C++ ABI's demangler, which has no C header. */
@@ -60,6 +61,7 @@ void program_free(Program *program) {
     ARRAY_FREE(&program->segments);
     ARRAY_FREE(&program->functions);
     ARRAY_FREE(&program->line_starts);
+    ARRAY_FREE(&program->stated_widths);
     ARRAY_FREE(&program->lines);
     source_lines_free(program->source_lines);
     g_free(program->file);
@@ -221,6 +223,15 @@ static void mark_inline_assembly(const LineTable *lines, InstList *list) {
     }
 }
 
+static void apply_stated_widths(const Program *program, InstList *list) {
+    for (Inst *inst = list->items; inst < list->items + list->count; inst++) {
+        const StatedWidth *stated =
+            inst->format == FORMAT_MIMG ? AT_OR_BEFORE(StatedWidth, &program->stated_widths, inst->address) : NULL;
+        if (stated && stated->address == inst->address)
+            image_size_address(inst, stated->registers);
+    }
+}
+
 void function_read(const Program *program, const Function *function, InstList *list) {
     list->count = 0;
     if (function->insts.count) {
@@ -237,6 +248,8 @@ void function_read(const Program *program, const Function *function, InstList *l
     drop_padding(function, code, list);
     if (program->lines.count)
         mark_inline_assembly(&program->lines, list);
+    if (program->stated_widths.count)
+        apply_stated_widths(program, list);
 }
 
 char *name_demangle(const char *name) {

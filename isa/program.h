@@ -86,6 +86,12 @@ typedef struct SourceLines {
     LineTable rows;
 } SourceLines;
 
+/* How many address registers the text gave the image instruction at `address`. Its encoding does not say. */
+typedef struct StatedWidth {
+    uint64_t address;
+    uint8_t registers;
+} StatedWidth;
+
 /* Read-only once read, so that threads may share it. All arrays are sorted by address. */
 typedef struct Program {
     char *file; /* as the user named it */
@@ -97,7 +103,8 @@ typedef struct Program {
     ARRAY(Segment) segments;
     ARRAY(Function) functions; /* they do not overlap, and cover all code */
     ARRAY(Label) labels;
-    ARRAY(Label) unresolved;   /* each word that needs a symbol which nothing defines, and so holds no true value */
+    ARRAY(Label) unresolved; /* each word that needs a symbol which nothing defines, and so holds no true value */
+    ARRAY(StatedWidth) stated_widths;
     LineTable lines;           /* into `text` */
     SourceLines *source_lines; /* NULL if nothing names any; see program_source_line */
 } Program;

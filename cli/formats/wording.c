@@ -25,7 +25,8 @@ const char *const doubt_labels[] = {
 static const char *const doubt_reasons[] = {
     [DOUBT_CONTESTED] = "the sources contest this rule; `gcnsim rules` gives them",
     [DOUBT_XNACK] = "it matters only with XNACK on, which the target leaves open; say :xnack+ or :xnack- in --mcpu",
-    [DOUBT_ADDRESSES] = "it depends on addresses, indices or modes that only `gcnsim run` knows",
+    [DOUBT_ADDRESSES] =
+        "it depends on addresses, indices or modes that only `gcnsim run` knows, or on the kind of an image",
     [DOUBT_INLINE_ASSEMBLY] = "MIR does not say which instructions the inline assembly holds",
 };
 

@@ -1,6 +1,7 @@
 /* Scalar memory, the data share, buffers, images and flat memory. */
 #include "base/bits.h"
 #include "isa/encoding/decoder.h"
+#include "isa/opcodes/image_address.h"
 
 static bool start_memory(const Decoder *decoder, Format format, unsigned number, Inst *inst) {
     return start_inst(inst, decoder->opcodes[format][number], format, 8);
@@ -136,7 +137,10 @@ bool decode_image(const Decoder *decoder, const Words words, Inst *inst) {
                          [ROLE_DATA] = data,
                          [ROLE_BASE] = 4 * bits(words[1], 20, 16),
                          [ROLE_SAMPLER] = 4 * bits(words[1], 25, 21)};
-    return finish_memory(decoder, words, codes, inst);
+    if (!finish_memory(decoder, words, codes, inst))
+        return false;
+    image_size_address(inst, 0);
+    return true;
 }
 
 /* The fields that gfx9 added. Bit 13 is `lds` until gfx940 makes it say whether scratch has a VGPR offset. */

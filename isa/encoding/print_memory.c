@@ -1,5 +1,7 @@
 /* Memory instructions with their offsets, formats and cache bits. */
 #include "isa/encoding/printer.h"
+#include "isa/opcodes/image_address.h"
+#include "isa/opcodes/operands.h"
 
 /* An atomic that returns into its data names those registers once. */
 static void print_data(Printer *printer) {
@@ -139,11 +141,14 @@ static void print_buffer(Printer *printer) {
     print_if(printer, inst->flags & INST_TFE, " tfe");
 }
 
+/* llvm-objdump's widths are not all those that the instruction uses. */
 static void print_image(Printer *printer) {
+    enum { LISTED_DESCRIPTOR_SGPRS = 8 };
     const Inst *inst = printer->inst;
-    print_data(printer);
-    print_role(printer, ROLE_ADDRESS);
-    print_role(printer, ROLE_BASE);
+    const Operand *data = inst_operand(inst, ROLE_DATA) ?: inst_operand(inst, ROLE_DST);
+    registers_print(print_separator(printer), data->reg, data->count - lwe_adds_status(inst));
+    registers_print(print_separator(printer), inst_operand(inst, ROLE_ADDRESS)->reg, image_listed_addresses(inst));
+    registers_print(print_separator(printer), inst_operand(inst, ROLE_BASE)->reg, LISTED_DESCRIPTOR_SGPRS);
     print_role(printer, ROLE_SAMPLER);
     if (inst->image.dmask)
         print_hex(printer->out, " dmask:", inst->image.dmask);

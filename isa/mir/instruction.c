@@ -259,7 +259,7 @@ static unsigned class_of(const MirOperand *operand) {
     return operand->reg >= REG_V0 ? ALLOW_VECTOR : operand->reg >= REG_SCC ? ALLOW_VALUE : ALLOW_SCALAR;
 }
 
-/* Only MIR knows how many address registers an image takes. LLVM 11 pads a global offset to a pair, and up to 21 an
+/* MIR states how many address registers an image takes. LLVM 11 pads a global offset to a pair, and up to 21 an
  * f8f6f4 source may have the room of a wider type. A buffer compare-and-swap names all its data as its result. */
 static bool may_be_wider(const Inst *inst, const Operand *operand) {
     return inst->format == FORMAT_MIMG ||

@@ -201,6 +201,16 @@ typedef enum Trait {
     HAS_TRUTH_TABLE = 1 << 29,
 } Trait;
 
+/* What an image instruction's address registers hold besides its coordinates. */
+typedef enum AddressPart {
+    WITH_OFFSET = 1 << 0,
+    WITH_BIAS = 1 << 1,
+    WITH_COMPARE = 1 << 2,
+    WITH_SLOPES = 1 << 3,
+    WITH_LEVEL = 1 << 4, /* a mip level, a level of detail, or a clamp on it */
+    NO_COORDINATES = 1 << 5,
+} AddressPart;
+
 /* What a 16-bit immediate means. */
 typedef enum ImmediateKind {
     IMMEDIATE_NONE,
@@ -247,6 +257,7 @@ typedef struct OpInfo {
     struct {
         uint8_t m, k, blocks, passes;
     } matrix;
+    uint8_t address_parts; /* AddressPart */
 } OpInfo;
 
 extern const OpInfo op_table[OPCODE_COUNT];

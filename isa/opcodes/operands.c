@@ -1,6 +1,7 @@
 #include "isa/opcodes/operands.h"
 
 #include "isa/constants.h"
+#include "isa/opcodes/image_address.h"
 
 static void add(Inst *inst, Role role, Shape shape, unsigned flags) {
     if (!shape)
@@ -89,13 +90,18 @@ static unsigned loaded_flags(const Target *target, const OpInfo *info) {
     return fills_half ? OPERAND_MERGED : OPERAND_WRITE;
 }
 
+bool lwe_adds_status(const Inst *inst) {
+    return inst->format == FORMAT_MIMG && inst->image.lwe && !(inst->flags & INST_TFE) &&
+           inst_info(inst)->flags & OPF_LOAD;
+}
+
 /* Adds DST, ADDRESS and DATA. */
 static void lay_out_transfer(const Target *target, Inst *inst, Shape address) {
     const OpInfo *info = inst_info(inst);
     const unsigned moved = moved_registers(target, inst);
     const bool has_status = inst->flags & INST_TFE;
     if (moved && (info->flags & OPF_LOAD || (info->flags & OPF_ATOMIC && inst->flags & INST_GLC)))
-        add(inst, ROLE_DST, dwords(moved + has_status), loaded_flags(target, info));
+        add(inst, ROLE_DST, dwords(moved + (has_status || lwe_adds_status(inst))), loaded_flags(target, info));
     add(inst, ROLE_ADDRESS, address, OPERAND_READ);
     if (moved && info->flags & (OPF_STORE | OPF_ATOMIC)) {
         const unsigned values = info->access.atomic == ATOMIC_CMPSWAP ? 2 : 1;
@@ -135,8 +141,8 @@ static void lay_out_flat(const Target *target, Inst *inst) {
 
 static void lay_out_image(const Target *target, Inst *inst) {
     const OpInfo *info = inst_info(inst);
-    lay_out_transfer(target, inst, info->flags & OPF_ATOMIC ? dwords(1) : info->shapes[1]);
-    add(inst, ROLE_BASE, dwords(8), OPERAND_READ);
+    lay_out_transfer(target, inst, dwords(image_listed_addresses(inst)));
+    add(inst, ROLE_BASE, dwords(inst->image.r128 ? 4 : 8), OPERAND_READ);
     if (info->flags & OPF_SAMPLER)
         add(inst, ROLE_SAMPLER, dwords(4), OPERAND_READ);
 }

@@ -7,6 +7,9 @@
  * types, counts and flags, and the registers of those that are ROLE_IMPLICIT. Every other `reg` is left 0. */
 void inst_lay_out(const Target *target, Inst *inst);
 
+/* Whether `lwe` alone gives an image's result the last register that `tfe` would. LLVM's compiler allots it. */
+bool lwe_adds_status(const Inst *inst);
+
 /* What cbsz or blgp makes of an f8f6f4 source. */
 Shape chosen_shape(unsigned choice);
 

@@ -85,29 +85,45 @@ static bool is_written(Part part, const Operand *operand) {
     return operand->flags & OPERAND_WRITE && (part & WRITES || !(part & ALL_USES));
 }
 
+static bool is_unsure_address(const Violation *violation, const Event *event, const Operand *operand) {
+    return operand_unsure_count(event->profile->inst, operand) && violation->reg >= operand->reg + operand->count;
+}
+
 /* "v_mov_b32 overwrites v2 while global_store_dwordx4 still reads it" */
 static void describe_link(const Violation *violation, const Target *target, GString *message, Finding *finding) {
     const Rule *rule = violation->rule;
     const Event *first = &violation->fact.event, *then = &violation->consumer;
     const bool produces = is_written(rule->first.part, violation->source);
     const bool is_pending = violation->fact.stage < QUEUE_COUNT;
-    const bool is_guess =
-        (first->indexed && first->index == INDEX_UNKNOWN) || (then->indexed && then->index == INDEX_UNKNOWN);
+    const bool first_may_read = is_unsure_address(violation, first, violation->source);
+    const bool then_may_read = is_unsure_address(violation, then, violation->use);
+    const bool is_guess = then_may_read || (first->indexed && first->index == INDEX_UNKNOWN) ||
+                          (then->indexed && then->index == INDEX_UNKNOWN);
     const char *const verbs[2][2] = {{"reads", "overwrites"}, {"may read", "may overwrite"}};
     APPEND(message, name_of(target, then->profile->inst), " ",
            verbs[is_guess][is_written(rule->then.part, violation->use)], " ");
     registers_print(message, violation->reg, violation->reg_count);
     const char *producer = name_of(target, first->profile->inst);
     if (rule->flags & NEEDS_XNACK)
-        APPEND(message, ", which ", producer, produces ? " writes" : " reads", " in the same XNACK clause");
+        APPEND(message, ", which ", producer,
+               produces         ? " writes"
+               : first_may_read ? " may read"
+                                : " reads",
+               " in the same XNACK clause");
     else if (produces && !is_pending)
         APPEND(message, " too soon after ", producer, " writes it");
     else
         APPEND(message, " while ", producer, produces ? " may still be loading it" : " still reads it");
+    if (first_may_read || then_may_read)
+        APPEND(message, ", if the image has that many coordinates");
 
-    GString *note = g_string_new(!produces ? "reads " : is_pending ? "loads " : "writes ");
-    registers_print(note, first->indexed ? violation->reg : violation->source->reg,
-                    first->indexed ? violation->reg_count : violation->source->count);
+    GString *note = g_string_new(first_may_read ? "may read "
+                                 : !produces    ? "reads "
+                                 : is_pending   ? "loads "
+                                                : "writes ");
+    const bool shows_link = first->indexed || first_may_read;
+    registers_print(note, shows_link ? violation->reg : violation->source->reg,
+                    shows_link ? violation->reg_count : violation->source->count);
     finding->producer.note = g_string_free(note, FALSE);
 }
 

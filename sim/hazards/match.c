@@ -4,27 +4,43 @@
 
 #include "sim/hazards/rules/conditions.h"
 
+static inline RegisterRange shared_range(RegisterRange a, RegisterRange b) {
+    const unsigned first = MAX(a.first, b.first), end = MIN(a.end, b.end);
+    return (RegisterRange){first, a.is_guess && b.is_guess ? MIN(first + 1, end) : end, a.is_guess || b.is_guess};
+}
+
+/* The registers that both operands of the pair reach; failing that, those that they may. */
+static inline RegisterRange link_range(const Pair *pair, const Violation *violation) {
+    RegisterRange made = range_of(&violation->fact.event, pair->source),
+                  used = range_of(&violation->consumer, pair->use);
+    RegisterRange shared = shared_range(made, used);
+    if (shared.first < shared.end)
+        return shared;
+    made.end += operand_unsure_count(pair->first->inst, pair->source);
+    used.end += operand_unsure_count(pair->then->inst, pair->use);
+    shared = shared_range(made, used);
+    shared.is_guess = true;
+    return shared;
+}
+
 /* Finds operands that share a register and meet the rule's condition. Those that surely do come first. */
 static bool find_link(const Rule *rule, Pair *pair, Violation *violation) {
-    const Event *producer = &violation->fact.event;
     bool found = false;
     FOR_EACH_OPERAND (source, pair->first->inst) {
         if (!rule_links_through(rule, source))
             continue;
-        const RegisterRange made = range_of(producer, source);
         FOR_EACH_OPERAND (use, pair->then->inst) {
-            const RegisterRange used = range_of(&violation->consumer, use);
-            const unsigned first = MAX(made.first, used.first), end = MIN(made.end, used.end);
             pair->source = source;
             pair->use = use;
-            if (first >= end || !part_takes(rule->then.part, use) || (rule->when && !rule->when(pair)))
+            const RegisterRange link = link_range(pair, violation);
+            if (link.first >= link.end || !part_takes(rule->then.part, use) || (rule->when && !rule->when(pair)))
                 continue;
             found = true;
             violation->source = source;
             violation->use = use;
-            violation->reg = first;
-            violation->reg_count = made.is_guess && used.is_guess ? 1 : end - first;
-            violation->doubt = made.is_guess || used.is_guess ? DOUBT_ADDRESSES : DOUBT_NONE;
+            violation->reg = link.first;
+            violation->reg_count = link.end - link.first;
+            violation->doubt = link.is_guess ? DOUBT_ADDRESSES : DOUBT_NONE;
             if (!violation->doubt)
                 return true;
         }
@@ -73,7 +89,8 @@ static bool are_one_pseudo(const Inst *first, const Inst *then) {
 /* Most pairs whose sketches meet only read the same register. */
 static inline bool may_be_linked(const Fact *fact, const Event *consumer) {
     const Profile *first = fact->event.profile;
-    if (fact->event.indexed | consumer->indexed)
+    if (fact->event.indexed | consumer->indexed || first->inst->format == FORMAT_MIMG ||
+        consumer->profile->inst->format == FORMAT_MIMG)
         return true;
     FOR_EACH_OPERAND (source, first->inst) {
         if (!(first->kin->roles[fact->stage] >> source->role & 1))
@@ -92,7 +109,7 @@ void match_pair(const Tracker *tracker, const Fact *fact, const Event *consumer)
     if (!is_linked && !(then->classes & first->kin->unlinked[fact->stage]))
         return;
     const Rule *last = NULL;
-    bool register_reported = false;
+    bool register_reported = false, last_was_guess = false;
     for (const Ruling *ruling = first->kin->rulings.items, *end = ruling + first->kin->rulings.count; ruling < end;
          ruling++) {
         const Rule *rule = ruling->rule;
@@ -109,9 +126,13 @@ void match_pair(const Tracker *tracker, const Fact *fact, const Event *consumer)
             continue;
         if (is_pending && violation.reg >= REG_V0 && !(fact->event.lanes & consumer->lanes))
             continue;
-        if ((last && strcmp(last->id, rule->id) == 0) || are_one_pseudo(first->inst, then->inst))
+        /* A row that may hold must not hide a later one that surely does. */
+        const bool is_guess = violation.doubt || rule->flags & NEEDS_ADDRESSES;
+        const bool is_decided = last && strcmp(last->id, rule->id) == 0 && (is_guess || !last_was_guess);
+        if (is_decided || are_one_pseudo(first->inst, then->inst))
             continue;
         last = rule;
+        last_was_guess = is_guess;
         register_reported |= is_pending && rule->first.part && !violation.doubt;
         violation.is_relayed = fact->caveats & CAVEAT_RELAYED && rule->first.part & IN_SGPR;
         violation.doubt = doubt_of(tracker, ruling, &violation);

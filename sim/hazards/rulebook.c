@@ -85,6 +85,11 @@ static inline uint64_t fold(unsigned first, unsigned count) {
     return bits << (first & 63) | bits >> (-first & 63);
 }
 
+static inline Sketch sketch_vector(unsigned reg, unsigned count) {
+    const uint64_t blocks = fold((reg - REG_V0) / VGPR_BLOCK, DIVIDE_UP(reg % VGPR_BLOCK + count, VGPR_BLOCK));
+    return (Sketch){.vector = fold(reg, count), .blocks = blocks};
+}
+
 static Classes scalar_write_classes(const Operand *operand) {
     const unsigned first = operand->reg, end = first + operand->count;
     if (first >= REG_EXEC && first < REG_EXEC + 2)
@@ -104,13 +109,11 @@ static inline Classes sketch_operands(const Inst *inst, unsigned vcc_alias, Prof
         const unsigned reg = operand->reg;
         const bool writes = operand->flags & OPERAND_WRITE;
         if (reg >= REG_V0) {
-            const uint64_t bits = fold(reg, operand->count);
-            const unsigned block = (reg - REG_V0) / VGPR_BLOCK;
-            const uint64_t blocks = fold(block, DIVIDE_UP(reg % VGPR_BLOCK + operand->count, VGPR_BLOCK));
-            named.vector |= bits;
-            named.blocks |= blocks;
-            written.vector |= writes ? bits : 0;
-            written.blocks |= writes ? blocks : 0;
+            const Sketch own = sketch_vector(reg, operand->count);
+            named.vector |= own.vector;
+            named.blocks |= own.blocks;
+            written.vector |= writes ? own.vector : 0;
+            written.blocks |= writes ? own.blocks : 0;
         } else if (operand->count && reg != REG_SCC && (reg != REG_EXEC || writes)) {
             const uint64_t bits = fold(reg, operand->count);
             named.scalar |= bits;
@@ -127,6 +130,13 @@ static inline Classes sketch_operands(const Inst *inst, unsigned vcc_alias, Prof
     profile->named = named;
     profile->written = written;
     return classes;
+}
+
+static void sketch_unsure_addresses(Profile *profile) {
+    const Operand *address = inst_operand(profile->inst, ROLE_ADDRESS);
+    const Sketch widest = sketch_vector(address->reg, address->count + operand_unsure_count(profile->inst, address));
+    profile->named.vector |= widest.vector;
+    profile->named.blocks |= widest.blocks;
 }
 
 static unsigned vcc_alias_of(const Kernel *kernel) {
@@ -236,6 +246,8 @@ static inline void profile_inst(Rulebook *book, const Inst *inst, unsigned vcc_a
     if (classes & (IS(SMEM) | ANY_VECTOR_MEMORY | IS(SENDMSG))) {
         classes |= classes & IS(SENDMSG) ? 0 : form_classes(&book->target, inst, classes);
         profile->queues = inst_queues(&book->target, inst);
+        if (UNLIKELY(inst->format == FORMAT_MIMG))
+            sketch_unsure_addresses(profile);
     } else if (classes & IS(VALU) && (inst->flags || inst->op_sel || info->flags & OPF_MATRIX)) {
         classes |= form_classes(&book->target, inst, classes);
         profile->passes = classes & ANY_MFMA ? matrix_shape(&book->target, inst).passes : 0;

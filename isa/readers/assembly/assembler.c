@@ -13,6 +13,7 @@ enum { ASSEMBLER_SECONDS = 120 };
 typedef struct Job {
     const char *path;
     const AssemblySource *source;
+    AssemblerOutput output;
     Target *target;
     const ReadOptions *options;
     bool is_clang;
@@ -75,7 +76,8 @@ static GPtrArray *assembler_command(const Job *job, const Attempt *attempt) {
     GPtrArray *command = command_new(attempt->tool, job->path, job->options);
     if (job->is_clang)
         g_ptr_array_insert(command, 1, g_strdup("-cc1as"));
-    add_options(command, job->is_clang ? "-filetype obj -triple" : "-filetype=obj -triple");
+    add_options(command, job->output == OUTPUT_OBJECT ? "-filetype obj" : "-filetype asm -show-encoding");
+    add_options(command, "-triple");
     add_argument(command, "amdgcn-amd-%s", job->source->system);
     add_options(command, job->is_clang ? "-target-cpu" : "-mcpu");
     add_argument(command, "%s", attempt->processor);
@@ -245,9 +247,9 @@ static GBytes *try_assemblers(const Job *job, char **tools, Diag *diag) {
     return NULL;
 }
 
-GBytes *assemble(const char *path, const AssemblySource *source, Target *target, const ReadOptions *options,
-                 Diag *diag) {
-    Job job = {path, source, target, options};
+GBytes *assemble(const char *path, const AssemblySource *source, AssemblerOutput output, Target *target,
+                 const ReadOptions *options, Diag *diag) {
+    Job job = {path, source, output, target, options};
     g_auto(GStrv) assemblers = llvm_tool_list("llvm-mc", options->llvm);
     if (assemblers[0])
         return try_assemblers(&job, assemblers, diag);

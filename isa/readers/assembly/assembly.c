@@ -4,6 +4,7 @@
 
 #include "base/order.h"
 #include "isa/readers/assembly/assembler.h"
+#include "isa/readers/assembly/image_widths.h"
 #include "isa/readers/assembly/listing.h"
 #include "isa/readers/assembly/statement.h"
 #include "isa/readers/elf/code_object.h"
@@ -55,12 +56,15 @@ static int compare_markers(const void *left, const void *right) {
     return ORDER(a->line, b->line);
 }
 
+/* Of the lines that share an address, only the last has emitted anything. */
+static void settle_markers(LineTable *lines) {
+    ARRAY_SORT(lines, compare_markers);
+    line_table_settle(lines);
+}
+
 /* Turns the markers, which number the assembler's lines, into the user's lines. */
 static void resolve_markers(const AssemblySource *source, Program *program) {
     LineTable *lines = &program->lines;
-    /* Of the lines that share an address, only the last has emitted anything. */
-    ARRAY_SORT(lines, compare_markers);
-    line_table_settle(lines);
     if (!program->source_lines)
         program->source_lines = g_new0(SourceLines, 1);
     g_clear_pointer(&program->source_lines->object, g_bytes_unref);
@@ -92,7 +96,7 @@ Program *assembly_read(const char *path, const char *text, const Target *target,
     g_auto(AssemblySource) source;
     source_prepare(&source, path, rewritten ?: text, rewritten != NULL, options);
     Target settled = *target;
-    g_autoptr(GBytes) object = assemble(path, &source, &settled, options, diag);
+    g_autoptr(GBytes) object = assemble(path, &source, OUTPUT_OBJECT, &settled, options, diag);
     g_autoptr(Program) program = object ? code_object_read(path, object, &settled, base, diag) : NULL;
     if (!program)
         return NULL;
@@ -102,6 +106,8 @@ Program *assembly_read(const char *path, const char *text, const Target *target,
     }
     program->kind = is_listing ? PROGRAM_LISTING : PROGRAM_ASSEMBLY;
     program_set_text(program, g_strdup(text));
+    settle_markers(&program->lines);
+    image_widths_read(program, &source, options);
     resolve_markers(&source, program);
     return g_steal_pointer(&program);
 }

@@ -102,6 +102,12 @@ static Row parse_row(const char *line) {
     return row;
 }
 
+bool listing_line_has_address(const char *line) {
+    const Row row = parse_row(line);
+    g_free(row.text);
+    return row.kind == ROW_CODE && row.address != NO_ADDRESS;
+}
+
 /* Assembly that began as a listing keeps its comments, but has directives and none of the headings. */
 bool listing_recognize(const char *text) {
     if (!strstr(text, ">:") && !strstr(text, "//") && !strcasestr(text, "Disassembly of"))

@@ -33,6 +33,11 @@ static const Rule rows[] = {
      {"a load of the clause overwrites it", IS(VMEM), WRITES},
      FROM_GFX8(Q(1)), LLVM, "flat_store_dword v[0:1], v4\nflat_load_dword v0, v[2:3]",
      "LLVM skips its test until a member of the clause has written a register.", CLAUSE(VMEM, STAGE(RUN))},
+    {"vmem-clause", {"a VMEM load", IS(LOAD), .also = IS(VMEM)},
+     {"the next VMEM instruction, where either overwrites what may be its own image address", IS(VMEM)},
+     {0, 0, 1, 1, 1, 1}, LLVM, "flat_load_dword v8, v[6:7]\nimage_load_mip v2, v0, s[0:7] dmask:1",
+     "The kind of image decides how many address registers are read.",
+     .stages = STAGE(RUN), .bridge = IS(VMEM), .flags = NEEDS_XNACK | NEEDS_ADDRESSES, .when = either_may_overwrite_own_address},
 
     {"clause-store", {"a VMEM load", IS(LOAD), .also = IS(VMEM)}, {"a store or atomic in its clause", IS(STORE), .also = IS(VMEM)},
      FROM_GFX8(1), MANUAL | LLVM | ACO, "flat_load_dword v4, v[0:1]\nflat_store_dword v[2:3], v5",

@@ -91,6 +91,16 @@ bool either_overwrites_own_source(const Pair *pair) {
     return (pair->first->classes | pair->then->classes) & IS(SELF_OVERWRITE);
 }
 
+static bool may_overwrite_own_address(const Inst *inst) {
+    const Operand *address = inst->format == FORMAT_MIMG ? inst_operand(inst, ROLE_ADDRESS) : NULL;
+    const unsigned unsure = address ? operand_unsure_count(inst, address) : 0;
+    return unsure && inst_touches(inst, WRITES, address->reg + address->count, unsure);
+}
+
+bool either_may_overwrite_own_address(const Pair *pair) {
+    return may_overwrite_own_address(pair->first->inst) || may_overwrite_own_address(pair->then->inst);
+}
+
 bool clause_has_load(const Pair *pair) {
     return pair->stage == STAGE_LOADED_RUN || pair->first->classes & IS(LOAD);
 }

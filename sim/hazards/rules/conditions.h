@@ -27,7 +27,7 @@ Condition is_placed_by_opcode, is_placed_by_modifier;
 
 /* Memory instructions. */
 Condition has_register_offset, has_constant_offset, reads_descriptor, is_no_buffer_load, ends_geometry;
-Condition either_overwrites_own_source, clause_has_load, is_no_lone_dword;
+Condition either_overwrites_own_source, either_may_overwrite_own_address, clause_has_load, is_no_lone_dword;
 Condition loads_half, may_overtake, halves_may_overtake, may_share_address, leaves_lgkmcnt;
 
 /* Dot and matrix instructions. A chain is a C that is exactly the earlier D. */
