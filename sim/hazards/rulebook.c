@@ -132,7 +132,7 @@ static inline Classes sketch_operands(const Inst *inst, unsigned vcc_alias, Prof
     return classes;
 }
 
-static void sketch_unsure_addresses(Profile *profile) {
+G_GNUC_NO_INLINE static void sketch_unsure_addresses(Profile *profile) {
     const Operand *address = inst_operand(profile->inst, ROLE_ADDRESS);
     const Sketch widest = sketch_vector(address->reg, address->count + operand_unsure_count(profile->inst, address));
     profile->named.vector |= widest.vector;
