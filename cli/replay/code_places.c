@@ -23,31 +23,45 @@ static uint32_t line_of(Lines lines, const Inst *inst) {
     return row && row->file == lines.source ? row->line : 0;
 }
 
-static bool path_ends_with(const char *path, const char *tail) {
-    return g_str_has_suffix(path, tail) &&
-           (strlen(path) == strlen(tail) || path[strlen(path) - strlen(tail) - 1] == '/');
+/* Either may be relative to a folder that is not known. */
+static bool may_be_one_file(const char *a, const char *b) {
+    g_autofree char *whole_a = g_canonicalize_filename(a, "/");
+    g_autofree char *whole_b = g_canonicalize_filename(b, "/");
+    return g_str_has_suffix(whole_a, whole_b) || g_str_has_suffix(whole_b, whole_a);
 }
 
-static const char *source_named(const Trace *trace, const char *name) {
+static GPtrArray *sources_named(const Trace *trace, const char *name) {
+    g_autoptr(GHashTable) tried = g_hash_table_new(NULL, NULL);
+    GPtrArray *sources = g_ptr_array_new();
     FOR_EACH_TRACED_OP(op, trace) {
         const LineRow *row = program_source_line(trace->program, op->inst->address);
-        if (row && path_ends_with(row->file, name))
-            return row->file;
+        if (!row || !g_hash_table_add(tried, (void *)row->file) || !may_be_one_file(row->file, name))
+            continue;
+        if (strcmp(row->file, name) == 0)
+            g_ptr_array_set_size(sources, 0);
+        if (sources->len == 0 || strcmp(sources->pdata[0], name) != 0)
+            g_ptr_array_add(sources, (void *)row->file);
     }
-    return NULL;
+    return sources;
 }
 
 /* With no name it is the file that was run, or, for a binary, the one that the chosen wave's kernel begins in. */
 static bool choose_lines(Session *session, const char *name, Lines *lines) {
     const Program *program = session->trace->program;
     const LineRow *first = program_source_line(program, session_job(session)->dispatch->entry->address);
-    *lines = (Lines){program, *name                     ? source_named(session->trace, name)
-                              : first && !program->text ? first->file
-                                                        : NULL};
-    if (lines->source || program->text)
+    *lines = (Lines){program};
+    if (program->text && (!*name || may_be_one_file(program->file, name)))
         return true;
-    return first ? session_fail(session, "the run has no code from %s", name)
-                 : session_fail(session, "this binary has no lines; build it with -g, or give an address");
+    if (!*name) {
+        lines->source = first ? first->file : NULL;
+        return first || session_fail(session, "this binary has no lines; build it with -g, or give an address");
+    }
+    g_autoptr(GPtrArray) sources = sources_named(session->trace, name);
+    if (sources->len == 0)
+        return session_fail(session, "the run has no code from %s", name);
+    lines->source = sources->pdata[0];
+    return sources->len == 1 ||
+           session_fail(session, "%s could be %s or %s", name, lines->source, (const char *)sources->pdata[1]);
 }
 
 /* 0 if there is none. */

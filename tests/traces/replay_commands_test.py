@@ -204,6 +204,16 @@ class OtherPrograms(ReplayTest):
         out = self.batch(["break paths.cl:5", *["continue"] * 4]).out
         self.assertEqual(re.findall(r"Breakpoint 1\n.*v_mov_b32 (v\d)", out), ["v1", "v4", "v4"])
 
+    def test_which_file_a_path_means(self):
+        text = "; mcpu: gfx906\n" + "".join(f'.file {n} "{path}"\n.loc {n} 2\nv_mov_b32 v{n}, 0\n' for n, path in
+                                            enumerate(["./inc/util.h", "/src/other/util.h", "/src/k.cl"], 1))
+        self.assert_status(gcnsim("run", self.write("k.s", text + "s_endpgm\n"), "--trace", self.trace), 0)
+        for place, answer in (("/src/inc/util.h:2", "v1, 0"), ("other/util.h:2", "v2, 0"), ("./k.cl:2", "v3, 0"),
+                              ("k.s:7", "v2, 0"), ("util.h:2", "could be ./inc/util.h or /src/other/util.h"),
+                              ("kk.cl:2", "no code from kk.cl")):
+            done = self.batch([f"break {place}"])
+            self.assertTrue((done.out + done.err).endswith(answer + "\n"), done)
+
     def test_a_buffer_that_is_named_like_a_register_file(self):
         self.record_two_kernels()
         out = self.batch(["goto 100000", "print a[2]", "x a[0]", "why a[2]"]).out
