@@ -77,6 +77,7 @@ typedef struct Trace {
     ARRAY(TraceJob) jobs;
     ARRAY(TraceWave) waves;
     ARRAY(TraceFinding) findings; /* by the cycle of the consumer; those that have none come last */
+    uint64_t findings_left_out;   /* that only other workgroups than the chosen ones had */
     struct TraceStore *store;
 } Trace;
 

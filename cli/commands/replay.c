@@ -32,6 +32,9 @@ static void print_summary(const Session *session) {
     if (trace->partial)
         print_line(session, INK_PLAIN,
                    "Only chosen workgroups were recorded: what others wrote shows once it is read.");
+    if (trace->findings_left_out)
+        print_line(session, INK_PLAIN, "Findings that only the others had are left out: %" PRIu64 ".",
+                   trace->findings_left_out);
 }
 
 static void warn_of_divergence(const Session *session, const char *path) {

@@ -203,6 +203,8 @@ bool do_finding(Session *session, const Request *request) {
     if (number == 0 || number > trace->findings.count)
         return session_fail(session, "there is no finding %" PRIu64 "; see `info findings`", number);
     const TraceSpot spot = trace->findings.items[number - 1].consumer;
+    if (trace->findings.items[number - 1].finding.kind == KIND_NEEDLESS)
+        return session_fail(session, "finding %" PRIu64 " is about the code, and has no cycle; use `break`", number);
     if (spot.wave == TRACE_NONE)
         return session_fail(session, "the run stopped before the instruction of finding %" PRIu64, number);
     return go_and_show(session, spot);

@@ -233,6 +233,22 @@ class Recording(TraceTest):
         self.assertIn("[load-raw]", out)
         self.assertRegex(out, r"s2 = (31|40|41)\n")
 
+    def test_findings_of_other_workgroups_are_counted(self):
+        program = ("s_cmp_eq_u32 s2, 0\ns_cbranch_scc1 end\nglobal_load_dword v1, v0, s[0:1]\nv_mov_b32 v2, v1\n"
+                   "end:\ns_endpgm\n")
+        self.assert_status(gcnsim("run", self.launch(program, 2), "--trace", self.trace, "--trace-workgroups", "0"), 1)
+        self.assertRegex(self.answers(), r"(?s)0 findings.*only the others had are left out: 1\.")
+
+    def test_a_note_has_no_cycle(self):
+        launch = self.launch("s_nop 3\ns_endpgm\n", 2)
+        for limit in ([], ["--trace-workgroups", "1"]):
+            self.assert_status(gcnsim("run", launch, "--needless", "--trace", self.trace, *limit), 0)
+            self.assertIn("has no cycle", replay(self.trace, "finding 1").err)
+
+    def test_a_trace_does_not_take_the_place_of_a_saved_buffer(self):
+        self.assert_refused(gcnsim("run", self.launch("s_endpgm\n", 1), "--trace", "./out.bin", cwd=self.folder),
+                            "buffer out is saved here")
+
     def test_the_other_side_of_a_race_is_found_though_it_comes_later(self):
         program = ("v_readfirstlane_b32 s4, v1\ns_cmp_eq_u32 s4, 0\ns_cbranch_scc0 reader\ns_sleep 20\n"
                    "ds_write_b32 v0, v0\ns_endpgm\nreader:\nds_read_b32 v2, v0\ns_endpgm\n")

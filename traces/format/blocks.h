@@ -19,8 +19,8 @@ typedef enum BlockKind {
     BLOCK_STINTS = 'I',  /* of `job`; blocks were executed in the order of `place`, and then in the file's */
     BLOCK_STREAKS = 'S', /* likewise, in version 1 */
     BLOCK_JOB = 'J',
-    BLOCK_VOID = 'V', /* the schedule of `job` from `place` on does not count; for 0, nothing of the run so far */
-    BLOCK_FINDINGS = 'F',
+    BLOCK_VOID = 'V',     /* the schedule of `job` from `place` on does not count; for 0, nothing of the run so far */
+    BLOCK_FINDINGS = 'F', /* `place` counts those that are left out */
     BLOCK_END = 'E',
 } BlockKind;
 

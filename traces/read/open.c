@@ -121,10 +121,13 @@ static bool read_listings(Trace *trace) {
 }
 
 static bool read_findings(Trace *trace) {
-    g_autoptr(GVariant) stored = unpack(trace->store, first_block(trace->store, BLOCK_FINDINGS), FINDINGS_TYPE);
-    if (stored)
-        trace_place_findings(trace, stored);
-    return stored;
+    const Block *block = first_block(trace->store, BLOCK_FINDINGS);
+    g_autoptr(GVariant) stored = unpack(trace->store, block, FINDINGS_TYPE);
+    if (!stored)
+        return false;
+    trace->findings_left_out = block->key.place;
+    trace_place_findings(trace, stored);
+    return true;
 }
 
 static bool read_blocks(Trace *trace, Diag *diag) {

@@ -1,6 +1,7 @@
 #include "traces/record/recorder.h"
 
 #include "sim/exec/observe.h"
+#include "sim/launch/buffer.h"
 #include "sim/stale/stale.h"
 #include "traces/format/description.h"
 #include "traces/record/extras.h"
@@ -36,6 +37,7 @@ struct Recorder {
     Outsiders *outsiders;
     GMutex seen_lock;
     Report seen;
+    size_t findings_left_out;
 };
 
 static void begin_job(void *context, const Job *job) {
@@ -148,6 +150,17 @@ static void start_over(void *context, G_GNUC_UNUSED const Launch *launch) {
     outsiders_forget(recorder->outsiders);
 }
 
+static bool spares_saved_buffers(const Launch *launch, const char *path, Diag *diag) {
+    g_autofree char *trace = g_canonicalize_filename(path, NULL);
+    for (size_t i = 0; i < launch->buffers.count; i++) {
+        const Buffer *buffer = &launch->buffers.items[i];
+        g_autofree char *saved = buffer->save ? g_canonicalize_filename(buffer->save, NULL) : NULL;
+        if (g_strcmp0(saved, trace) == 0)
+            return diag_fail(diag, (Span){path}, "buffer %s is saved here; choose another name", buffer->name);
+    }
+    return true;
+}
+
 Recorder *recorder_create(const Launch *launch, const RecordOptions *options, Diag *diag) {
     const bool needs_one_thread = options->stale && options->workgroups; /* for outsiders_keep_copies */
     g_autoptr(Recorder) recorder = g_new(Recorder, 1);
@@ -166,7 +179,8 @@ Recorder *recorder_create(const Launch *launch, const RecordOptions *options, Di
             return NULL;
         recorder->outsiders = outsiders_create(launch->space);
     }
-    recorder->writer = block_writer_open(options->path, diag);
+    recorder->writer =
+        spares_saved_buffers(launch, options->path, diag) ? block_writer_open(options->path, diag) : NULL;
     if (!recorder->writer)
         return NULL;
     recorder->inputs = inputs_store(recorder->writer, launch, MAX(options->threads, 1), recorder->selection);
@@ -193,7 +207,8 @@ const Observer *recorder_observer(const Recorder *recorder) {
 
 bool recorder_commit(Recorder *recorder, const Finding *findings, size_t count, Diag *diag) {
     g_clear_pointer(&recorder->inputs, inputs_finish);
-    block_write_variant(recorder->writer, (BlockKey){BLOCK_FINDINGS}, findings_store(findings, count));
+    block_write_variant(recorder->writer, (BlockKey){BLOCK_FINDINGS, .place = recorder->findings_left_out},
+                        findings_store(findings, count));
     block_write_variant(recorder->writer, (BlockKey){BLOCK_END},
                         g_variant_new("(^ayubbb)", recorder->machine.name ?: "", recorder->machine.clock_mhz,
                                       recorder->options.stale, recorder->options.steered, recorder->selection != NULL));
@@ -204,6 +219,7 @@ bool recorder_finish(Recorder *recorder, Report *report, const Filter *filter, D
     report_filter(report, filter);
     FindingList kept = seen_among(&recorder->seen, report);
     const FindingList *stored = recorder->selection ? &kept : &report->findings;
+    recorder->findings_left_out = report->findings.count - stored->count;
     const bool committed = recorder_commit(recorder, stored->items, stored->count, diag);
     ARRAY_FREE(&kept);
     return committed;

@@ -29,13 +29,17 @@ void seen_add(Report *seen, const Report *found) {
 FindingList seen_among(Report *seen, const Report *report) {
     report_settle(seen);
     FindingList kept = {0};
-    for (size_t i = 0; i < report->findings.count; i++)
+    for (size_t i = 0; i < report->findings.count; i++) {
+        if (report->findings.items[i].kind == KIND_NEEDLESS) /* it is about the code, and so of every workgroup */
+            *ARRAY_PUSH(&kept) = report->findings.items[i];
         for (size_t k = 0; k < seen->findings.count; k++)
             if (findings_coincide(&report->findings.items[i], &seen->findings.items[k])) {
                 Finding *copy = ARRAY_PUSH(&kept);
                 *copy = report->findings.items[i];
                 copy->first = seen->findings.items[k].first;
                 copy->message = seen->findings.items[k].message;
+                break;
             }
+    }
     return kept;
 }
