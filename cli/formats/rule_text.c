@@ -116,7 +116,9 @@ static void print_remarks(const Rule *rule, const Target *target) {
             ? "It holds only with XNACK on. Where the program leaves that open, a miss is a warning."
             : NULL,
         rule->flags & SETTLED_BY_RUN ? "`check` cannot know the addresses, so it warns. `run` settles it." : NULL,
-        rule->flags & DESCRIBES_ONLY && rule->kind != KIND_WAITCNT ? "Only `run` finds it." : NULL,
+        rule->flags & DESCRIBES_ONLY && rule->kind != KIND_WAITCNT && rule->kind != KIND_NEEDLESS
+            ? "Only `run` finds it."
+            : NULL,
         rule->note,
     };
     for (size_t i = 0; i < G_N_ELEMENTS(remarks); i++)

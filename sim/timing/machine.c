@@ -97,6 +97,9 @@ static bool read_machine(const Json *json, Machine *machine) {
     static const char *const keys[] = {"name", "mcpu", "note", "base", "measured", "vendor", "assumed", NULL};
     const cJSON *base = json_get(json->root, "base");
     const char *name = json->path;
+    JSON_FOR_EACH (node, json->root)
+        if (node->string && g_strv_contains(figure_names, node->string))
+            return json_fail(json, node, "a figure goes under \"measured\", \"vendor\" or \"assumed\"");
     if (!json_object(json, json->root, keys) || !json_string(json, json_get(json->root, "name"), &name) ||
         (base && !read_base(json, base, machine)))
         return false;

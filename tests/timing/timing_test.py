@@ -168,6 +168,7 @@ class Machines(CliTest):
         self.assert_refused(self.run_on({"base": "mi50", "vendor": {"l1_kb": 1}}), "m.json:1", "l1_kib")
         self.assert_refused(self.run_on({"base": "mi50", "vendor": {"l1_kib": 0}}), "l1_kib")
         self.assert_refused(self.run_on({"base": "mi50", "vendor": {"lds_banks": 48}}), "power of two")
+        self.assert_refused(self.run_on({"base": "mi50", "l1_kib": 1}), "l1_kib", "goes under")
         self.assert_refused(self.run_on({"vendor": {"l1_kib": 1}}), "compute_units", "missing")
 
     def test_every_figure_is_documented(self):
