@@ -38,6 +38,10 @@ bool is_no_lane_select(const Pair *pair) {
     return !(pair->then->classes & IS(LANE_SELECT) && pair->use->role == ROLE_SRC1);
 }
 
+bool selects_lane_by_exec(const Pair *pair) {
+    return inst_touches(pair->then->inst, AS(SRC1), REG_EXEC, 2);
+}
+
 bool selects_by_mask(const Pair *pair) {
     return pair->then->inst->opcode == OP_V_CNDMASK_B32;
 }

@@ -20,7 +20,7 @@ Condition same_hardware_register, sets_trap_status, gets_mode, sets_vskip;
 
 /* Scalar operands of a VALU. */
 Condition reads_zero_flag_of_result, reads_lds_direct, names_exec, is_no_lane_select, selects_by_mask;
-Condition reads_vcc_by_other_name, writes_vcc_by_number;
+Condition selects_lane_by_exec, reads_vcc_by_other_name, writes_vcc_by_number;
 
 /* A result in part of a register. */
 Condition is_placed_by_opcode, is_placed_by_modifier;
