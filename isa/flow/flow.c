@@ -75,6 +75,16 @@ static void jump_to_address(Flow *flow, uint32_t from, uint64_t address) {
     }
 }
 
+bool flow_goes_on_unseen(const Flow *flow, uint32_t index) {
+    const uint8_t *marks = flow->marks.items;
+    const Inst *inst = &flow->insts[index];
+    if (marks[index] & FLOW_EXITS || flow->program->kind == PROGRAM_MIR)
+        return marks[index] & FLOW_EXITS;
+    const bool is_last = index + 1 == flow->count || marks[index + 1] & FLOW_ENTRY;
+    return (is_last && marks[index] & FLOW_STOPS && inst_falls_through(inst)) ||
+           (inst_info(inst)->flags & OPF_BRANCH && is_end_of_code(flow, inst->target));
+}
+
 static void mark_entry(Flow *flow, uint64_t address) {
     uint32_t index;
     if (find_inst(flow, address, &index))

@@ -55,5 +55,9 @@ const Jump *flow_jump(const Flow *flow, uint32_t from, uint32_t to);
 /* Whether the instruction jumps to where the calling convention keeps the return address. */
 bool inst_returns(const Inst *inst);
 
+/* Whether control can go from the instruction to code that is not in the program: by FLOW_EXITS, or by running off the
+ * end, as a fragment does, and a shader that returns to its epilog. */
+bool flow_goes_on_unseen(const Flow *flow, uint32_t index);
+
 /* Whether it writes the scalar register, or may through an index or the stack of forks. */
 bool inst_may_write(const Inst *inst, Reg reg);

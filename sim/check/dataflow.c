@@ -31,6 +31,11 @@ static uint32_t function_end(const Flow *flow, const Function *function, uint32_
     return end;
 }
 
+/* In MIR, a return to a shader's epilog names no address. */
+static bool hands_over_results(const Inst *inst) {
+    return inst_returns(inst) || (inst->flags & INST_RETURN && !inst->operands[0].count);
+}
+
 void dataflow_prepare(Dataflow *dataflow, Rulebook *book) {
     const Flow *flow = &dataflow->flow;
     ARRAY_RESERVE(&dataflow->profiles, flow->count);
@@ -45,7 +50,7 @@ void dataflow_prepare(Dataflow *dataflow, Rulebook *book) {
                                               end - first, profiles + first);
     }
     for (uint32_t index = 0; flow->all_marks & FLOW_LEAVES && index < flow->count; index++)
-        if (flow->marks.items[index] & FLOW_LEAVES && inst_returns(&flow->insts[index]))
+        if (flow->marks.items[index] & FLOW_LEAVES && hands_over_results(&flow->insts[index]))
             dataflow->present |= profiles[index].classes |= IS(RETURN);
     if (dataflow->present & MODE_WRITES)
         mark_modes(flow, profiles);
@@ -225,13 +230,18 @@ static void resume_at(Dataflow *dataflow, Join *join) {
     }
 }
 
-static void report_debts(const Tracker *tracker, const Event *exit) {
-    for (size_t i = 0; i < tracker->recent.count; i++) {
-        const Fact *fact = &tracker->recent.items[i];
+static void judge_exit(Dataflow *dataflow, uint32_t index) {
+    Tracker *tracker = &dataflow->tracker;
+    if (!dataflow->judges_exits || !flow_goes_on_unseen(&dataflow->flow, index))
+        return;
+    tracker_settle(tracker);
+    for (size_t i = 0; i < fact_count(tracker); i++) {
+        const Fact *fact = fact_at(tracker, i);
         const Kin *kin = fact->event.profile->kin;
-        for (size_t j = 0; j < kin->rulings.count; j++)
-            if (match_owed(&tracker->book->target, &kin->rulings.items[j], fact))
-                tracker->found(&(Violation){kin->rulings.items[j].rule, *fact, *exit}, tracker->context);
+        for (const Ruling *ruling = kin->rulings.items; ruling != kin->rulings.items + kin->rulings.count; ruling++)
+            if (fact->stage < QUEUE_COUNT ? ruling->stages >> fact->stage & 1
+                                          : match_owed(&tracker->book->target, ruling, fact))
+                tracker->found(&(Violation){ruling->rule, *fact, event_at(dataflow, index)}, tracker->context);
     }
 }
 
@@ -246,8 +256,8 @@ static inline uint32_t walk(Dataflow *dataflow, uint32_t index, bool produces) {
         tracker_step(tracker, &event, produces);
         if (marks[index] & FLOW_JUMPS && !tracker_is_idle(tracker))
             jump_from(dataflow, index);
-        if (!produces && marks[index] & FLOW_EXITS && dataflow->judges_exits)
-            report_debts(tracker, &event);
+        if (!produces)
+            judge_exit(dataflow, index);
         if (marks[index++] & (FLOW_STOPS | FLOW_CALLS_UNKNOWN))
             break;
         if (marks[index] & FLOW_JOINS) {
@@ -320,6 +330,7 @@ bool dataflow_try(Dataflow *dataflow, uint32_t index) {
     const uint8_t *marks = dataflow->flow.marks.items;
     const size_t budget = dataflow->budget, trails = dataflow->trails.count;
     dataflow->is_trying = true;
+    judge_exit(dataflow, index);
     if (marks[index] & FLOW_STOPS)
         tracker_forget(&dataflow->tracker);
     else if (marks[index + 1] & FLOW_JOINS)

@@ -32,7 +32,7 @@ typedef struct Dataflow {
 
     size_t steps_left; /* for facts that are only being carried on */
     bool is_trying;
-    bool judges_exits; /* in a trial: wait states that are still owed at FLOW_EXITS are a violation */
+    bool judges_exits; /* in a trial: what is in flight or owed where code goes on unseen is a violation */
     ARRAY(Join) saved; /* what the joins that a trial has reached held before it */
 } Dataflow;
 

@@ -68,8 +68,19 @@ class Nops(NeedlessTest):
                     self.assert_notes(".type f,@function", "f:", mfma, nop, "s_mov_b32 s33, s34", *leaves,
                                       mcpu="gfx942:xnack-")
 
+    def test_code_that_ends_without_s_endpgm_may_be_followed_by_anything(self):
+        self.assert_notes(LANE, "s_nop 7 ; -> s_nop 4")
+        self.assert_notes(LANE, "s_nop 3", "s_cbranch_scc1 end", "s_endpgm", "end:")
+        self.assert_notes(LANE, "s_nop 7 ; -> s_nop 4", BUFFER)
+        self.assert_notes(LOAD2, DRAIN)
+        self.assert_notes(LOAD2, DRAIN + " ; -> absent", DRAIN, "s_mov_b32 s0, 0")
+
+    def test_the_wait_before_an_ordered_end_stays(self):
+        self.assert_notes(STORE, "v_mov_b32 v2, 0", DRAIN, "v_mov_b32 v3, 0", "s_endpgm_ordered_ps_done")
+
     def test_each_of_a_group_shows_its_fix(self):
-        path = self.write("k.s", "\n".join(["; mcpu: gfx906", "s_nop 0", LANE, "s_nop 7", BUFFER, "s_nop 1"]))
+        path = self.write("k.s", "\n".join(["; mcpu: gfx906", "s_nop 0", LANE, "s_nop 7", BUFFER, "s_nop 1",
+                                            "s_endpgm"]))
         text = gcnsim("check", path, "--needless").out
         self.assertRegex(text, r"k.s:4:1.*`s_nop 4` is enough\n.*k.s:6:1.*it can go\n")
 

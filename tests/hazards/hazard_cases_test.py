@@ -103,6 +103,12 @@ class Gaps(CliTest):
                 self.assert_status(done, 2)
                 self.assertIn(words, done.report["skipped"][0]["reason"])
 
+    def test_a_shader_must_not_hand_its_epilog_a_load_in_flight(self) -> None:
+        for wait, rules in (("", ["load-raw"]), ("S_WAITCNT 3952", [])):
+            body = ["$vgpr0 = GLOBAL_LOAD_DWORD $vgpr2_vgpr3, 0, 0, implicit $exec", wait, "SI_RETURN_TO_EPILOG $vgpr0"]
+            path = self.write("shader.mir", "---\nname: ps\nbody: |\n  bb.0:\n" + "".join(f"    {i}\n" for i in body))
+            self.assertEqual([f["rule"] for f in gcnsim_json("check", path, "--mcpu", "gfx900").findings], rules)
+
     def test_a_kernel_may_end_in_a_trap(self) -> None:
         self.assert_status(self.check(as_kernel("s_trap 2").replace("s_endpgm", "")), 0)
 

@@ -161,7 +161,7 @@ void loosen(const Loosening *loosening, SlackList *slacks, Opcode first) {
     Dataflow *dataflow = loosening->dataflow;
     Loosener loosener = {*loosening, BASE_RESERVE + (size_t)dataflow->flow.count * RESERVE_PER_INSTRUCTION};
     const Classes present = dataflow->present;
-    if (loosening->spares_exits && dataflow->flow.all_marks & FLOW_EXITS)
+    if (loosening->spares_exits)
         dataflow->present |= ~IS(FLAT);
     if (slacks->count && dataflow_solve(dataflow, loosening->model, fail_trial, &loosener)) {
         dataflow->judges_exits = loosening->spares_exits;

@@ -26,7 +26,7 @@ typedef struct Loosening {
     FlatModel model;
     bool (*matters)(const Violation *violation, void *context); /* NULL if every one does */
     void *context;
-    bool spares_exits; /* code that is not in the program may be the consumer of any wait-state rule */
+    bool spares_exits; /* code that is not in the program may be the consumer of any rule */
 } Loosening;
 
 /* Takes all of `slacks` with the opcode `first`, then the others, each in their order, which is that of the program.

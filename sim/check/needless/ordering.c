@@ -56,6 +56,7 @@ static bool synchronises(const Inst *inst) {
     case OP_S_SENDMSGHALT:
     case OP_S_SETHALT:
     case OP_S_TRAP:
+    case OP_S_ENDPGM_ORDERED_PS_DONE:
     case OP_S_WAKEUP:
     case OP_S_ICACHE_INV:
     case OP_S_MEMTIME:
