@@ -22,6 +22,9 @@ class Text(TraceTest):
         self.text = done.out
         self.left = self.line("^cycle").index("|")
 
+    def show_lines(self, lines, *options):
+        self.show(self.write("lines.s", f"; mcpu: gfx906:xnack-|{lines}|s_endpgm|".replace("|", "\n")), *options)
+
     def line(self, pattern):
         return re.search(f"(?m)^.*{pattern}.*$", self.text).group()
 
@@ -45,6 +48,62 @@ class Text(TraceTest):
                                        "v_mov_b32 v0, s0\ns_endpgm\n"))
         self.assertIn("error 2/2", self.text)
         self.assertRegex(self.text, r"─► error\s+─► warning\n")
+
+    def test_the_gravest_finding_of_an_instruction_leads(self):
+        load = "global_load_dword v2, v[0:1], off"
+        for lines, fix, label in [
+            (f"{load}|{load}|v_mov_b32 v3, v2", "s_waitcnt vmcnt(0)", "needs s_waitcnt vmcnt(0)"),
+            ("v_readfirstlane_b32 s4, v0|v_readfirstlane_b32 s5, v0|global_load_dword v2, v0, s[4:5]",
+             "s_nop 4", "5 wait states missing"),
+        ]:
+            self.show_lines(lines)
+            self.assertRegex(self.text, r"error 1/2: ")
+            self.assertIn(f"line 3 → line 4; fix: insert `{fix}`", self.text)
+            self.assertIn(label, self.line("^►"))
+
+    def test_a_label_leaves_the_bend_of_its_arrow_in_sight(self):
+        self.show_lines("v_readfirstlane_b32 s4, v0|" + 6 * "v_mov_b32 v1, 0|" +
+                        "v_readfirstlane_b32 s8, v0|global_load_dword v2, v0, s[8:9]", "--cycles", "0-41",
+                        "--size", 74)
+        self.assertRegex(self.plot("global_load_dword"), "^ +5 wait states missing └──►G")
+
+    def test_a_loop_within_a_finding_is_one_row(self):
+        self.show(FILES / "loop.s")
+        self.assertRegex(self.plot("global_load_dword v3"), "^ +GGGG═")
+        folded = int(re.search(r"… (\d+) instructions", self.text).group(1))
+        self.assertEqual(folded + len(re.findall(r"(?m)^[ ►] [A-Z] [a-z]+_", self.text)), 167)
+        self.assertRegex(self.plot("v_add_u32_e32 v4"), "└─+needs s_waitcnt vmcnt.0.─+►VVVV")
+        self.assertRegex(self.line("^cycle"), r"squeezed *«\|[\d,]+")
+        self.assertTrue(self.line("SIMD 0")[self.left:].startswith("GGGGGGGGSSSSVVVV"))
+        self.show(FILES / "loop.s", "--size", "80x24")
+        self.assertIn("needs s_waitcnt vmcnt(0)", self.line("^►"))
+
+    def test_a_reviver_in_the_fold_is_named(self):
+        filler = 30 * "v_mov_b32 v9, 0\n"
+        text = (EXAMPLES / "kill.bad.s").read_text().replace(".Ljoin:\n", ".Ljoin:\n" + filler)
+        self.write("kill.bad.s", text)
+        self.show(shutil.copy(EXAMPLES / "kill.bad.json", self.folder))
+        self.assertIn("line 47 turns them back on", self.line("… \\d+ instructions"))
+
+    def test_launches_are_told_apart(self):
+        self.write("nap.s", "; mcpu: gfx906\ns_sleep 2\ns_endpgm\n")
+        launch = {"workgroups": [1], "workgroup": [64]}
+        program = self.write("two.json", {"program": "nap.s", "launches": [launch, launch]})
+        self.show(program, "--overview")
+        self.assertRegex(self.text, r"^nap.s .*, 2 launches, ")
+        launches = self.line("^launch")[self.left:]
+        self.assertRegex(launches, r"^\|launch 1 +\|launch 2$")
+        self.assertRegex(self.line("wave 1 +launch 2")[self.left:], f"^ {{{launches.rindex('|')}}}\\S")
+        self.show(program, "--waves", 1)
+        self.assertIn("launch 2, workgroup (0,0,0)", self.line("^▾ wave 1"))
+
+    def test_short_details_have_a_register(self):
+        self.write("stale.s", "; mcpu: gfx906\nglobal_load_dword v2, v[0:1], off\nv_fma_f32 v3, v2, v4, v5\n" +
+                   20 * "s_nop 0\n" + "s_endpgm\n")
+        trace = self.record(self.folder / "stale.s", "--stale")
+        self.assertIn("\nearly ", gcnsim("view", trace, "--text").out)
+        self.assertRegex(gcnsim("view", trace, "--text", "--size", "80x24").out,
+                         r"\nexec +all lanes\nv\d .*\nv\d .* and \d more\n$")
 
     def test_a_race_is_an_arrow_between_two_waves(self):
         self.write("race.s", "; mcpu: gfx906\nds_write_b32 v9, v0\ns_endpgm\n")

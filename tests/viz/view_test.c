@@ -79,7 +79,8 @@ static void click(View *view, Point at) {
 
 static bool selection_is_in_sight(const View *view) {
     const int x = view_x(view, view_issue(view, view->selected).cycle) - view->panes.plot_x;
-    const int64_t row = (int64_t)view->selected - view->first_row, wave = view_selected_row(view) - view->first_wave;
+    const int64_t row = focus_row_of(&view->focus, view->selected) - view->first_row,
+                  wave = view_selected_row(view) - view->first_wave;
     return x >= 0 && x < view->panes.plot_width && row >= 0 && row < view->panes.issue_rows && wave >= 0 &&
            wave < view->panes.wave_rows;
 }
@@ -225,6 +226,47 @@ START_TEST(a_long_wait_within_a_finding_is_squeezed_until_a_zoom) {
 }
 END_TEST
 
+static Session *folded_loop(void) {
+    return session_create(source_path("tests/viz/files/loop.s"));
+}
+
+static bool has_row_in_sight(const View *view, uint64_t index) {
+    return index >= view_first_issue(view) && index < view_issues_end(view) && !focus_folds(&view->focus, index);
+}
+
+START_TEST(both_ends_of_a_finding_have_rows_at_any_size) {
+    static const char *const programs[] = {"tests/viz/files/loop.s", "configs/examples/kill.bad.json",
+                                           "tests/viz/files/waves.json"};
+    g_autoptr(Session) session = session_create(source_path(programs[_i]));
+    View *view = session->view;
+    for (view->canvas->width = 200; view->canvas->width <= WIDTH; view->canvas->width += 200) {
+        for (view->canvas->height = 200; view->canvas->height <= HEIGHT; view->canvas->height += 25) {
+            type(view, "fF");
+            const PlacedFinding *placed = view_finding(view);
+            ck_assert_msg(selection_is_in_sight(view) && has_row_in_sight(view, placed->producer.index) &&
+                              view_shows(view, (double)placed->producer.cycle),
+                          "at %dx%d", view->canvas->width, view->canvas->height);
+        }
+    }
+}
+END_TEST
+
+START_TEST(going_into_the_squeeze_opens_it) {
+    static const char *const ways[] = {"g1000\n", "g2000\n", "k", "/s_waitcnt\n", ""};
+    g_autoptr(Session) session = folded_loop();
+    View *view = session->view;
+    const Fold fold = view->focus.fold;
+    ck_assert_uint_gt(fold.end - fold.first, 150);
+    type(view, ways[_i]);
+    if (!*ways[_i]) {
+        click(view, (Point){20, view->panes.issues.y + (int)(fold.row - view->first_row) * ROW + 5});
+        ck_assert_uint_eq(view->selected, fold.first);
+    }
+    ck_assert(!view->squeeze.width && !view->focus.fold.end && selection_is_in_sight(view));
+    ck_assert_int_ge(width_of(view, view->selected), 2 * COLUMN);
+}
+END_TEST
+
 START_TEST(zooming_to_the_selection_leaves_out_a_long_wait) {
     g_autoptr(Session) session = revived_kill();
     View *view = session->view;
@@ -285,7 +327,7 @@ static UserInput random_input(GRand *random, const Canvas *canvas) {
 /* Odd seeds draw in characters, where the sanitizers see any that is out of place. */
 START_TEST(any_input_at_any_size_keeps_the_view_in_the_trace) {
     static const char *const programs[] = {"tests/viz/files/waves.json", "configs/examples/kill.bad.json",
-                                           "configs/examples/store-data.bad.s"};
+                                           "configs/examples/store-data.bad.s", "tests/viz/files/loop.s"};
     g_autoptr(Session) session = session_create(source_path(programs[_i / 4]));
     g_autoptr(GRand) random = g_rand_new_with_seed(_i);
     View *view = session->view;
@@ -303,7 +345,7 @@ START_TEST(any_input_at_any_size_keeps_the_view_in_the_trace) {
         view_take(view, &input);
         ck_assert(view->selected < view->focus.wave->issue_count && view->first_row >= 0 && view->first_wave >= 0 &&
                   view->first_line >= 0 && view->start >= 0 && view->start < (double)view->timeline.end &&
-                  view->scale > 0);
+                  view->scale > 0 && !focus_folds(&view->focus, view->selected));
     }
     characters_destroy(characters);
 }
@@ -330,6 +372,23 @@ static uint64_t most_shapes_in_a_frame(unsigned rounds) {
 
 START_TEST(a_longer_trace_takes_no_more_shapes) {
     ck_assert_uint_le(most_shapes_in_a_frame(100000), most_shapes_in_a_frame(2000) * 11 / 10);
+}
+END_TEST
+
+static uint64_t shapes_around_a_fold(unsigned rounds) {
+    g_autofree char *text =
+        g_strdup_printf("; mcpu: gfx906:xnack-\nglobal_load_dword v2, v[0:1], off\ns_mov_b32 s0, %u\n"
+                        "again: ds_read_b32 v3, v0\ns_sub_u32 s0, s0, 1\ns_waitcnt lgkmcnt(0)\n"
+                        "s_cmp_lg_u32 s0, 0\ns_cbranch_scc1 again\nv_mov_b32 v4, v2\ns_endpgm\n",
+                        rounds);
+    g_autoptr(Session) session = session_create(scratch_file("fold.s", text));
+    layout_draw(session->view);
+    ck_assert_uint_gt(session->view->focus.fold.end, 4 * rounds);
+    return session->counting.shapes;
+}
+
+START_TEST(a_longer_fold_takes_no_more_shapes) {
+    ck_assert_uint_le(shapes_around_a_fold(40000), shapes_around_a_fold(2000) * 11 / 10);
 }
 END_TEST
 
@@ -361,9 +420,12 @@ TEST_SUITE(view) {
     tcase_add_test(tests, a_click_selects_what_is_drawn_there);
     tcase_add_test(tests, the_cycle_under_the_pointer_stays_there);
     tcase_add_test(tests, panning_past_the_waves_in_sight_brings_later_ones);
-    tcase_add_loop_test(tests, any_input_at_any_size_keeps_the_view_in_the_trace, 0, 12);
+    tcase_add_loop_test(tests, any_input_at_any_size_keeps_the_view_in_the_trace, 0, 16);
     tcase_add_test(tests, a_short_finding_fills_the_plot_and_its_pseudo_has_a_row);
     tcase_add_test(tests, a_long_wait_within_a_finding_is_squeezed_until_a_zoom);
+    tcase_add_loop_test(tests, both_ends_of_a_finding_have_rows_at_any_size, 0, 3);
+    tcase_add_loop_test(tests, going_into_the_squeeze_opens_it, 0, 5);
+    tcase_add_test(tests, a_longer_fold_takes_no_more_shapes);
     tcase_add_test(tests, zooming_to_the_selection_leaves_out_a_long_wait);
     tcase_add_test(tests, the_overview_has_the_scale_of_the_whole_run);
     tcase_add_loop_test(tests, a_small_window_keeps_rows_for_the_instructions, 0, 2);

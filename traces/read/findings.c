@@ -104,9 +104,22 @@ static uint64_t sort_cycle(const Trace *trace, const TraceFinding *finding) {
     return finding->consumer.wave == TRACE_NONE ? UINT64_MAX : trace_issue(trace, finding->consumer).cycle;
 }
 
+/* Of two findings of one kind, the one whose fix asks for more has the higher. */
+static int demand(const Finding *finding) {
+    return finding->kind == KIND_WAITCNT ? -finding->required : finding->required - finding->elapsed;
+}
+
+static int graver_first(const Finding *a, const Finding *b) {
+    return ORDER(a->severity, b->severity) ?: ORDER(a->kind, b->kind) ?: ORDER(demand(b), demand(a));
+}
+
+/* The findings of one issue lie together. */
 static int earlier_first(const void *left, const void *right, void *trace) {
-    const uint64_t a = sort_cycle(trace, left), b = sort_cycle(trace, right);
-    return ORDER(a, b);
+    const TraceFinding *a = left, *b = right;
+    const uint64_t a_cycle = sort_cycle(trace, a), b_cycle = sort_cycle(trace, b);
+    if (a->consumer.wave == TRACE_NONE && b->consumer.wave == TRACE_NONE)
+        return 0;
+    return ORDER(a_cycle, b_cycle) ?: ORDER(a->position, b->position) ?: graver_first(&a->finding, &b->finding);
 }
 
 void trace_place_findings(Trace *trace, GVariant *stored) {

@@ -10,6 +10,13 @@ char *job_name(const Trace *trace, const TraceJob *job) {
     return entry->kernel ? name_demangle(entry->name) : g_path_get_basename(trace->program->file);
 }
 
+char *launch_name(const Trace *trace, uint32_t job) {
+    if (!trace->jobs.items[job].dispatch->entry->kernel)
+        return g_strdup_printf("launch %u", job + 1);
+    g_autofree char *kernel = job_name(trace, &trace->jobs.items[job]);
+    return g_strdup_printf("launch %u: %s", job + 1, kernel);
+}
+
 char *op_text(const Trace *trace, const TraceOp *op) {
     const Program *program = trace->program;
     if (program->kind == PROGRAM_MIR || inst_info(op->inst)->immediate != IMMEDIATE_BRANCH)

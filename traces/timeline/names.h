@@ -6,6 +6,9 @@
 /* The kernel's name, or the file's for a bare program. */
 char *job_name(const Trace *trace, const TraceJob *job);
 
+/* "launch 2: sgemm", counting from 1; a bare program has only the number. */
+char *launch_name(const Trace *trace, uint32_t job);
+
 /* As program_inst_text, but a branch names its target: by its label, or else its line or address. */
 char *op_text(const Trace *trace, const TraceOp *op);
 

@@ -9,6 +9,10 @@ enum { HELP_KEY_COLUMNS = 20, HELP_COLUMNS = 90 };
 static void append_summary(GString *text, const View *view) {
     const Trace *trace = view->trace;
     g_string_append_printf(text, "  %s on %s, ", target_name(&trace->program->target), trace->machine);
+    if (timeline_has_launches(&view->timeline)) {
+        append_thousands(text, trace->jobs.count);
+        g_string_append(text, " launches, ");
+    }
     append_count(text, trace->cycles, "cycle");
     g_string_append(text, ", ");
     append_count(text, view->timeline.instructions, "instruction");
@@ -49,7 +53,8 @@ void draw_header(const View *view) {
     } else if (view->notice) {
         canvas_text(canvas, corner, right, &palette.severities[SEVERITY_WARNING], view->notice);
     } else {
-        g_autofree char *name = job_name(view->trace, view->focus.job);
+        g_autofree char *name = timeline_has_launches(&view->timeline) ? g_path_get_basename(view->trace->program->file)
+                                                                       : job_name(view->trace, view->focus.job);
         g_autoptr(GString) summary = g_string_new(NULL);
         append_summary(summary, view);
         corner.x = canvas_text(canvas, corner, right / 3, &palette.strong, name);
@@ -70,7 +75,11 @@ static int draw_wrapped(Canvas *canvas, Rect area, Point corner, const Style *st
 }
 
 static char *finding_remark(const Finding *finding) {
-    GString *remark = g_string_new("at ");
+    GString *remark = g_string_new(finding->producer.text ? NULL : "at ");
+    if (finding->producer.text) {
+        append_position(remark, &finding->producer);
+        g_string_append(remark, " → ");
+    }
     append_position(remark, &finding->consumer);
     if (finding->first.count > 1) {
         g_string_append(remark, ", the first of ");

@@ -1,6 +1,7 @@
 /* A row for each instruction of the open wave, with the arrows between them. */
 #include <inttypes.h>
 
+#include "base/phrases.h"
 #include "traces/timeline/names.h"
 #include "viz/layout/parts.h"
 #include "viz/model/reviver.h"
@@ -13,6 +14,14 @@ enum {
 
 static int row_y(const View *view, int64_t row) {
     return view->panes.issues.y + (int)CLAMP(row - view->first_row, -2, view->panes.issue_rows + 2) * view->canvas->row;
+}
+
+static bool shows_row(const View *view, int64_t row) {
+    return row >= view->first_row && row < view->first_row + view->panes.issue_rows;
+}
+
+static bool shows_fold(const View *view) {
+    return view->focus.fold.end && shows_row(view, view->focus.fold.row);
 }
 
 static int issue_y(const View *view, uint64_t index) {
@@ -68,7 +77,14 @@ static void draw_name(const View *view, const TraceIssue *issue) {
 
 static void draw_pseudo_name(const View *view, const PseudoRow *pseudo) {
     g_autofree char *text = pseudo_text(view->trace, pseudo->line);
-    draw_row(view, pseudo->row, NULL, &palette.note, text);
+    draw_row(view, focus_pseudo_row(&view->focus, pseudo), NULL, &palette.note, text);
+}
+
+static void draw_fold_name(const View *view) {
+    const Fold *fold = &view->focus.fold;
+    g_autoptr(GString) text = g_string_new("… ");
+    append_count(text, fold->end - fold->first, "instruction");
+    draw_row(view, fold->row, NULL, &palette.accent, text->str);
 }
 
 static void draw_no_code(const View *view, int y, uint64_t cycle) {
@@ -76,13 +92,13 @@ static void draw_no_code(const View *view, int y, uint64_t cycle) {
 }
 
 static void draw_pseudo(const View *view, const PseudoRow *pseudo) {
-    draw_no_code(view, row_y(view, pseudo->row), view_issue(view, pseudo->next_issue).cycle);
+    draw_no_code(view, row_y(view, focus_pseudo_row(&view->focus, pseudo)), view_issue(view, pseudo->next_issue).cycle);
 }
 
 static void draw_pseudos(const View *view, void (*draw)(const View *, const PseudoRow *)) {
     for (size_t i = 0; i < view->focus.pseudos.count; i++) {
         const PseudoRow *pseudo = &view->focus.pseudos.items[i];
-        if (pseudo->row >= view->first_row && pseudo->row < view->first_row + view->panes.issue_rows)
+        if (shows_row(view, focus_pseudo_row(&view->focus, pseudo)))
             draw(view, pseudo);
     }
 }
@@ -126,9 +142,13 @@ static void draw_links(const View *view) {
     const Focus *focus = &view->focus;
     const uint64_t end = view_issues_end(view);
     const size_t last = MIN(focus_first_link(focus, end) + LINKS_BEYOND, focus->links.count);
-    for (size_t i = focus_first_link(focus, view_first_issue(view)); i < last; i++)
-        if (focus->links.items[i].producer < end)
-            draw_link(view, &focus->links.items[i]);
+    for (size_t i = focus_first_link(focus, view_first_issue(view)); i < last; i++) {
+        const IssueLink *link = &focus->links.items[i];
+        if (focus_folds(focus, link->consumer))
+            i = focus_first_link(focus, focus->fold.end) - 1;
+        else if (link->producer < end && !focus_folds(focus, link->producer))
+            draw_link(view, link);
+    }
 }
 
 /* EXEC's lanes before and after it, if their number changes; or NULL. */
@@ -193,22 +213,54 @@ static void draw_issue(const View *view, const TraceIssue *issue) {
         canvas->glyph(canvas, (Point){plot.x, y}, U'‹', &palette.faint);
 }
 
-/* Beside the instruction, on the side that has room. */
+/* After the bar; or else on the arrows that come to it; or else before they bend. With no room, the widest of those. */
+static Rect place_label(const View *view, const TraceIssue *issue, int width) {
+    const Canvas *canvas = view->canvas;
+    const Rect bar = issue_rect(view, issue), plot = canvas->clip;
+    int first_bend = bar.x, near_bend = plot.x - 2 * canvas->column, last_bend = rect_right(bar);
+    for (size_t i = 0; i < view->timeline.findings.count; i++) {
+        const PlacedFinding *placed = &view->timeline.findings.items[i];
+        if (placed->consumer.position != issue->position || placed->producer.position == issue->position)
+            continue;
+        const int bend = hazard_arrow_x(canvas, issue_rect(view, &placed->producer));
+        first_bend = MIN(first_bend, bend);
+        near_bend = bend < bar.x ? MAX(near_bend, bend) : near_bend;
+        last_bend = MAX(last_bend, bend);
+    }
+    const struct {
+        int left, right;
+    } gaps[] = {{last_bend + canvas->column, rect_right(plot)},
+                {near_bend + 2 * canvas->column, bar.x - 3 * canvas->column},
+                {plot.x, first_bend - canvas->column}};
+    Rect box = {0, issue_y(view, issue->index), 0, canvas->row};
+    for (size_t i = 0; i < G_N_ELEMENTS(gaps); i++) {
+        const int room = MIN(gaps[i].right - gaps[i].left, width);
+        if (room > box.width)
+            box = (Rect){i ? gaps[i].right - room : gaps[i].left, box.y, room, box.height};
+    }
+    return box;
+}
+
 static void draw_label(const View *view, const TraceIssue *issue, Severity severity, const char *label) {
     Canvas *canvas = view->canvas;
-    const Rect bar = issue_rect(view, issue);
-    if (!rect_overlap(bar, canvas->clip).width)
+    const int padding = canvas_pixels(canvas, canvas->column / 2);
+    const Rect box = place_label(view, issue, canvas_text_width(canvas, label) + 2 * padding);
+    if (!box.width || !rect_overlap(issue_rect(view, issue), canvas->clip).width)
         return;
-    const int padding = canvas_pixels(canvas, canvas->column / 2), right = rect_right(canvas->clip);
-    Rect box = {rect_right(bar) + canvas->column, issue_y(view, issue->index),
-                canvas_text_width(canvas, label) + 2 * padding, canvas->row};
-    if (rect_right(box) > right && bar.x - box.width - 4 * canvas->column >= canvas->clip.x)
-        box.x = bar.x - box.width - 4 * canvas->column;
     const Style *style = &palette.severities[severity];
     canvas->fill(canvas, box, &palette.severity_grounds[severity]);
     canvas_outline(canvas, box, style);
-    canvas_text(canvas, (Point){box.x + padding, box.y}, right, canvas_has_pixels(canvas) ? &palette.strong : style,
-                label);
+    canvas_text(canvas, (Point){box.x + padding, box.y}, rect_right(box),
+                canvas_has_pixels(canvas) ? &palette.strong : style, label);
+}
+
+/* Of the findings that share a consumer, the first is the gravest, and its label is the row's. */
+static void label_finding(const View *view, const TraceIssue *issue) {
+    const PlacedFinding *placed = timeline_finding_at(&view->timeline, issue);
+    if (!placed || placed->consumer.position != issue->position)
+        return;
+    g_autofree char *label = finding_label(placed->finding);
+    draw_label(view, issue, placed->finding->severity, label);
 }
 
 static void label_part_in_kill(const View *view, const TraceIssue *issue) {
@@ -220,47 +272,58 @@ static void label_part_in_kill(const View *view, const TraceIssue *issue) {
     draw_label(view, issue, view_finding(view)->finding->severity, label);
 }
 
-/* A producer in another wave lies above the first row. */
-static void draw_hazard(const View *view, const PlacedFinding *placed, bool is_labelled) {
-    const Rect consumer = issue_rect(view, &placed->consumer);
-    if (placed->producer.position != placed->consumer.position) {
-        Rect producer = issue_rect(view, &placed->producer);
-        if (placed->producer.wave != placed->consumer.wave)
-            producer.y = view->panes.issues.y - 2 * view->canvas->row;
-        draw_hazard_arrow(view->canvas, producer, consumer, placed->finding);
-    }
-    g_autofree char *label = finding_label(placed->finding);
-    if (is_labelled)
-        draw_label(view, &placed->consumer, placed->finding->severity, label);
+/* The fold's row has what the wave's own has in the squeeze, and names a reviver that it hides. */
+static void draw_fold(const View *view) {
+    const Focus *focus = &view->focus;
+    draw_activity(view, view_selected_row(view), squeeze_in(view, view->canvas->clip), row_y(view, focus->fold.row));
+    if (view->reviver.wave != focus->number || !focus_folds(focus, view->reviver.index))
+        return;
+    const TraceIssue reviver = trace_issue(view->trace, view->reviver);
+    const uint64_t address = trace_op(view->trace, &reviver)->inst->address;
+    g_autoptr(GString) label = g_string_new(NULL);
+    append_position(label, &(Place){address, program_line(view->trace->program, address)});
+    g_string_append_printf(label, " %s", part_in_kill(view, &reviver));
+    draw_label(view, &reviver, view_finding(view)->finding->severity, label->str);
 }
 
-/* Of the findings that share a consumer, one has a label: the banner's, or else the first. */
+/* A producer in another wave lies above the first row. */
+static void draw_hazard(const View *view, const PlacedFinding *placed) {
+    Rect producer = issue_rect(view, &placed->producer);
+    if (placed->producer.wave != placed->consumer.wave)
+        producer.y = view->panes.issues.y - 2 * view->canvas->row;
+    if (placed->producer.position != placed->consumer.position)
+        draw_hazard_arrow(view->canvas, producer, issue_rect(view, &placed->consumer), placed->finding);
+}
+
+/* Those that end in the rows, and then the banner's, so that it lies on top. */
 static void draw_hazards(const View *view) {
-    const Timeline *timeline = &view->timeline;
-    const PlacedFinding *shown = timeline->findings.count ? view_finding(view) : NULL;
-    const PlacedFinding *previous = NULL;
     const uint64_t first = view_first_issue(view), end = view_issues_end(view);
-    for (size_t i = 0; i < timeline->findings.count; i++) {
-        const PlacedFinding *placed = &timeline->findings.items[i];
-        const bool is_in_rows = placed->consumer.index >= first && placed->consumer.index < end;
-        if (placed->consumer.wave != view->focus.number || (!is_in_rows && placed != shown))
-            continue;
-        const uint64_t position = placed->consumer.position;
-        const bool is_first = !previous || previous->consumer.position != position;
-        draw_hazard(view, placed, position == shown->consumer.position ? placed == shown : is_first);
-        previous = placed;
+    for (size_t i = 0; i < view->timeline.findings.count; i++) {
+        const PlacedFinding *placed = &view->timeline.findings.items[i];
+        const bool is_in_rows = placed->consumer.index >= first && placed->consumer.index < end &&
+                                !focus_folds(&view->focus, placed->consumer.index);
+        if (placed->consumer.wave == view->focus.number && is_in_rows && i != view->finding)
+            draw_hazard(view, placed);
     }
+    if (view->timeline.findings.count && view_finding(view)->consumer.wave == view->focus.number)
+        draw_hazard(view, view_finding(view));
 }
 
 void draw_issues(const View *view) {
     const Rect pane = view->panes.issues;
-    const size_t count = view_issues_end(view) - view_first_issue(view);
-    g_autofree TraceIssue *issues = g_new(TraceIssue, count);
-    begin_pane(view, pane, &palette.ground);
-    for (size_t i = 0; i < count; i++) {
-        issues[i] = view_issue(view, view_first_issue(view) + i);
-        draw_name(view, &issues[i]);
+    g_autofree TraceIssue *issues = g_new(TraceIssue, view->panes.issue_rows);
+    size_t count = 0;
+    for (uint64_t index = view_first_issue(view); index < view_issues_end(view); index++) {
+        if (focus_folds(&view->focus, index))
+            index = view->focus.fold.end - 1;
+        else
+            issues[count++] = view_issue(view, index);
     }
+    begin_pane(view, pane, &palette.ground);
+    for (size_t i = 0; i < count; i++)
+        draw_name(view, &issues[i]);
+    if (shows_fold(view))
+        draw_fold_name(view);
     draw_pseudos(view, draw_pseudo_name);
     draw_grid(view, pane);
     view->canvas->clip.height = view->panes.issue_rows * view->canvas->row;
@@ -274,8 +337,12 @@ void draw_issues(const View *view) {
     for (size_t i = 0; i < count; i++)
         draw_issue(view, &issues[i]);
     draw_pseudos(view, draw_pseudo);
+    if (shows_fold(view))
+        draw_fold(view);
     draw_hazards(view);
-    for (size_t i = 0; i < count; i++)
+    for (size_t i = 0; i < count; i++) {
+        label_finding(view, &issues[i]);
         label_part_in_kill(view, &issues[i]);
+    }
     draw_scroll_mark(view, pane, view->first_row, view->panes.issue_rows, focus_row_count(&view->focus));
 }

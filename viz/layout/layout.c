@@ -9,6 +9,7 @@ void layout_draw(View *view) {
         draw_banner(view);
     draw_overview(view);
     draw_ruler(view);
+    draw_launches(view);
     draw_waves(view);
     if (view->is_open) {
         draw_tracks(view);

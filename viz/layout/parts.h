@@ -10,6 +10,7 @@ void draw_legend(const View *view);
 void draw_help(const View *view);
 void draw_overview(const View *view);
 void draw_ruler(const View *view);
+void draw_launches(const View *view);
 void draw_waves(const View *view);
 void draw_tracks(const View *view);
 void draw_issues(const View *view);
@@ -19,8 +20,13 @@ void draw_details(const View *view);
 /* Clips to the pane, and fills it. */
 void begin_pane(const View *view, Rect pane, const Style *ground);
 
-/* The ruler's lines and the squeeze, down through a pane. Clips to the pane's plot. */
+/* The ruler's lines, the squeeze and the starts of launches, down through a pane. Clips to the pane's plot. */
 void draw_grid(const View *view, Rect pane);
+
+Rect squeeze_in(const View *view, Rect pane);
+
+/* What the wave of a row does in the cycles of `area`, which have one scale. */
+void draw_activity(const View *view, int64_t row, Rect area, int y);
 
 /* Shows which part of a list is in sight, at the pane's right edge. */
 void draw_scroll_mark(const View *view, Rect pane, int64_t first, int rows, uint64_t count);
@@ -39,6 +45,9 @@ void draw_stack(Canvas *canvas, Rect area, const Tally *tally, uint64_t whole);
 
 /* From a point, up or down to the bar's row and then on to the bar. */
 void draw_arrow(Canvas *canvas, Point from, Rect bar, int weight, const Style *style);
+
+/* Where a finding's arrow leaves its producer's bar, and so where it bends. */
+int hazard_arrow_x(const Canvas *canvas, Rect producer);
 
 /* From one bar to another, in the colour of the finding. */
 void draw_hazard_arrow(Canvas *canvas, Rect producer, Rect consumer, const Finding *finding);

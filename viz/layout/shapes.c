@@ -96,8 +96,12 @@ void draw_arrow(Canvas *canvas, Point from, Rect bar, int weight, const Style *s
     }
 }
 
+int hazard_arrow_x(const Canvas *canvas, Rect producer) {
+    return producer.x + MIN(producer.width / 4, canvas_pixels(canvas, ARROW_HEAD));
+}
+
 void draw_hazard_arrow(Canvas *canvas, Rect producer, Rect consumer, const Finding *finding) {
-    const Point from = {producer.x + MIN(producer.width / 4, canvas_pixels(canvas, ARROW_HEAD)),
+    const Point from = {hazard_arrow_x(canvas, producer),
                         producer.y < consumer.y ? rect_bottom(producer) : producer.y - 1};
     draw_arrow(canvas, from, consumer, 2, &palette.severities[finding->severity]);
 }

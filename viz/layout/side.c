@@ -124,12 +124,32 @@ static int draw_exec(const View *view, Point corner, int right) {
 static void draw_detail(const View *view, const Detail *detail, Point corner, int right) {
     Canvas *canvas = view->canvas;
     const bool is_written = detail->kind == DETAIL_AFTER;
-    const Style *style = is_written                     ? &palette.written
-                         : detail->kind == DETAIL_DOUBT ? &palette.severities[SEVERITY_WARNING]
-                                                        : &palette.text;
+    const bool is_warning = detail->kind == DETAIL_DOUBT || detail->kind == DETAIL_ENCOUNTER;
+    const Style *style = is_written   ? &palette.written
+                         : is_warning ? &palette.severities[SEVERITY_WARNING]
+                                      : &palette.text;
     const int x = canvas_printf(canvas, corner, right, detail->kind == DETAIL_TIMING ? &palette.faint : style,
                                 "%-*s %s", NAME_COLUMNS - 3, detail->name, is_written ? "← " : "  ");
     canvas_text(canvas, (Point){x, corner.y}, right, style, detail->text);
+}
+
+/* As many as there is room for. The last row ends with the number of the rest. */
+static void draw_registers(const View *view, size_t first, Point corner, int right) {
+    Canvas *canvas = view->canvas;
+    const Inspection *inspection = &view->inspection;
+    g_autoptr(GPtrArray) details = g_ptr_array_new();
+    for (size_t i = first; i < inspection->details.count; i++)
+        if (inspection->details.items[i].kind != DETAIL_ENCOUNTER || !has_short_details(view))
+            g_ptr_array_add(details, &inspection->details.items[i]);
+    const unsigned rows = MIN(MAX(rect_bottom(view->panes.details) - corner.y, 0) / canvas->row, (int)details->len);
+    for (unsigned i = 0; i < rows; i++, corner.y += canvas->row) {
+        if (i + 1 == rows && rows < details->len) {
+            g_autofree char *rest = g_strdup_printf(" and %u more", details->len - rows);
+            right -= canvas_text_width(canvas, rest);
+            canvas_text(canvas, (Point){right, corner.y}, G_MAXINT, &palette.faint, rest);
+        }
+        draw_detail(view, details->pdata[i], corner, right);
+    }
 }
 
 void draw_details(const View *view) {
@@ -154,11 +174,5 @@ void draw_details(const View *view) {
         canvas_text(canvas, corner, right, &palette.faint, "replaying up to here for the registers…");
     if (inspection->has_exec)
         corner.y = draw_exec(view, corner, right);
-    for (; i < inspection->details.count && corner.y + canvas->row <= rect_bottom(pane); i++, corner.y += canvas->row) {
-        const size_t left = inspection->details.count - i;
-        if (left > 1 && corner.y + 2 * canvas->row > rect_bottom(pane))
-            canvas_printf(canvas, corner, right, &palette.faint, "and %zu more registers", left);
-        else
-            draw_detail(view, &inspection->details.items[i], corner, right);
-    }
+    draw_registers(view, i, corner, right);
 }

@@ -1,7 +1,9 @@
-/* The two scales of time: the overview of the whole run, and the ruler of what is in sight. */
+/* The scales of time: the overview of the whole run, and the ruler and the launches of what is in sight. */
 #include <math.h>
 
+#include "base/order.h"
 #include "base/phrases.h"
+#include "traces/timeline/names.h"
 #include "viz/layout/parts.h"
 
 enum { TICK_HEIGHT = 5, OVERVIEW_INSET = 5, FINDING_MARK_WIDTH = 2 }; /* pixels */
@@ -20,11 +22,11 @@ static uint64_t tick_interval(const View *view) {
                 return in_hundreds[i] * power;
 }
 
-/* The first from `cycle` on. The squeeze has none. */
+/* The first from `cycle` on. The squeeze has none, but there is one at its end. */
 static uint64_t tick_from(const View *view, uint64_t interval, double cycle) {
     const uint64_t tick = (uint64_t)ceil(cycle / (double)interval) * interval;
     const Squeeze *squeeze = &view->squeeze;
-    return tick >= squeeze->from && tick < squeeze->to ? (squeeze->to + interval - 1) / interval * interval : tick;
+    return tick >= squeeze->from && cycle <= (double)squeeze->to ? squeeze->to : tick;
 }
 
 #define FOR_EACH_TICK(tick, view)                                                                                      \
@@ -32,8 +34,58 @@ static uint64_t tick_from(const View *view, uint64_t interval, double cycle) {
          view_x(view, tick) < (view)->panes.plot_x + (view)->panes.plot_width;                                         \
          tick = tick_from(view, interval, (double)(tick + interval)))
 
-static Rect squeeze_in(const View *view, Rect pane) {
+Rect squeeze_in(const View *view, Rect pane) {
     return (Rect){view_x(view, view->squeeze.from), pane.y, view->squeeze.width, pane.height};
+}
+
+/* The first from `least` on that has not ended at `x`; or the count. */
+static size_t launch_at(const View *view, size_t least, int x) {
+    const Trace *trace = view->trace;
+    size_t job;
+    FIRST_WHERE(job, trace->jobs.count, job >= least && view_x(view, trace->jobs.items[job].end) > x);
+    return job;
+}
+
+/* Of those in sight, leaving out any that end within two characters of the start of the one before. */
+static void draw_each_launch(const View *view, Rect pane, void (*draw)(const View *, Rect, size_t)) {
+    const Rect plot = panes_plot(&view->panes, pane);
+    for (size_t job = launch_at(view, 0, plot.x); job < view->trace->jobs.count;) {
+        const int x = view_x(view, view->trace->jobs.items[job].start);
+        if (x >= rect_right(plot))
+            return;
+        draw(view, (Rect){x, pane.y, view_x(view, view->trace->jobs.items[job].end) - x, pane.height}, job);
+        job = launch_at(view, job + 1, x + 2 * view->canvas->column);
+    }
+}
+
+static void draw_launch_start(const View *view, Rect area, size_t job) {
+    if (job)
+        view->canvas->fill(view->canvas, (Rect){area.x, area.y, 1, area.height}, &palette.accent);
+}
+
+static void draw_launch(const View *view, Rect area, size_t job) {
+    Canvas *canvas = view->canvas;
+    const Rect seen = rect_overlap(area, canvas->clip);
+    const Point corner = {seen.x + canvas->column, area.y + (area.height - canvas->row) / 2};
+    g_autofree char *name = launch_name(view->trace, job), *number = g_strdup_printf("%zu", job + 1);
+    const int room = rect_right(seen) - corner.x;
+    canvas->fill(canvas, area, job == view->focus.wave->job ? &palette.selection : &palette.panel);
+    draw_launch_start(view, area, job);
+    if (!canvas_has_pixels(canvas))
+        canvas->glyph(canvas, (Point){area.x, corner.y}, '|', &palette.accent);
+    if (room >= canvas_text_width(canvas, number))
+        canvas_text(canvas, corner, rect_right(seen), &palette.accent,
+                    room >= canvas_text_width(canvas, "launch :…") + canvas_text_width(canvas, number) ? name : number);
+}
+
+void draw_launches(const View *view) {
+    Canvas *canvas = view->canvas;
+    const Rect pane = view->panes.launches;
+    begin_pane(view, pane, &palette.ground);
+    canvas_text(canvas, (Point){view->panes.margin, pane.y + (pane.height - canvas->row) / 2}, view->panes.plot_x,
+                &palette.faint, "launch");
+    canvas->clip = panes_plot(&view->panes, pane);
+    draw_each_launch(view, pane, draw_launch);
 }
 
 void draw_grid(const View *view, Rect pane) {
@@ -42,18 +94,20 @@ void draw_grid(const View *view, Rect pane) {
     canvas->fill(canvas, squeeze_in(view, pane), &palette.squeeze);
     FOR_EACH_TICK (tick, view)
         canvas->fill(canvas, (Rect){view_x(view, tick), pane.y, 1, pane.height}, &palette.grid);
+    draw_each_launch(view, pane, draw_launch_start);
 }
 
 static void label_squeeze(const View *view, Rect band, int y) {
     Canvas *canvas = view->canvas;
-    const int left = band.x + canvas->column, right = rect_right(band) - canvas->column;
+    const Rect seen = rect_overlap(band, canvas->clip);
+    const int left = seen.x + canvas->column, right = rect_right(seen) - canvas->column;
     g_autoptr(GString) label = g_string_new(NULL);
     append_count(label, view->squeeze.to - view->squeeze.from, "cycle");
     if (canvas_text_width(canvas, label->str) + canvas_text_width(canvas, ", squeezed") <= right - left)
         g_string_append(label, ", squeezed");
     canvas->fill(canvas, band, &palette.squeeze);
     canvas->glyph(canvas, (Point){band.x, y}, U'»', &palette.text);
-    canvas->glyph(canvas, (Point){right, y}, U'«', &palette.text);
+    canvas->glyph(canvas, (Point){rect_right(band) - canvas->column, y}, U'«', &palette.text);
     canvas_text(canvas, (Point){MAX((left + right - canvas_text_width(canvas, label->str)) / 2, left), y}, right,
                 &palette.text, label->str);
 }

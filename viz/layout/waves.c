@@ -2,9 +2,10 @@
 #include <math.h>
 
 #include "base/phrases.h"
+#include "traces/timeline/names.h"
 #include "viz/layout/parts.h"
 
-enum { PIXELS_FOR_PIECE = 3, UNIT_COLUMNS = 7, SIMD_COLUMNS = 7, TRACK_GAP = 4 };
+enum { PIXELS_FOR_PIECE = 3, UNIT_COLUMNS = 7, SIMD_COLUMNS = 7, WAVE_COLUMNS = 11, TRACK_GAP = 4 };
 
 static const double LEAST_COUNTER_SHARE = 0.5;
 
@@ -32,27 +33,45 @@ static void draw_shares(const View *view, SeriesCursor cursor, int y) {
     }
 }
 
-static void draw_activity(const View *view, const Series *series, int y) {
-    const Panes *panes = &view->panes;
+void draw_activity(const View *view, int64_t row, Rect area, int y) {
+    Canvas *canvas = view->canvas;
+    const Series *series = &view->timeline.rows.items[row].activity;
+    const Rect clip = canvas->clip;
+    area = rect_overlap(area, clip);
+    if (!area.width)
+        return;
+    const double from = view_cycle_at(view, area.x), to = view_cycle_at(view, rect_right(area));
     SeriesCursor first = {series};
-    series_advance(&first, (uint64_t)view->start, NULL);
+    series_advance(&first, (uint64_t)from, NULL);
     SeriesCursor last = first;
-    series_advance(&last, (uint64_t)ceil(view_end(view)), NULL);
+    series_advance(&last, (uint64_t)ceil(to), NULL);
     const size_t end = MIN(last.piece + 1, series->pieces.count);
-    const bool has_room = canvas_has_pixels(view->canvas)
-                              ? (end - first.piece) * PIXELS_FOR_PIECE <= (size_t)panes->plot_width
-                              : view->scale <= TURN;
+    const bool has_room = canvas_has_pixels(canvas) ? (end - first.piece) * PIXELS_FOR_PIECE <= (size_t)area.width
+                                                    : round(to - from) <= TURN * area.width;
+    canvas->clip = area;
     if (has_room)
         draw_pieces(view, &first, end, y);
     else
         draw_shares(view, first, y);
+    canvas->clip = clip;
 }
 
 static int wave_y(const View *view, int64_t row) {
     return view->panes.waves.y + (int)CLAMP(row - view->first_wave, -1, view->panes.wave_rows + 1) * view->canvas->row;
 }
 
-/* The compute unit and the SIMD are named on their first rows only. */
+/* The wave's launch, if there are several, and its workgroup: as many of those as fit. */
+static void draw_origin(const View *view, const TraceWave *wave, Point corner, int right) {
+    Canvas *canvas = view->canvas;
+    g_autofree char *launch = g_strdup_printf(" launch %u", wave->job + 1);
+    g_autofree char *group =
+        g_strdup_printf(" group (%u,%u,%u)", wave->workgroup[0], wave->workgroup[1], wave->workgroup[2]);
+    const char *const parts[] = {timeline_has_launches(&view->timeline) ? launch : "", group};
+    for (size_t i = 0; i < G_N_ELEMENTS(parts) && corner.x + canvas_text_width(canvas, parts[i]) <= right; i++)
+        corner.x = canvas_text(canvas, corner, right, &palette.faint, parts[i]);
+}
+
+/* The compute unit and the SIMD are named on their first rows only, and only if that leaves room for the wave. */
 static void draw_wave_name(const View *view, int64_t row) {
     Canvas *canvas = view->canvas;
     const TraceWave *wave = timeline_wave(&view->timeline, row),
@@ -66,17 +85,16 @@ static void draw_wave_name(const View *view, int64_t row) {
         canvas->fill(canvas, (Rect){0, y, width, canvas->row}, &palette.selection);
     if (above && starts_simd)
         canvas->fill(canvas, (Rect){starts_unit ? 0 : simd_x, y, width, 1}, &palette.edge);
-    if (starts_unit)
+    const bool has_room = simd_x + (SIMD_COLUMNS + WAVE_COLUMNS) * canvas->column <= right;
+    if (starts_unit && has_room)
         canvas_printf(canvas, (Point){view->panes.margin, y}, right, &palette.accent, "CU %u", wave->unit);
-    if (starts_simd)
+    if (starts_simd && has_room)
         canvas_printf(canvas, (Point){simd_x, y}, right, &palette.accent, "SIMD %u", wave->simd);
-    const int x = canvas_printf(canvas, (Point){simd_x + SIMD_COLUMNS * canvas->column, y}, right,
-                                is_selected ? &palette.strong : &palette.text, "%s wave %-4u",
-                                is_selected && view->is_open ? "▾" : "▸", view->timeline.rows.items[row].wave);
-    g_autofree char *group =
-        g_strdup_printf(" group (%u,%u,%u)", wave->workgroup[0], wave->workgroup[1], wave->workgroup[2]);
-    if (x + canvas_text_width(canvas, group) <= right)
-        canvas_text(canvas, (Point){x, y}, right, &palette.faint, group);
+    Point corner = {has_room ? simd_x + SIMD_COLUMNS * canvas->column : view->panes.margin, y};
+    corner.x =
+        canvas_printf(canvas, corner, right, is_selected ? &palette.strong : &palette.text, "%s wave %-*u",
+                      is_selected && view->is_open ? "▾" : "▸", has_room ? 4 : 0, view->timeline.rows.items[row].wave);
+    draw_origin(view, wave, corner, right);
 }
 
 static Rect issue_in_row(const View *view, const TraceIssue *issue) {
@@ -107,8 +125,12 @@ void draw_waves(const View *view) {
         draw_wave_name(view, row);
     draw_grid(view, pane);
     canvas->clip.height = view->panes.wave_rows * canvas->row;
+    const Rect band = squeeze_in(view, pane);
+    const int edges[] = {0, MAX(band.x, 0), MAX(rect_right(band), 0), canvas->width};
     for (int64_t row = view->first_wave; row < end; row++)
-        draw_activity(view, &view->timeline.rows.items[row].activity, wave_y(view, row));
+        for (size_t i = 1; i < G_N_ELEMENTS(edges); i++)
+            draw_activity(view, row, (Rect){edges[i - 1], pane.y, edges[i] - edges[i - 1], pane.height},
+                          wave_y(view, row));
     const TraceIssue selected = view_issue(view, view->selected);
     const Rect bar = issue_in_row(view, &selected);
     canvas_outline(canvas, (Rect){bar.x - 1, bar.y - 1, bar.width + 1, bar.height + 2}, &palette.strong);
@@ -176,6 +198,10 @@ static void draw_heading(const View *view) {
     g_string_append(text, " of ");
     append_thousands(text, wave->issue_count);
     g_string_append(text, wave->ended ? "; " : ", and unfinished; ");
+    if (timeline_has_launches(&view->timeline)) {
+        g_autofree char *launch = launch_name(view->trace, wave->job);
+        g_string_append_printf(text, "%s, ", launch);
+    }
     append_wave(text, wave->workgroup, wave->index);
     canvas_text(view->canvas, (Point){x, corner.y}, pane.width, &palette.faint, text->str);
 }

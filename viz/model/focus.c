@@ -108,13 +108,30 @@ size_t focus_first_link(const Focus *focus, uint64_t index) {
     return first;
 }
 
+static int64_t folded_row(const Fold *fold, int64_t row) {
+    return row - CLAMP(row - fold->row, 0, fold->rows_saved);
+}
+
+void focus_fold(Focus *focus, uint64_t first, uint64_t end) {
+    focus->fold = (Fold){0};
+    if (first + 1 < end)
+        focus->fold =
+            (Fold){first, end, focus_row_of(focus, first), focus_row_of(focus, end - 1) - focus_row_of(focus, first)};
+}
+
+int64_t focus_pseudo_row(const Focus *focus, const PseudoRow *pseudo) {
+    const bool is_folded = focus_folds(focus, pseudo->next_issue) && pseudo->next_issue > focus->fold.first;
+    return is_folded ? -1 : folded_row(&focus->fold, pseudo->row);
+}
+
 int64_t focus_row_of(const Focus *focus, uint64_t index) {
     size_t above;
     FIRST_WHERE(above, focus->pseudos.count, focus->pseudos.items[above].next_issue > index);
-    return (int64_t)(index + above);
+    return folded_row(&focus->fold, (int64_t)(index + above));
 }
 
 uint64_t focus_issue_in(const Focus *focus, int64_t row) {
+    row += row > focus->fold.row ? focus->fold.rows_saved : 0;
     size_t above;
     FIRST_WHERE(above, focus->pseudos.count, focus->pseudos.items[above].row >= row);
     return row - above;

@@ -24,7 +24,7 @@ typedef struct ListingRow {
 
 /* A pseudo's comment within a finding of wait states. It has a row among the wave's issues. */
 typedef struct PseudoRow {
-    int64_t row;
+    int64_t row; /* with no fold */
     uint64_t next_issue;
     uint32_t line;
 } PseudoRow;
@@ -37,6 +37,12 @@ typedef struct OpUse {
     uint32_t row;         /* in the listing */
 } OpUse;
 
+/* Issues that share one row. All zero is none. */
+typedef struct Fold {
+    uint64_t first, end;
+    int64_t row, rows_saved;
+} Fold;
+
 typedef struct Focus {
     uint32_t number;
     const TraceWave *wave;
@@ -44,6 +50,7 @@ typedef struct Focus {
     LevelTrack tracks[TRACK_COUNT];
     ARRAY(IssueLink) links;   /* by consumer */
     ARRAY(PseudoRow) pseudos; /* by row */
+    Fold fold;
     ARRAY(ListingRow) listing;
     OpUse *uses;          /* by operation */
     uint64_t most_cycles; /* of any of those */
@@ -57,10 +64,20 @@ void focus_clear(Focus *focus); /* all zero is allowed */
 size_t focus_first_link(const Focus *focus, uint64_t index);
 
 static inline uint64_t focus_row_count(const Focus *focus) {
-    return focus->wave->issue_count + focus->pseudos.count;
+    return focus->wave->issue_count + focus->pseudos.count - focus->fold.rows_saved;
 }
+
+/* Replaces the fold by one of the issues from `first` and before `end`; by none if they are fewer than two. */
+void focus_fold(Focus *focus, uint64_t first, uint64_t end);
+
+static inline bool focus_folds(const Focus *focus, uint64_t index) {
+    return index >= focus->fold.first && index < focus->fold.end;
+}
+
+/* -1 if it is in the fold. */
+int64_t focus_pseudo_row(const Focus *focus, const PseudoRow *pseudo);
 
 int64_t focus_row_of(const Focus *focus, uint64_t index);
 
-/* How many issues lie above the row: so, the index of its own, or of the next. */
+/* How many issues lie above the row: so, the index of its own, or of the next. The fold's is its first. */
 uint64_t focus_issue_in(const Focus *focus, int64_t row);

@@ -198,7 +198,7 @@ static void add_encounters(Inspection *inspection, const Trace *trace, Replay *r
         const uint64_t address = ops[cause->op].inst->address;
         GString *text = g_string_new(phrases[cause->effect][1]);
         append_position(text, &(Place){address, program_line(trace->program, address)});
-        add_new_detail(inspection, DETAIL_DOUBT, phrases[cause->effect][0], text);
+        add_new_detail(inspection, DETAIL_ENCOUNTER, phrases[cause->effect][0], text);
     }
 }
 

@@ -3,7 +3,13 @@
 
 #include "traces/replay/replay.h"
 
-typedef enum DetailKind { DETAIL_TIMING, DETAIL_BEFORE, DETAIL_AFTER, DETAIL_DOUBT } DetailKind;
+typedef enum DetailKind {
+    DETAIL_TIMING,
+    DETAIL_BEFORE,
+    DETAIL_AFTER,
+    DETAIL_DOUBT,    /* a stale register, or a warning about them all */
+    DETAIL_ENCOUNTER /* why a register is stale */
+} DetailKind;
 
 typedef struct Detail {
     DetailKind kind;

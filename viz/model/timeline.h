@@ -36,11 +36,16 @@ typedef struct Timeline {
 void timeline_init(Timeline *timeline, const Trace *trace, const Excerpt *excerpt);
 void timeline_clear(Timeline *timeline);
 
-/* A finding that has this issue as its consumer, or else as its producer; or NULL. */
+/* The gravest finding that has this issue as its consumer, or else one that has it as its producer; or NULL. */
 const PlacedFinding *timeline_finding_at(const Timeline *timeline, const TraceIssue *issue);
 
 static inline const TraceWave *timeline_wave(const Timeline *timeline, int64_t row) {
     return &timeline->trace->waves.items[timeline->rows.items[row].wave];
+}
+
+/* Whether there are several to tell apart. */
+static inline bool timeline_has_launches(const Timeline *timeline) {
+    return timeline->trace->jobs.count > 1;
 }
 
 uint64_t tally_sum(const Tally *tally);

@@ -89,6 +89,7 @@ static void go_to_typed_cycle(View *view) {
         wave = timeline_wave(&view->timeline, other);
         row = cycle >= wave->start && cycle < wave->end ? (int64_t)other : row;
     }
+    view_unsqueeze(view);
     view_pan_to(view, (double)cycle - view_span(view) / 4);
     view_select_at(view, row, (double)cycle);
 }

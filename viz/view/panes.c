@@ -9,12 +9,14 @@ enum {
     SIDE_MOST_COLUMNS = 56,
     NAME_LEAST_COLUMNS = 30,
     NAME_MOST_COLUMNS = 52,
+    LAUNCH_NAME_COLUMNS = 50, /* for a wave with its launch and workgroup */
     LEGEND_GAP_COLUMNS = 2,
     LISTING_LEAST_ROWS = 16,
     DETAIL_ROWS_BESIDE = 14,
     DETAIL_ROWS_BELOW = 12,
     DETAIL_LEAST_ROWS = 5,
     PLOT_WANTED_ROWS = 16, /* of waves and instructions, for which the details below give way */
+    PLOT_LEAST_ROWS = 5,   /* likewise, for which whole panes give way */
     WAVE_LEAST_ROWS = 4,
 };
 
@@ -76,7 +78,7 @@ static int track_count(const Focus *focus) {
 /* The instructions get most of the rows, and the waves those that they leave. */
 static void share_rows(Panes *panes, const Canvas *canvas, Rect rest, const Timeline *timeline, const Focus *focus) {
     const int64_t rows = MAX(rest.height - panes->heading.height - panes->tracks.height, 0) / canvas->row;
-    const int64_t share = MIN(MAX(rows / 4, WAVE_LEAST_ROWS), (rows + 2) / 3);
+    const int64_t share = MIN(MAX(rows / 4, WAVE_LEAST_ROWS), (rows + 1) / 3);
     const int64_t for_waves = MAX(share, rows - (int64_t)focus_row_count(focus));
     panes->waves = cut_top(&rest, MIN(for_waves, (int64_t)timeline->rows.count) * canvas->row);
     panes->heading = cut_top(&rest, panes->heading.height);
@@ -84,11 +86,25 @@ static void share_rows(Panes *panes, const Canvas *canvas, Rect rest, const Time
     panes->issues = rest;
 }
 
-/* `room` is what they share with the waves and the instructions. */
-static int details_height_below(const Canvas *canvas, int room, const Timeline *timeline, const Focus *focus) {
-    const int wanted = (int)MIN(timeline->rows.count + focus_row_count(focus), PLOT_WANTED_ROWS);
-    const int padding = canvas_pixels(canvas, DETAIL_PADDING), rows = MAX(room - padding, 0) / canvas->row;
-    return padding + canvas->row * CLAMP(rows - wanted, MIN(DETAIL_LEAST_ROWS, rows / 2), DETAIL_ROWS_BELOW);
+/* All of `height` if there is room for it, or else nothing. */
+static int claim(int *room, int height) {
+    height = height <= *room ? height : 0;
+    *room -= height;
+    return height;
+}
+
+/* Gives their heights to the panes that share `height` with `rows` of waves and instructions. Those that come last here
+ * are the first to be left out. */
+static void share_height(Panes *panes, const Canvas *canvas, int height, uint64_t rows) {
+    const int least = (int)MIN(rows, PLOT_LEAST_ROWS), wanted = (int)MIN(rows, PLOT_WANTED_ROWS);
+    int room = height - least * canvas->row;
+    Rect *const by_worth[] = {&panes->launches, &panes->heading, &panes->overview,
+                              &panes->tracks,   &panes->details, &panes->legend};
+    for (size_t i = 0; i < G_N_ELEMENTS(by_worth); i++)
+        by_worth[i]->height = claim(&room, by_worth[i]->height);
+    if (panes->details.height)
+        panes->details.height +=
+            canvas->row * CLAMP(room / canvas->row - (wanted - least), 0, DETAIL_ROWS_BELOW - DETAIL_LEAST_ROWS);
 }
 
 static int spare_in(Rect pane, uint64_t rows, int row_height) {
@@ -104,18 +120,20 @@ Panes panes_arrange(const Canvas *canvas, const Timeline *timeline, const Focus 
                    .track_height = row + canvas_pixels(canvas, 4)};
     panes.header = cut_top(&rest, row + padding);
     panes.banner = cut_top(&rest, timeline->findings.count ? (columns >= WIDE_COLUMNS ? 2 : 3) * row + padding : 0);
-    const int overview_height = row + canvas_pixels(canvas, row + 4), title_height = row + canvas_pixels(canvas, 8);
-    const int legend_height =
+    panes.overview.height = row + canvas_pixels(canvas, row + 4);
+    panes.ruler.height = row + canvas_pixels(canvas, 8);
+    panes.launches.height = timeline_has_launches(timeline) ? row + canvas_pixels(canvas, 4) : 0;
+    panes.legend.height =
         arrange_legend(panes.legend_entries, timeline, columns - 2) * row + MAX(padding, row - padding);
     if (is_open) {
-        panes.heading.height = title_height;
+        panes.heading.height = panes.ruler.height;
         panes.tracks.height = track_count(focus) * panes.track_height + canvas_pixels(canvas, 4);
+        panes.details.height = is_wide ? 0 : DETAIL_LEAST_ROWS * row + canvas_pixels(canvas, DETAIL_PADDING);
     }
-    if (is_open && !is_wide) {
-        const int fixed = overview_height + title_height + panes.heading.height + panes.tracks.height + legend_height;
-        panes.details = cut_bottom(&rest, details_height_below(canvas, rest.height - fixed, timeline, focus));
-    }
-    panes.legend = cut_bottom(&rest, legend_height);
+    share_height(&panes, canvas, rest.height - panes.ruler.height,
+                 timeline->rows.count + (is_open ? focus_row_count(focus) : 0));
+    panes.details = cut_bottom(&rest, panes.details.height);
+    panes.legend = cut_bottom(&rest, panes.legend.height);
     if (is_wide) {
         panes.listing = cut_right(&rest, MIN(SIDE_MOST_COLUMNS, columns / 3) * canvas->column);
         panes.details = cut_bottom(&panes.listing, MIN(DETAIL_ROWS_BESIDE * row + padding, 3 * rest.height / 4));
@@ -123,11 +141,13 @@ Panes panes_arrange(const Canvas *canvas, const Timeline *timeline, const Focus 
     const int spare_beside =
         is_wide ? spare_in(panes.listing, MIN(focus->listing.count, LISTING_LEAST_ROWS), row) : rest.height;
 
-    const int names = CLAMP(ISSUE_INDENT_COLUMNS + timeline->longest_text + 2, NAME_LEAST_COLUMNS, NAME_MOST_COLUMNS);
+    const int least_names = timeline_has_launches(timeline) ? LAUNCH_NAME_COLUMNS : NAME_LEAST_COLUMNS;
+    const int names = CLAMP(ISSUE_INDENT_COLUMNS + timeline->longest_text + 2, least_names, NAME_MOST_COLUMNS);
     panes.plot_x = MIN(names, 2 * rest.width / canvas->column / 5) * canvas->column;
     panes.plot_width = MAX(rest.width - panes.plot_x - canvas->column, 1);
-    panes.overview = cut_top(&rest, overview_height);
-    panes.ruler = cut_top(&rest, title_height);
+    panes.overview = cut_top(&rest, panes.overview.height);
+    panes.ruler = cut_top(&rest, panes.ruler.height);
+    panes.launches = cut_top(&rest, panes.launches.height);
     if (is_open)
         share_rows(&panes, canvas, rest, timeline, focus);
     else

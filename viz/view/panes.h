@@ -17,7 +17,7 @@ typedef struct LegendEntry {
 
 /* A pane that is not shown has no height. From `overview` to `issues` each has names at the left, and then the plot. */
 typedef struct Panes {
-    Rect header, banner, overview, ruler, waves, heading, tracks, issues, legend, listing, details;
+    Rect header, banner, overview, ruler, launches, waves, heading, tracks, issues, legend, listing, details;
     LegendEntry legend_entries[LEGEND_COUNT];
     int height; /* of the canvas */
     int margin; /* between a pane's edge and its text */

@@ -10,6 +10,7 @@ enum {
     ROW_MARGIN = 2,      /* kept between the selection and a list's edge */
     OUT_OF_SIGHT = 1000, /* units: more than any label is wide */
     ISSUES_IN_MOMENT = 1 << 12,
+    ALL_NEIGHBOURS = INT32_MAX,
 };
 
 static const double FIT_SLACK = 1.02, TIME_MARGIN = 0.2, LEAD_SHARE = 0.15;
@@ -58,8 +59,42 @@ static void set_start(View *view, double start) {
     view->start = canvas_has_pixels(view->canvas) ? start : floor(start);
 }
 
+/* How much of a stretch lies between two points; negative if they are in the other order. */
+static double part_between(double from, double to, double start, double length) {
+    return CLAMP(to - start, 0, length) - CLAMP(from - start, 0, length);
+}
+
+/* Where the cycle lies from the plot's left edge, in units of the canvas. */
+static double offset_of(const View *view, double cycle) {
+    const Squeeze *squeeze = &view->squeeze;
+    const double length = (double)(squeeze->to - squeeze->from);
+    const double squeezed = part_between(view->start, cycle, (double)squeeze->from, length);
+    return (cycle - view->start - squeezed) / view->scale + squeezed * squeeze->width / MAX(length, 1);
+}
+
+static void set_panes(View *view) {
+    view->panes = panes_arrange(view->canvas, &view->timeline, &view->focus, view->is_open);
+}
+
+static void set_squeeze(View *view, Squeeze squeeze) {
+    view->squeeze = squeeze;
+    focus_fold(&view->focus, trace_count_before_cycle(view->trace, view->focus.number, squeeze.from),
+               trace_count_before_cycle(view->trace, view->focus.number, squeeze.to));
+}
+
+void view_unsqueeze(View *view) {
+    if (!view->squeeze.width)
+        return;
+    const double cycle = (double)view_issue(view, view->selected).cycle, offset = offset_of(view, cycle);
+    const int64_t rows_above = focus_row_of(&view->focus, view->selected) - view->first_row;
+    set_squeeze(view, (Squeeze){0});
+    set_panes(view);
+    set_start(view, cycle - offset * view->scale);
+    set_first_row(view, focus_row_of(&view->focus, view->selected) - rows_above);
+}
+
 static void set_range(View *view, double start, double span) {
-    view->squeeze = (Squeeze){0};
+    view_unsqueeze(view);
     view->scale = fitting_scale(view, MIN(span / view->panes.plot_width, view_whole_scale(view)));
     set_start(view, start);
 }
@@ -69,15 +104,18 @@ static double closest_span(const View *view) {
     return (double)view->panes.plot_width / view->canvas->column;
 }
 
-/* The wave's instructions that are close in time to this one: from the first one's start to the last one's end. */
-static Range cycles_around(const View *view, const TraceIssue *issue) {
+/* The wave's instructions that are close in time to this one, up to `most` each way: from the first one's start to the
+ * last one's end. */
+static Range cycles_around(const View *view, const TraceIssue *issue, uint64_t most) {
     const double share = canvas_has_pixels(view->canvas) ? PIXEL_REACH : TEXT_REACH;
     const uint64_t reach = (uint64_t)(share * closest_span(view));
     const Trace *trace = view->trace;
     const uint64_t from = trace_count_before_cycle(trace, issue->wave, issue->cycle - MIN(reach, issue->cycle));
     const uint64_t end = trace_count_before_cycle(trace, issue->wave, issue->cycle + reach + 1);
-    const TraceIssue first = trace_issue(trace, (TraceSpot){issue->wave, MIN(from, issue->index)});
-    const TraceIssue last = trace_issue(trace, (TraceSpot){issue->wave, MAX(end, issue->index + 1) - 1});
+    const TraceIssue first =
+        trace_issue(trace, (TraceSpot){issue->wave, CLAMP(from, issue->index - MIN(most, issue->index), issue->index)});
+    const TraceIssue last =
+        trace_issue(trace, (TraceSpot){issue->wave, CLAMP(end, issue->index + 1, issue->index + 1 + most) - 1});
     return (Range){first.cycle, issue_end(trace, &last)};
 }
 
@@ -87,40 +125,6 @@ static void fit_cycles(View *view, uint64_t first, uint64_t cycles, int kept) {
     const double lead = MIN(LEAD_SHARE * (double)cycles, (double)first), width = view->panes.plot_width;
     const double span = FIT_SLACK * (lead + (double)cycles) * width / MAX(width - kept, 1);
     set_range(view, (double)first - lead, canvas_has_pixels(view->canvas) ? span : MAX(span, closest_span(view)));
-}
-
-/* Shows what is around each end of the finding, and squeezes a long time between them. */
-static void fit_finding(View *view) {
-    const TraceIssue *producer = &view_finding(view)->producer, *consumer = &view_finding(view)->consumer;
-    const bool is_in_order = producer->cycle <= consumer->cycle;
-    const Range head = cycles_around(view, is_in_order ? producer : consumer),
-                tail = cycles_around(view, is_in_order ? consumer : producer);
-    const uint64_t first = MIN(head.first, tail.first), cycles = MAX(head.last, tail.last) - first;
-    const int kept = MIN(LABEL_COLUMNS * view->canvas->column, view->panes.plot_width / 2);
-    const uint64_t between = tail.first > head.last ? tail.first - head.last : 0;
-    if (between > cycles - between) {
-        fit_cycles(view, first, cycles - between, kept);
-        if ((double)between > kept * view->scale && kept) {
-            view->squeeze = (Squeeze){head.last, tail.first, kept};
-            return;
-        }
-    }
-    fit_cycles(view, first, cycles, 0);
-    if (view_x(view, issue_end(view->trace, consumer)) + kept > view->panes.plot_x + view->panes.plot_width)
-        fit_cycles(view, first, issue_end(view->trace, consumer) - first, kept);
-}
-
-static void arrange(View *view) {
-    const double span = view_span(view);
-    const int plot_width = view->panes.plot_width;
-    view->panes = panes_arrange(view->canvas, &view->timeline, &view->focus, view->is_open);
-    if (plot_width != view->panes.plot_width && view->squeeze.width)
-        fit_finding(view);
-    else if (plot_width != view->panes.plot_width)
-        set_range(view, view->start, span);
-    set_first_row(view, view->first_row);
-    view_scroll_waves(view, 0);
-    view_scroll_listing(view, 0);
 }
 
 /* The instruction that the wave is at work on in that cycle, or else the next; at most the last. */
@@ -135,6 +139,93 @@ static uint64_t issue_at(const Trace *trace, uint32_t wave, double cycle) {
 static void follow_time(View *view) {
     if (view->is_open)
         set_first_row(view, focus_row_of(&view->focus, issue_at(view->trace, view->focus.number, view->start)));
+}
+
+/* The cycles around the earlier and the later end of the finding. */
+typedef struct Ends {
+    Range head, tail;
+    uint64_t first, cycles; /* of both, and what lies between */
+    uint64_t between;
+} Ends;
+
+static Ends finding_ends(const View *view, uint64_t most_neighbours) {
+    const TraceIssue *producer = &view_finding(view)->producer, *consumer = &view_finding(view)->consumer;
+    const bool is_in_order = producer->cycle <= consumer->cycle;
+    const Range head = cycles_around(view, is_in_order ? producer : consumer, most_neighbours),
+                tail = cycles_around(view, is_in_order ? consumer : producer, most_neighbours);
+    const uint64_t first = MIN(head.first, tail.first);
+    return (Ends){head, tail, first, MAX(head.last, tail.last) - first,
+                  tail.first > head.last ? tail.first - head.last : 0};
+}
+
+static int label_width(const View *view) {
+    return MIN(LABEL_COLUMNS * view->canvas->column, view->panes.plot_width * 3 / 5);
+}
+
+/* From the producer's to the consumer's, if the open wave has both. */
+static int64_t rows_of_finding(const View *view) {
+    const PlacedFinding *placed = view_finding(view);
+    if (placed->producer.wave != view->focus.number || placed->consumer.wave != view->focus.number)
+        return 1;
+    return focus_row_of(&view->focus, placed->consumer.index) - focus_row_of(&view->focus, placed->producer.index) + 1;
+}
+
+/* Each end gets half of the rows that the fold leaves. False if nothing lies between them. */
+static bool fit_squeezed(View *view) {
+    const int rows_for_end = (view->panes.issue_rows - 1) / 2, band = label_width(view);
+    const Ends ends = finding_ends(view, MAX(rows_for_end - 1, 0) / 2);
+    if (!ends.between || !band)
+        return false;
+    const int for_ruler = band / 3; /* so that it has a number after the band */
+    fit_cycles(view, ends.first, ends.cycles - ends.between, band);
+    if ((double)(ends.tail.last - ends.tail.first) < for_ruler * view->scale)
+        fit_cycles(view, ends.first, ends.head.last - ends.first, band + for_ruler);
+    set_squeeze(view, (Squeeze){ends.head.last, ends.tail.first, band});
+    set_panes(view);
+    return true;
+}
+
+static void fit_whole(View *view, const Ends *ends) {
+    const uint64_t end = issue_end(view->trace, &view_finding(view)->consumer);
+    fit_cycles(view, ends->first, ends->cycles, 0);
+    if (view_x(view, end) + label_width(view) > view->panes.plot_x + view->panes.plot_width)
+        fit_cycles(view, ends->first, end - ends->first, label_width(view));
+}
+
+/* Shows what is around each end of the finding. What lies between is squeezed if it would take most of the plot, or
+ * more rows than there are. */
+static void fit_finding(View *view) {
+    view_unsqueeze(view);
+    const Ends ends = finding_ends(view, ALL_NEIGHBOURS);
+    const bool takes_long =
+        ends.between > MAX(ends.cycles - ends.between, (uint64_t)(label_width(view) / view->canvas->column));
+    if (!((takes_long || rows_of_finding(view) > view->panes.issue_rows) && fit_squeezed(view)))
+        fit_whole(view, &ends);
+    const TraceIssue *consumer = &view_finding(view)->consumer;
+    const int64_t rows = view->panes.issue_rows, below = MAX(rows - rows_of_finding(view), 0) / 2;
+    if (consumer->wave == view->focus.number)
+        set_first_row(view, focus_row_of(&view->focus, consumer->index) + below + 1 - rows);
+}
+
+static void open_squeezed_selection(View *view) {
+    const uint64_t cycle = view_issue(view, view->selected).cycle;
+    if (cycle >= view->squeeze.from && cycle < view->squeeze.to)
+        view_unsqueeze(view);
+}
+
+static void arrange(View *view) {
+    const double span = view_span(view);
+    const int plot_width = view->panes.plot_width;
+    set_panes(view);
+    if (plot_width != view->panes.plot_width && view->squeeze.width) {
+        fit_finding(view);
+        open_squeezed_selection(view);
+    } else if (plot_width != view->panes.plot_width) {
+        set_range(view, view->start, span);
+    }
+    set_first_row(view, view->first_row);
+    view_scroll_waves(view, 0);
+    view_scroll_listing(view, 0);
 }
 
 static void reveal_cycle(View *view, double cycle) {
@@ -157,13 +248,15 @@ static void reveal_selected_rows(View *view) {
 }
 
 void view_select(View *view, TraceSpot spot) {
+    view->selected = spot.index;
     if (spot.wave != view->focus.number) {
         focus_clear(&view->focus);
         focus_init(&view->focus, view->trace, spot.wave, &view->timeline.findings);
+        set_squeeze(view, view->squeeze);
         arrange(view);
         follow_time(view);
     }
-    view->selected = spot.index;
+    open_squeezed_selection(view);
     reveal_selected_rows(view);
     reveal_cycle(view, (double)view_issue(view, spot.index).cycle);
 }
@@ -188,6 +281,7 @@ void view_open(View *view, bool is_open) {
     view->is_open = is_open;
     arrange(view);
     if (is_open) {
+        view_unsqueeze(view);
         set_first_row(view, focus_row_of(&view->focus, view->selected) - view->panes.issue_rows / 4);
         fit_rows(view);
     }
@@ -198,37 +292,19 @@ void view_fit_selection(View *view) {
     const TraceIssue selected = view_issue(view, view->selected);
     view_open(view, true);
     set_first_row(view, focus_row_of(&view->focus, view->selected) - view->panes.issue_rows / 2);
-    const Range around = cycles_around(view, &selected);
+    const Range around = cycles_around(view, &selected, ALL_NEIGHBOURS);
     fit_cycles(view, around.first, around.last - around.first, 0);
 }
 
 void view_show_finding(View *view, size_t index) {
     view->finding = index;
-    const TraceIssue *producer = &view_finding(view)->producer, *consumer = &view_finding(view)->consumer;
+    const TraceIssue *consumer = &view_finding(view)->consumer;
     view->reviver.wave = TRACE_NONE;
     view->awaits_reviver = view->replay && finding_may_have_reviver(view_finding(view));
     view->is_open = true;
     arrange(view);
     view_select(view, (TraceSpot){consumer->wave, consumer->index});
-
-    const int64_t rows = view->panes.issue_rows, consumer_row = focus_row_of(&view->focus, consumer->index);
-    const int64_t between =
-        producer->wave == consumer->wave ? consumer_row - focus_row_of(&view->focus, producer->index) : 0;
-    set_first_row(view, consumer_row - MIN((rows + between) / 2, MAX(rows - 1 - ROW_MARGIN, 0)));
     fit_finding(view);
-}
-
-/* How much of a stretch lies between two points; negative if they are in the other order. */
-static double part_between(double from, double to, double start, double length) {
-    return CLAMP(to - start, 0, length) - CLAMP(from - start, 0, length);
-}
-
-/* Where the cycle lies from the plot's left edge, in units of the canvas. */
-static double offset_of(const View *view, double cycle) {
-    const Squeeze *squeeze = &view->squeeze;
-    const double length = (double)(squeeze->to - squeeze->from);
-    const double squeezed = part_between(view->start, cycle, (double)squeeze->from, length);
-    return (cycle - view->start - squeezed) / view->scale + squeezed * squeeze->width / MAX(length, 1);
 }
 
 double view_cycle_at(const View *view, int x) {

@@ -11,7 +11,8 @@ typedef struct Pointer {
     Point pressed, last;
 } Pointer;
 
-/* Cycles that are drawn in a narrow band, so that both ends of a long finding are in sight. All zero is none. */
+/* Cycles that are drawn in a narrow band, so that both ends of a long finding are in sight. The instructions that issue
+ * in them are the focus's fold. All zero is none. */
 typedef struct Squeeze {
     uint64_t from, to;
     int width;
@@ -26,7 +27,7 @@ typedef struct View {
     Panes panes;
 
     double start, scale; /* the cycle at the plot's left edge; cycles for each unit of the canvas */
-    Squeeze squeeze;     /* until the scale is next set */
+    Squeeze squeeze;     /* until the scale is next set, or something in it is selected */
     int64_t first_wave, first_row, first_line; /* the top rows of the three lists */
 
     Focus focus; /* the selected wave */
@@ -75,6 +76,9 @@ void view_select_at(View *view, int64_t row, double cycle);
 void view_show_finding(View *view, size_t index);
 void view_open(View *view, bool is_open);
 
+/* Gives the squeezed cycles and their instructions their room again. The selection stays where it is on the canvas. */
+void view_unsqueeze(View *view);
+
 void view_fit_run(View *view);
 void view_fit_selection(View *view); /* opens the wave, and zooms to the instructions close to the selection */
 void view_zoom(View *view, double factor, double at); /* a factor above 1 shows more; the cycle `at` stays in place */
@@ -106,7 +110,7 @@ static inline bool view_shows(const View *view, double cycle) {
 /* A cycle that is far out of sight gives a place that is just out of sight. */
 int view_x(const View *view, uint64_t cycle);
 
-/* The issues whose rows are in sight are those from the first and before the end. */
+/* The issues whose rows are in sight are those from the first and before the end, but for the fold. */
 static inline uint64_t view_first_issue(const View *view) {
     return focus_issue_in(&view->focus, view->first_row);
 }
