@@ -9,7 +9,6 @@ enum {
     SIDE_MOST_COLUMNS = 56,
     NAME_LEAST_COLUMNS = 30,
     NAME_MOST_COLUMNS = 52,
-    LAUNCH_NAME_COLUMNS = 50, /* for a wave with its launch and workgroup */
     LEGEND_GAP_COLUMNS = 2,
     LISTING_LEAST_ROWS = 16,
     DETAIL_ROWS_BESIDE = 14,
@@ -141,7 +140,8 @@ Panes panes_arrange(const Canvas *canvas, const Timeline *timeline, const Focus 
     const int spare_beside =
         is_wide ? spare_in(panes.listing, MIN(focus->listing.count, LISTING_LEAST_ROWS), row) : rest.height;
 
-    const int least_names = timeline_has_launches(timeline) ? LAUNCH_NAME_COLUMNS : NAME_LEAST_COLUMNS;
+    /* A wave's name with its launch and its workgroup is as wide as any. */
+    const int least_names = timeline_has_launches(timeline) ? NAME_MOST_COLUMNS : NAME_LEAST_COLUMNS;
     const int names = CLAMP(ISSUE_INDENT_COLUMNS + timeline->longest_text + 2, least_names, NAME_MOST_COLUMNS);
     panes.plot_x = MIN(names, 2 * rest.width / canvas->column / 5) * canvas->column;
     panes.plot_width = MAX(rest.width - panes.plot_x - canvas->column, 1);
