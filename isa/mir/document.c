@@ -3,6 +3,7 @@
 #include "isa/mir/document.h"
 
 #include "isa/mir/mir.h"
+#include "isa/mir/names.h"
 
 static const char *const entry_conventions[] = {" amdgpu_kernel ", " spir_kernel ", " amdgpu_ps ",
                                                 " amdgpu_vs ",     " amdgpu_gs ",   " amdgpu_hs ",
@@ -40,10 +41,10 @@ static Entry take_entry(Scanner *scanner) {
     return entry;
 }
 
-/* The name at the start of `text`, in quotes or up to one of `stops`. The caller frees it. */
-static char *name_at(Slice text, const char *stops) {
-    const char quote[] = {slice_take(&text, "'") ? '\'' : slice_take(&text, "\"") ? '"' : 0, 0};
-    return g_strndup(text.start, MIN(slice_length(text), strcspn(text.start, quote[0] ? quote : stops)));
+/* `text` is what follows the @. The caller frees the result. */
+static char *defined_name(Slice text) {
+    const bool quoted = slice_take(&text, "\"");
+    return name_from_ir(slice_trim((Slice){text.start, slice_find(text, quoted ? "\"" : "(") ?: text.end}));
 }
 
 /* Maps the name of each function that the module defines to what stands before that name. */
@@ -52,7 +53,7 @@ static void read_definitions(Slice module, GHashTable *definitions) {
         const Slice line = slice_trim(slice_take_line(&module));
         const char *at = slice_starts_with(line, "define ") ? slice_find(line, "@") : NULL;
         if (at)
-            g_hash_table_insert(definitions, name_at((Slice){at + 1, line.end}, "("),
+            g_hash_table_insert(definitions, defined_name((Slice){at + 1, line.end}),
                                 slice_copy((Slice){line.start, at}));
     }
 }
@@ -70,7 +71,7 @@ static bool says_entry_function(Slice info) {
 
 static void read_key(MirFunction *function, Entry entry) {
     if (slice_is(entry.key, "name") && !function->name) {
-        function->name = name_at(slice_trim(slice_take_line(&entry.value)), " \t\r\n");
+        function->name = name_from_yaml(entry.value);
         function->line = entry.line;
     } else if (slice_is(entry.key, "body")) {
         slice_take_line(&entry.value);
@@ -100,6 +101,19 @@ static bool close_function(const char *path, MirFunction *function, GHashTable *
     return true;
 }
 
+/* Reports know a function by its name, and llc itself lets several have the empty one. */
+static void number_namesakes(MirDocument *document) {
+    g_autoptr(GHashTable) uses = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    for (MirFunction *function = document->items; function < document->items + document->count; function++) {
+        for (size_t count; (count = GPOINTER_TO_SIZE(g_hash_table_lookup(uses, function->name)));) {
+            char *taken = function->name;
+            function->name = g_strdup_printf("%s#%zu", taken, count + 1);
+            g_hash_table_insert(uses, taken, GSIZE_TO_POINTER(count + 1));
+        }
+        g_hash_table_insert(uses, g_strdup(function->name), GSIZE_TO_POINTER(1));
+    }
+}
+
 bool mir_document_read(const char *path, const char *text, MirDocument *document, Diag *diag) {
     g_autoptr(GHashTable) definitions = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
     MirFunction function = {0};
@@ -114,9 +128,11 @@ bool mir_document_read(const char *path, const char *text, MirDocument *document
         else
             read_key(&function, entry);
     }
-    return close_function(path, &function, definitions, document, diag) &&
-           (document->count ||
-            diag_fail(diag, (Span){path}, "no machine function: expected `name:` and `body:` in the first column"));
+    if (!close_function(path, &function, definitions, document, diag))
+        return false;
+    number_namesakes(document);
+    return document->count ||
+           diag_fail(diag, (Span){path}, "no machine function: expected `name:` and `body:` in the first column");
 }
 
 void mir_document_clear(MirDocument *document) {

@@ -6,7 +6,7 @@
 #include "isa/mir/slice.h"
 
 typedef struct MirFunction {
-    char *name;
+    char *name;                     /* no other has it: a second f is f#2 */
     Slice stack, fixed_stack, body; /* the values of those keys */
     uint32_t line, body_line;       /* of its name, and of the start of `body` */
     uint32_t body_lines;

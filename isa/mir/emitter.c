@@ -27,6 +27,11 @@ typedef struct Slot {
 static const char *const kill_tests[] = {"F",   "EQ",  "GT",  "GE",  "LT", "LE", "LG", "O",  "U",  "NLG", "NLE", "NLT",
                                          "NGE", "NGT", "NEQ", "TRU", "F",  "EQ", "GT", "GE", "LT", "LE",  "LG",  "TRU"};
 
+/* LLVM's numbers for the subregisters sub0 to sub31. */
+static const uint16_t dword_subregisters[] = {3,   11,  21,  31,  41,  51,  61,  71,  81,  91,  101,
+                                              111, 121, 131, 141, 151, 161, 171, 180, 189, 198, 207,
+                                              216, 225, 234, 243, 251, 259, 266, 272, 277, 281};
+
 static gint64 slot_key(MirKind kind, uint64_t id) {
     return (gint64)(id << 1 | (kind == MIR_FIXED_STACK));
 }
@@ -92,8 +97,8 @@ static const Meaning *meaning_of(Emitter *emitter, Slice opcode) {
         return known;
     Meaning meaning = {pseudo_find(name)};
     if (!meaning.pseudo && !spelling_read(&emitter->program->target, name, &meaning.spelling)) {
-        diag_fail(&emitter->diag, emitter->at, "%s is no instruction of gfx6 to gfx950 after register allocation",
-                  name);
+        diag_fail(&emitter->diag, emitter->at,
+                  "gcnsim does not know %s as an instruction of gfx6 to gfx950 or as a pseudo", name);
         return NULL;
     }
     known = g_memdup2(&meaning, sizeof meaning);
@@ -212,6 +217,44 @@ static bool emit_copy(Emitter *emitter, const MirOperands *operands) {
     return true;
 }
 
+static bool emit_move(Emitter *emitter, MirOperand to, MirOperand from) {
+    return emit_copy(emitter, &(MirOperands){.items = (MirOperand[]){to, from}, .count = 2});
+}
+
+/* Newer releases give it modifiers and the mask of the active lanes. Older ones go by EXEC. */
+static bool emit_set_inactive(Emitter *emitter, const MirOperands *operands) {
+    static const char other_lanes[] = "$exec = S_NOT_B64 $exec";
+    const MirOperand *given = operands->items;
+    if (operands->count != 3)
+        return expand(emitter, "%0 = V_CNDMASK_B32_e64 %3, %4, %1, %2, %5", given, operands->count);
+    return emit_move(emitter, given[0], given[1]) && expand(emitter, other_lanes, NULL, 0) &&
+           emit_move(emitter, given[0], given[2]) && expand(emitter, other_lanes, NULL, 0);
+}
+
+/* The pair that starts at a dword is numbered next after it, and after its two halves unless it is sub0. */
+static unsigned subregister_number(unsigned first, unsigned count) {
+    return dword_subregisters[first] + (count == 1 ? 0 : first ? 3 : 1);
+}
+
+static bool emit_indexed(Emitter *emitter, const char *expansion, MirOperands *operands) {
+    if (operands->count < 4)
+        return fail(emitter, "too few operands");
+    MirOperand *vector = &operands->items[1];
+    const MirOperand *subregister = &operands->items[operands->count - 1];
+    if (vector->kind != MIR_REGISTER)
+        return mir_fail_on(vector, emitter->at, &emitter->diag);
+    for (unsigned count = 1; count <= 2 && subregister->kind == MIR_NUMBER; count++) {
+        for (unsigned first = 0; first + count <= vector->count; first += count) {
+            if (subregister->value == subregister_number(first, count)) {
+                *vector = piece_of(*vector, first, count);
+                return expand(emitter, expansion, operands->items, operands->count);
+            }
+        }
+    }
+    return diag_fail(&emitter->diag, emitter->at, "gcnsim does not know %.*s as a subregister of this vector",
+                     SLICE_FORMAT(subregister->text));
+}
+
 static Slot *slot_of(Emitter *emitter, const MirOperand *operand) {
     const gint64 key = slot_key(operand->kind, operand->value);
     Slot *slot = g_hash_table_lookup(emitter->slots, &key);
@@ -322,6 +365,8 @@ static bool emit_pseudo(Emitter *emitter, const Pseudo *pseudo, MirOperands *ope
     case PSEUDO_META: emit(emitter, &(Inst){.opcode = OP_META}); return true;
     case PSEUDO_OPAQUE: emit(emitter, &(Inst){.opcode = OP_PSEUDO}); return true;
     case PSEUDO_COPY: return place_slots(emitter, operands) && emit_copy(emitter, operands);
+    case PSEUDO_INDEXED: return emit_indexed(emitter, pseudo->expansion, operands);
+    case PSEUDO_SET_INACTIVE: return emit_set_inactive(emitter, operands);
     case PSEUDO_SPILL: return emit_spill(emitter, operands);
     case PSEUDO_KILL_COMPARE: return emit_kill_compare(emitter, operands);
     case PSEUDO_INLINE_ASM: return emit_inline_asm(emitter, &emitter->line);

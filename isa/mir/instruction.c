@@ -260,9 +260,10 @@ static unsigned class_of(const MirOperand *operand) {
 }
 
 /* MIR states how many address registers an image takes. LLVM 11 pads a global offset to a pair, and up to 21 an
- * f8f6f4 source may have the room of a wider type. A buffer compare-and-swap names all its data as its result. */
+ * f8f6f4 source may have the room of a wider type. A buffer compare-and-swap names all its data as its result.
+ * From gfx90a on, GWS data must be in an even register, which LLVM ensures by naming a pair. */
 static bool may_be_wider(const Inst *inst, const Operand *operand) {
-    return inst->format == FORMAT_MIMG ||
+    return inst->format == FORMAT_MIMG || inst_info(inst)->flags & OPF_GWS ||
            (inst->format == FORMAT_MUBUF && inst_info(inst)->flags & OPF_ATOMIC && operand->role == ROLE_DST) ||
            (inst->format == FORMAT_GLOBAL && operand->role == ROLE_ADDRESS) ||
            (inst_info(inst)->traits & CHOSEN_TYPES && (operand->role == ROLE_SRC0 || operand->role == ROLE_SRC1));

@@ -3,6 +3,7 @@
 
 #include "base/pages.h"
 #include "isa/mir/emitter.h"
+#include "isa/mir/names.h"
 
 /* Keeps a function that has no terminator from running on into the next. */
 enum { FUNCTION_GAP = 4 };
@@ -193,7 +194,7 @@ static void resolve_symbols(const Emitter *emitter) {
     for (const SymbolUse *use = emitter->symbols.items; use < emitter->symbols.items + emitter->symbols.count; use++) {
         const Function *user = program_function_at(program, use->address);
         Inst *inst = &user->insts.items[(use->address - user->address) / 4];
-        g_autofree char *name = slice_copy(use->name);
+        g_autofree char *name = name_from_ir(use->name);
         const Function *callee = g_hash_table_lookup(functions, name);
         if (callee && inst->opcode == OP_S_CALL_B64)
             inst->target = callee->address;

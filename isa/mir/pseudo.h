@@ -8,6 +8,8 @@ typedef enum PseudoKind {
     PSEUDO_OPAQUE,   /* emits something with no effect that gcnsim models */
     PSEUDO_EXPANDED, /* see `expansion` */
     PSEUDO_FLOW,     /* the same, and it should be gone once control flow is lowered */
+    PSEUDO_INDEXED,  /* as PSEUDO_EXPANDED, with %1 cut down to the subregister that the last operand numbers */
+    PSEUDO_SET_INACTIVE,
     PSEUDO_COPY,
     PSEUDO_SPILL,
     PSEUDO_KILL_COMPARE,

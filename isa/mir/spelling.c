@@ -45,6 +45,8 @@ static const struct {
     {"soft"},
     {"mode"},
     {"pseudo"},
+    {"sideeffects"},
+    {"const"},
     {"ec"},
     {"agpr"},
     {"vgprcd"},

@@ -18,6 +18,10 @@ static const struct {
     {"--- |\n  define amdgpu_ps void @p() { ret void }\n  define void @\"q r\"() { ret void }\n...\n"
      "---\nname: p\n" BODY "---\nname: q_r\nbody: |\n  bb.0:\n    SI_RETURN\n",
      "p* q_r()"},
+    {"name: b  c#d # why\n" BODY "name: over\n  lines\n\n# why\n" BODY, "b  c#d over lines"},
+    {"name: 'it''s # \\n'\n" BODY "name: \"\\\"\\\\\\t\\x41\\u00e9\\\n  ''\"\n" BODY, "it's # \\n \"\\\tA\xc3\xa9''"},
+    {"--- |\n  define amdgpu_ps void @\"(\\22\\\\\"() { ret void }\n---\nname: (\"\\\n" BODY, "(\"\\*"},
+    {"name: f\n" BODY "name: f#2\n" BODY "name: f\n" BODY "name: ''\n" BODY "name: ''\n" BODY, "f f#2 f#2#2  #2"},
     {"name: waits\nbody: |\n  bb.0:\n    S_WAITCNT 0\n", "waits()"},
     {"--- |\n  define amdgpu_kernel void @k() { ret void }\n---\nname: k\nbody: |\n  S_WAITCNT 0\n", "k()"},
     {"--- |\n  define amdgpu_vs void @v() { ret void }\n---\nname: v\nbody: |\n  SI_RETURN_TO_EPILOG\n", "v"},

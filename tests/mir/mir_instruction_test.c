@@ -28,6 +28,10 @@ static const Case machine_cases[] = {
      "v_mac_f32 v0, 1.0, v1"},
     {"gfx906", "implicit $exec, implicit $vcc = V_CMPX_EQ_I32_e32 $vgpr0, $vgpr1", "v_cmpx_eq_i32 vcc, v0, v1"},
     {"gfx906", "$exec = S_MOV_B64_term $vcc", "s_mov_b64 exec, vcc"},
+    {"gfx900", "$sgpr6 = S_MOV_B32_sideeffects $src_pops_exiting_wave_id", "s_mov_b32 s6, src_pops_exiting_wave_id"},
+    {"gfx906", "$sgpr0 = S_GETREG_B32_const 2177", "s_getreg_b32 s0, hwreg(1, 2, 2)"},
+    {"gfx90a", "DS_GWS_INIT " V2_3 ", 0, implicit $m0", "ds_gws_init v2 gds"},
+    {"gfx950", "DS_GWS_SEMA_BR " V0_1 ", 1, implicit $m0", "ds_gws_sema_br v0 offset:1 gds"},
     {"gfx906", "S_WAITCNT_soft 3952", "s_waitcnt vmcnt(0)"},
     {"gfx906", "S_SETREG_B32_mode $sgpr0, 2177, implicit-def $mode", "s_setreg_b32 hwreg(1, 2, 2), s0"},
 
@@ -99,6 +103,19 @@ static const Case pseudo_cases[] = {
     {"gfx906", "SI_END_CF " S0_1, "s_or_b64 exec, exec, s[0:1]"},
     {"gfx906", "SI_KILL_F32_COND_IMM_TERMINATOR $vgpr0, 0, 3", "v_cmpx_ge_f32_e64 vcc, v0, 0"},
     {"gfx906", "$vgpr0 = COPY $vgpr0", ""},
+    {"gfx803", V4_7 " = V_INDIRECT_REG_WRITE_MOVREL_B32_V4 " V4_7 ", 5, 21", "v_movreld_b32 v6, 5"},
+    {"gfx803", S4_7 " = S_INDIRECT_REG_WRITE_MOVREL_B32_V4 " S4_7 ", $sgpr0, 3", "s_movreld_b32 s4, s0"},
+    {"gfx803", S4_7 " = S_INDIRECT_REG_WRITE_MOVREL_B64_V2 " S4_7 ", " S0_1 ", 4", "s_movreld_b64 s[4:5], s[0:1]"},
+    {"gfx803", S4_7 " = S_INDIRECT_REG_WRITE_MOVREL_B64_V2 " S4_7 ", " S0_1 ", 24", "s_movreld_b64 s[6:7], s[0:1]"},
+    {"gfx908", V4_7 " = V_INDIRECT_REG_WRITE_GPR_IDX_B32_V4 " V4_7 ", $vgpr0, $sgpr2, 11",
+     "s_set_gpr_idx_on s2, gpr_idx(DST)\nv_mov_b32 v5, v0\ns_set_gpr_idx_off"},
+    {"gfx908", "$vgpr0 = V_INDIRECT_REG_READ_GPR_IDX_B32_V4 " V4_7 ", $sgpr2, 31",
+     "s_set_gpr_idx_on s2, gpr_idx(SRC0)\nv_mov_b32 v0, v7\ns_set_gpr_idx_off"},
+    {"gfx908", "$vgpr1 = V_SET_INACTIVE_B32 0, $vgpr2, 0, 7, " S0_1, "v_cndmask_b32_e64 v1, 7, v2, s[0:1]"},
+    {"gfx908", "$vgpr1 = V_SET_INACTIVE_B32 $vgpr1, 7", "s_not_b64 exec, exec\nv_mov_b32 v1, 7\ns_not_b64 exec, exec"},
+    {"gfx908", V0_1 " = V_SET_INACTIVE_B64 " V2_3 ", 7",
+     "v_mov_b32 v0, v2\nv_mov_b32 v1, v3\ns_not_b64 exec, exec\nv_mov_b32 v0, 7\nv_mov_b32 v1, 0\ns_not_b64 exec, "
+     "exec"},
 };
 
 static const char *const weightless[] = {
@@ -121,7 +138,8 @@ static const struct {
     const char *line, *cause;
 } faults[] = {
     {"%0:vgpr_32 = V_MOV_B32_e32 0", "virtual register"},
-    {"$vgpr0 = G_ADD $vgpr1, $vgpr2", "G_ADD is no instruction"},
+    {"$vgpr0 = G_ADD $vgpr1, $vgpr2", "does not know G_ADD"},
+    {V2_3 " = V_INDIRECT_REG_WRITE_MOVREL_B32_V2 " V2_3 ", 5, 21", "does not know 21 as a subregister"},
     {"$vgpr0 = V_ADD_F32_e32 $vgpr1", "too few operands"},
     {"$vgpr256 = V_MOV_B32_e32 0", "$vgpr256"},
     {"$sgpr0 = V_MOV_B32_e32 0", "does not belong here"},
@@ -205,6 +223,29 @@ START_TEST(compiled_mir_is_the_code_that_it_becomes) {
     ck_assert_msg(strcmp(mir, code) == 0, "%s differs on %s", compilations[_i].kernel, compilations[_i].mcpu);
 }
 
+START_TEST(subregisters_have_the_numbers_that_llc_gives_them) {
+    g_autoptr(GString) ir = g_string_new("define amdgpu_ps <32 x float> @f(<32 x float> %v0, i16 inreg %short) {\n"
+                                         "%i = zext i16 %short to i32\n");
+    for (int k = 0; k < 32; k++)
+        g_string_append_printf(
+            ir, "%%i%d = add i32 %%i, %d\n%%v%d = insertelement <32 x float> %%v%d, float 1.0, i32 %%i%d\n", k, k,
+            k + 1, k, k);
+    g_string_append(ir, "ret <32 x float> %v32\n}\n");
+    char *stages[2];
+    for (int i = 0; i < 2; i++) {
+        g_autofree char *command =
+            g_strdup_printf("llc -mtriple=amdgcn -mcpu=gfx803 -stop-%s=postrapseudos -o -", i ? "after" : "before");
+        g_autoptr(GBytes) output = llvm_output(command, ir->str);
+        Diag diag;
+        g_autoptr(Program) program = program_from_bytes("f.mir", output, &(ReadOptions){"gfx803"}, &diag);
+        ck_assert_msg(program, "%s", diag.text);
+        stages[i] = described(program);
+    }
+    g_autofree char *before = stages[0], *after = stages[1];
+    ck_assert(strstr(after, "v_movreld_b32_e32 v31,"));
+    ck_assert_str_eq(before, after);
+}
+
 START_TEST(what_emits_nothing_is_no_wait_state) {
     ck_assert_uint_eq(wait_states_of(weightless[_i]), 0);
 }
@@ -226,6 +267,7 @@ TEST_SUITE(mir_instruction) {
     tcase_add_loop_test(tests, a_pseudo_is_what_it_stands_for, 0, G_N_ELEMENTS(pseudo_cases));
     tcase_add_loop_test(tests, compiled_mir_is_the_code_that_it_becomes, 0, G_N_ELEMENTS(compilations));
     tcase_add_loop_test(tests, what_emits_nothing_is_no_wait_state, 0, G_N_ELEMENTS(weightless));
+    tcase_add_test(tests, subregisters_have_the_numbers_that_llc_gives_them);
     tcase_add_test(tests, a_pseudo_is_one_wait_state_however_long);
     tcase_add_loop_test(tests, a_bad_line_costs_only_its_function, 0, G_N_ELEMENTS(faults));
 }
