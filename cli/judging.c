@@ -9,7 +9,7 @@
 
 static bool find_llc(const char *named, const Options *options, Llc *llc, Diag *diag) {
     g_autofree char *path = named ? g_find_program_in_path(named) : llvm_tool_find("llc", options->read.llvm, diag);
-    *llc = (Llc){intern(path), MIN(options->timeout, UINT_MAX)};
+    *llc = (Llc){intern(path), intern(options->read.llvm), MIN(options->timeout, UINT_MAX)};
     if (!path && named)
         return diag_fail(diag, (Span){named}, "cannot run this llc: it is not an executable file");
     return path;

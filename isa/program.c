@@ -217,7 +217,7 @@ static void drop_padding(const Function *function, const uint8_t *code, InstList
 
 static void mark_inline_assembly(const LineTable *lines, InstList *list) {
     for (Inst *inst = list->items; inst < list->items + list->count; inst++) {
-        const LineRow *row = line_table_find(lines, inst->address);
+        const LineRow *row = AT_OR_BEFORE(LineRow, lines, inst->address); /* a row with no line counts too */
         if (row && (row->flags & LINE_INLINE_ASSEMBLY))
             inst->flags |= INST_INLINE_ASSEMBLY;
     }

@@ -1,9 +1,12 @@
 #include "sim/crosscheck/judge.h"
 
+#include <string.h>
+
 #include "base/intern.h"
 #include "base/interrupt.h"
 #include "isa/mir/mir.h"
 #include "sim/check/check.h"
+#include "sim/crosscheck/inline_assembly.h"
 #include "sim/crosscheck/origins.h"
 #include "sim/crosscheck/passes.h"
 #include "sim/steer/confirm.h"
@@ -19,6 +22,10 @@ static const char *const doubt_phrases[] = {
     [DOUBT_INLINE_ASSEMBLY] = ", as it rests on unread inline assembly",
 };
 
+/* How IR and MIR ask for a nop or a wait. In a code object it looks like one of llc's. */
+static const char *const requests_for_padding[] = {"@llvm.amdgcn.s.nop", "@llvm.amdgcn.s.waitcnt", "S_NOP",
+                                                   "S_WAITCNT"};
+
 /* A function of llc's output. */
 typedef struct Docket {
     const Function *before; /* in the input; NULL where that is not MIR that gcnsim can read */
@@ -33,6 +40,7 @@ typedef struct Hearing {
     const LlcSubject *subject;
     const JudgeOptions *options;
     Docket *dockets;
+    const Diag *unflagged; /* why inline assembly could not be told from the rest, or NULL */
 } Hearing;
 
 static void add_result(Report *report, const LlcSubject *subject, const char *function, Verdict verdict, char *reason) {
@@ -58,7 +66,8 @@ static void open_dockets(const Hearing *hearing, const Report *found) {
     const Function *functions = hearing->output->functions.items;
     g_autoptr(GHashTable) given = functions_by_name(hearing->input), made = functions_by_name(hearing->output);
     for (size_t i = 0; i < found->skipped.count; i++) {
-        const Function *function = g_hash_table_lookup(made, found->skipped.items[i].function ?: "");
+        const char *name = found->skipped.items[i].function;
+        const Function *function = name ? g_hash_table_lookup(made, name) : NULL;
         if (function)
             hearing->dockets[function - functions].refusal = found->skipped.items[i].reason;
     }
@@ -121,7 +130,8 @@ static void weigh_excesses(const Hearing *hearing, const Function *function, con
                            FindingList *excesses) {
     size_t kept = 0;
     for (Finding *note = excesses->items; note < excesses->items + excesses->count; note++) {
-        if (origins && !origins[mir_index(function, note->consumer.address)].is_new) {
+        if (note->consumer.inline_assembly ||
+            (origins && !origins[mir_index(function, note->consumer.address)].is_new)) {
             finding_clear(note);
             continue;
         }
@@ -131,22 +141,41 @@ static void weigh_excesses(const Hearing *hearing, const Function *function, con
     excesses->count = kept;
 }
 
-static GString *describe(const Finding *finding, size_t count) {
+static GString *describe(const Hearing *hearing, const Finding *finding, size_t count) {
     g_autofree char *summary = finding_summary(finding);
     GString *text = g_string_new(summary);
     if (count > 1)
         g_string_append_printf(text, " (and %zu more)", count - 1);
+    if (finding->producer.inline_assembly || finding->consumer.inline_assembly)
+        g_string_append(text, "; it involves inline assembly, which llc does not look into");
+    else if (hearing->unflagged)
+        g_string_append_printf(text, "; it may involve inline assembly, which could not be located (%s)",
+                               hearing->unflagged->text);
     return text;
 }
 
-static char *reason_for_miss(const FindingList *misses) {
+static bool may_hide_own_padding(const Hearing *hearing) {
+    for (size_t i = 0; hearing->output->kind != PROGRAM_MIR && i < G_N_ELEMENTS(requests_for_padding); i++)
+        if (strstr(hearing->subject->text, requests_for_padding[i]))
+            return true;
+    return false;
+}
+
+static char *reason_for_excess(const Hearing *hearing, const FindingList *excesses) {
+    GString *text = describe(hearing, excesses->items, excesses->count);
+    if (may_hide_own_padding(hearing))
+        g_string_append(text, "; it may be one that the input asks for");
+    return g_string_free(text, FALSE);
+}
+
+static char *reason_for_miss(const Hearing *hearing, const FindingList *misses) {
     const Finding *worst = misses->items;
     size_t confirmed = 0;
     for (const Finding *miss = misses->items; miss < misses->items + misses->count; miss++) {
         worst = miss->severity < worst->severity ? miss : worst;
         confirmed += miss->first.count > 0;
     }
-    GString *text = describe(worst, misses->count);
+    GString *text = describe(hearing, worst, misses->count);
     if (worst->severity != SEVERITY_ERROR)
         g_string_append_printf(text, "; contested%s", doubt_phrases[worst->doubt]);
     if (confirmed && confirmed < misses->count)
@@ -166,12 +195,11 @@ static void give_verdict(const Hearing *hearing, const Function *function, Docke
     const LlcSubject *subject = hearing->subject;
     const FindingList *excesses = &docket->excesses;
     if (docket->misses.findings.count)
-        add_result(report, subject, function->name, VERDICT_MISSED, reason_for_miss(&docket->misses.findings));
+        add_result(report, subject, function->name, VERDICT_MISSED, reason_for_miss(hearing, &docket->misses.findings));
     else if (docket->refusal)
         add_result(report, subject, function->name, VERDICT_SKIPPED, g_strdup(docket->refusal));
     else if (excesses->count)
-        add_result(report, subject, function->name, VERDICT_EXCESS,
-                   g_string_free(describe(excesses->items, excesses->count), FALSE));
+        add_result(report, subject, function->name, VERDICT_EXCESS, reason_for_excess(hearing, excesses));
     else
         add_result(report, subject, function->name, VERDICT_AGREE, g_strdup("no hazard is left"));
     if (docket->refusal && docket->misses.findings.count)
@@ -186,13 +214,27 @@ static void docket_clear(Docket *docket) {
     report_clear(&(Report){.findings = docket->excesses});
 }
 
-static void judge_output(const Program *output, const LlcSubject *subject, const JudgeOptions *options,
-                         Report *report) {
+static bool is_wanted(const Hearing *hearing, const Function *function) {
+    return !hearing->options->function || function_matches(function, hearing->options->function);
+}
+
+static void list_lost_functions(const Hearing *hearing, Report *report) {
+    g_autoptr(GHashTable) made = functions_by_name(hearing->output);
+    for (size_t i = 0; hearing->input && i < hearing->input->functions.count; i++) {
+        const Function *function = &hearing->input->functions.items[i];
+        if (is_wanted(hearing, function) && !g_hash_table_contains(made, function->name))
+            add_result(report, hearing->subject, function->name, VERDICT_SKIPPED,
+                       g_strdup("llc's output has no function of this name"));
+    }
+}
+
+static void judge_output(const Program *output, const Diag *unflagged, const LlcSubject *subject,
+                         const JudgeOptions *options, Report *report) {
     Diag ignored;
     g_autoptr(Program) input =
         output->kind == PROGRAM_MIR ? mir_read(subject->file, subject->text, &output->target, &ignored) : NULL;
     g_autofree Docket *dockets = g_new0(Docket, output->functions.count);
-    const Hearing hearing = {input, output, subject, options, dockets};
+    const Hearing hearing = {input, output, subject, options, dockets, unflagged};
     g_auto(Report) found = {0};
     check_program(
         output,
@@ -202,10 +244,11 @@ static void judge_output(const Program *output, const LlcSubject *subject, const
     file_findings(&hearing, &found.findings);
     for (size_t i = 0; i < output->functions.count; i++) {
         const Function *function = &output->functions.items[i];
-        if (!dockets[i].is_unasked && (!options->function || function_matches(function, options->function)))
+        if (!dockets[i].is_unasked && is_wanted(&hearing, function))
             give_verdict(&hearing, function, &dockets[i], report);
         docket_clear(&dockets[i]);
     }
+    list_lost_functions(&hearing, report);
     report->functions += found.functions;
     report->instructions += found.instructions;
     report->interrupted |= found.interrupted;
@@ -213,9 +256,11 @@ static void judge_output(const Program *output, const LlcSubject *subject, const
 
 void judge_subject(const Llc *llc, const LlcSubject *subject, const JudgeOptions *options, Report *report) {
     LlcFailure failure;
+    Diag unflagged;
     g_autoptr(Program) output = llc_compile(llc, subject, &failure);
     if (output)
-        judge_output(output, subject, options, report);
+        judge_output(output, inline_assembly_flag(llc, subject, output, &unflagged) ? NULL : &unflagged, subject,
+                     options, report);
     else if (!interrupt_requested()) /* Ctrl-C ends llc too, which is no fault of its own */
         add_result(report, subject, NULL, VERDICT_SKIPPED, g_strdup(failure.cause));
 }

@@ -38,11 +38,11 @@ static unsigned timeout_for(const Llc *llc, const char *text) {
     return llc->timeout_seconds ?: LEAST_SECONDS + strlen(text) / BYTES_PER_FURTHER_SECOND;
 }
 
-static bool run(const Llc *llc, const LlcSubject *subject, ToolRun *outcome, Diag *diag) {
+static bool run(const Llc *llc, const LlcSubject *subject, const char *form, ToolRun *outcome, Diag *diag) {
     g_auto(GStrv) options = llc_options(subject);
     g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
     g_strv_builder_add_many(builder, llc->path, "-x", subject->is_ir ? "ir" : "mir", "-o", "-",
-                            "-disable-symbolication", *subject->line.passes ? "-simplify-mir" : "-filetype=obj", NULL);
+                            "-disable-symbolication", form, NULL);
     g_strv_builder_addv(builder, (const char **)options);
     g_auto(GStrv) argv = g_strv_builder_end(builder);
     g_autofree char *text = g_strconcat(subject->text, "\n", NULL); /* llc misreads a last `...` that has none */
@@ -56,17 +56,18 @@ static bool lacks_processor(const ToolRun *outcome) {
 }
 
 /* Some releases know gfx942 only as gfx940, and the other way round. */
-static bool run_by_any_name(const Llc *llc, LlcSubject subject, const Target *target, ToolRun *outcome, Diag *diag) {
+static bool run_by_any_name(const Llc *llc, LlcSubject subject, const Target *target, const char *form,
+                            ToolRun *outcome, Diag *diag) {
     size_t count;
     const Processor *others = processor_list(&count);
     if (!*subject.line.passes) /* a code object must name its processor */
         subject.line.cpu = target->processor->name;
-    bool started = run(llc, &subject, outcome, diag);
+    bool started = run(llc, &subject, form, outcome, diag);
     for (size_t i = 0; i < count && started && lacks_processor(outcome); i++) {
         if (others[i].isa != ISA_GFX942 || target->processor->isa != ISA_GFX942 || &others[i] == target->processor)
             continue;
         subject.line.cpu = others[i].name;
-        started = run(llc, &subject, outcome, diag);
+        started = run(llc, &subject, form, outcome, diag);
     }
     return started;
 }
@@ -85,6 +86,12 @@ static Slice complaint_of(const ToolRun *outcome) {
     return slice_of("it gave no message");
 }
 
+/* Addresses, and the process number that a sanitizer puts first, differ from run to run. The caller frees it. */
+static char *without_accidents(Slice message) {
+    g_autoptr(GRegex) accidents = g_regex_new("(?<=0x)[[:xdigit:]]{6,}|(?<=^==)\\d+(?===)", G_REGEX_RAW, 0, NULL);
+    return g_regex_replace_literal(accidents, message.start, (gssize)slice_length(message), 0, "...", 0, NULL);
+}
+
 static bool G_GNUC_PRINTF(3, 4) fail(LlcFailure *failure, FailureKind kind, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
@@ -96,20 +103,37 @@ static bool G_GNUC_PRINTF(3, 4) fail(LlcFailure *failure, FailureKind kind, cons
 
 /* The verifier aborts on invalid input, which is no fault of llc's. */
 static bool succeeded(const Llc *llc, const LlcSubject *subject, const ToolRun *outcome, LlcFailure *failure) {
-    const Slice complaint = complaint_of(outcome);
     if (lacks_processor(outcome))
         return fail(failure, LLC_REFUSED, "llc does not know %s", subject->line.cpu);
     if (outcome->end == TOOL_TIMED_OUT)
         return fail(failure, LLC_HUNG, "llc hung: it timed out after %u s, which --timeout changes",
                     timeout_for(llc, subject->text));
+    if (outcome->end == TOOL_SUCCEEDED)
+        return true;
+    g_autofree char *words = without_accidents(complaint_of(outcome));
+    const Slice complaint = slice_of(words);
     if (outcome->end == TOOL_CRASHED && !slice_find(complaint, VERIFIER_MARK))
         return fail(failure, LLC_CRASHED, "llc crashed: %.*s", SLICE_FORMAT(complaint));
-    return outcome->end == TOOL_SUCCEEDED || fail(failure, LLC_REFUSED, "llc failed: %.*s", SLICE_FORMAT(complaint));
+    return fail(failure, LLC_REFUSED, "llc failed: %.*s", SLICE_FORMAT(complaint));
+}
+
+/* `form` is the option that chooses what llc writes. Gives the subject's target too. */
+static bool compile(const Llc *llc, const LlcSubject *subject, const char *form, Target *target, ToolRun *outcome,
+                    LlcFailure *failure) {
+    Diag diag;
+    if (!target_parse(run_line_target(&subject->line), target, (Span){0}, &diag) ||
+        !run_by_any_name(llc, *subject, target, form, outcome, &diag))
+        return fail(failure, LLC_REFUSED, "%s", diag.text);
+    return succeeded(llc, subject, outcome, failure);
+}
+
+static char *text_of(GBytes *output) {
+    return g_strndup(g_bytes_get_data(output, NULL) ?: "", g_bytes_get_size(output));
 }
 
 static Program *read_output(const LlcSubject *subject, const Target *target, GBytes *output, Diag *diag) {
     if (*subject->line.passes) {
-        g_autofree char *text = g_strndup(g_bytes_get_data(output, NULL) ?: "", g_bytes_get_size(output));
+        g_autofree char *text = text_of(output);
         return mir_read(subject->file, text, target, diag);
     }
     const ReadOptions options = {.mcpu = target_name(target)};
@@ -123,12 +147,7 @@ Program *llc_compile(const Llc *llc, const LlcSubject *subject, LlcFailure *fail
     Diag diag;
     Target target;
     g_auto(ToolRun) outcome = {0};
-    if (!target_parse(run_line_target(&subject->line), &target, (Span){0}, &diag) ||
-        !run_by_any_name(llc, *subject, &target, &outcome, &diag)) {
-        fail(failure, LLC_REFUSED, "%s", diag.text);
-        return NULL;
-    }
-    if (!succeeded(llc, subject, &outcome, failure))
+    if (!compile(llc, subject, *subject->line.passes ? "-simplify-mir" : "-filetype=obj", &target, &outcome, failure))
         return NULL;
     Program *program = read_output(subject, &target, outcome.output, &diag);
     if (!program)
@@ -136,12 +155,18 @@ Program *llc_compile(const Llc *llc, const LlcSubject *subject, LlcFailure *fail
     return program;
 }
 
+char *llc_assembly(const Llc *llc, const LlcSubject *subject, LlcFailure *failure) {
+    Target target;
+    g_auto(ToolRun) outcome = {0};
+    return compile(llc, subject, "-filetype=asm", &target, &outcome, failure) ? text_of(outcome.output) : NULL;
+}
+
 char *llc_release(const Llc *llc) {
     Diag ignored;
     g_auto(ToolRun) outcome = {0};
     if (!tool_run((const char *[]){llc->path, "--version", NULL}, NULL, timeout_for(llc, ""), &outcome, &ignored))
         return g_strdup("llc");
-    g_autofree char *text = g_strndup(g_bytes_get_data(outcome.output, NULL) ?: "", g_bytes_get_size(outcome.output));
+    g_autofree char *text = text_of(outcome.output);
     Slice rest = slice_of(strstr(text, "LLVM version ") ?: "");
     if (!slice_take(&rest, "LLVM version "))
         return g_strdup("llc");

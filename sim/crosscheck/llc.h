@@ -6,6 +6,7 @@
 
 typedef struct Llc {
     const char *path;
+    const char *tools;        /* interned: the folder to look for llvm-mc in, or NULL */
     unsigned timeout_seconds; /* 0 for a default that grows with the input */
 } Llc;
 
@@ -25,6 +26,9 @@ typedef struct LlcFailure {
 
 /* The program that llc makes, under the subject's file name. The caller frees it. NULL on failure. */
 Program *llc_compile(const Llc *llc, const LlcSubject *subject, LlcFailure *failure);
+
+/* The same program as assembly, for a subject with no passes. The caller frees it. NULL on failure. */
+char *llc_assembly(const Llc *llc, const LlcSubject *subject, LlcFailure *failure);
 
 /* The options that have llc treat `subject` as its RUN line says. Free with g_strfreev. */
 char **llc_options(const LlcSubject *subject);

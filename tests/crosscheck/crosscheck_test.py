@@ -115,6 +115,21 @@ class Verdicts(LlcTest):
             self.assertEqual(only_result(done)["verdict"], "skipped")
             self.assertIn(words, only_result(done)["reason"])
 
+    def test_a_crash_reads_the_same_on_every_run(self) -> None:
+        done = self.crosscheck(HAZARDS, "--llc", self.llc("crashes at an address"))
+        self.assertEqual(only_result(done)["reason"], "llc crashed: ==...==ERROR: Cannot select: 0x...: i32 = and 0xff")
+
+    def test_any_name_gets_a_verdict(self) -> None:
+        names = {"'b c'": "b c", "b d": "b d", '"it\'s"': "it's", "'it''s # so'": "it's # so", '"\\x41"': "A",
+                 r'"\"\\\t\u00e9"': '"\\\t\u00e9', "''": "", '""': "#2"}
+        text = RUN + "".join(function(spelt, STORE, "KILL $vgpr2", OVERWRITE) for spelt in names)
+        for llc, verdict in (LLC, "agree"), (self.llc("counts KILL"), "missed"):
+            self.assertEqual(verdicts(self.crosscheck(text, "--llc", llc)), dict.fromkeys(names.values(), verdict))
+
+    def test_a_function_that_llc_loses_is_skipped(self) -> None:
+        done = self.crosscheck(RUN + function("kept") + function("plain"), "--llc", self.llc("renames"))
+        self.assertEqual((done.status, verdicts(done)), (2, {"kept": "agree", "plain": "skipped"}))
+
     def test_targets(self) -> None:
         def targets(*options: str) -> set[str]:
             text = RUN.replace("gfx906", "fiji") + RUN.replace("gfx906", "gfx1030") + HAZARDS
@@ -181,6 +196,27 @@ class OtherInputs(LlcTest):
         done = gcnsim_json("crosscheck", self.write("k.ll", KERNEL.replace("ASSEMBLY", hidden)))
         self.assertEqual((done.status, verdicts(done)), (1, {"double": "missed"}))
         self.assertEqual([(f["rule"], f["count"]) for f in done.findings], [("m0-movrel", 1)])
+
+    def crosscheck_kernel(self, line: str, *options: object) -> Outcome:
+        return gcnsim_json("crosscheck", self.write("k.ll", KERNEL.replace("ASSEMBLY", line)), *options)
+
+    def test_a_nop_in_inline_assembly_is_no_excess(self) -> None:
+        nop = 'call void asm sideeffect "s_nop 4", ""()'
+        self.assertEqual(verdicts(self.crosscheck_kernel(nop)), {"double": "agree"})
+        without_assembler = self.crosscheck_kernel(nop, "--llc", LLC, "--llvm", self.folder)
+        self.assertIn("may involve inline assembly", only_result(without_assembler)["reason"])
+
+    def test_a_nop_that_the_input_may_have_asked_for_says_so(self) -> None:
+        done = self.crosscheck_kernel("call void @llvm.amdgcn.s.nop(i16 4)")
+        self.assertIn("the input asks for", only_result(done)["reason"])
+
+    def test_a_miss_says_which_end_is_inline_assembly(self) -> None:
+        done = self.crosscheck_kernel(r"""%s = call i32 asm sideeffect "v_readfirstlane_b32 $0, $1", "=s,v"(float %y)
+                                          store volatile i32 %s, ptr addrspace(1) %p""")
+        [finding] = done.findings
+        self.assertEqual([finding[end].get("inline_assembly", False) for end in ("producer", "consumer")],
+                         [True, False])
+        self.assertIn("involves inline assembly", only_result(done)["reason"])
 
     def test_a_launch_holds_check_against_run(self) -> None:
         self.write("k.s", """; mcpu: gfx906

@@ -19,6 +19,8 @@ SCRIPTS = {
     "crashes": "echo 'Assertion failed' >&2; kill -SEGV $$",
     "crashes on WAVE_BARRIER": f"""text=$(cat); case $text in *WAVE_BARRIER*) kill -SEGV $$;; esac
                                    printf '%s\\n' "$text" | "{LLC}" "$@" """,
+    "crashes at an address": "echo \"==$$==ERROR: Cannot select: 0x5564b$$: i32 = and 0xff\" >&2; kill -ABRT $$",
+    "renames": "sed 's/^name: plain/name: other/'",
     "hangs": "exec sleep 60",
     "babbles": "echo hello",
 }
