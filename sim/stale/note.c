@@ -7,7 +7,8 @@
 
 /* What an instruction does too early to one register. */
 typedef struct Haste {
-    bool reads, overwrites;
+    uint32_t read_bits;
+    bool overwrites;
 } Haste;
 
 static bool part_writes(Part part, const Operand *operand) {
@@ -29,18 +30,16 @@ static Haste haste_of(const Wave *wave, const Violation *violation, Reg reg) {
     const Event *consumer = &violation->consumer;
     const Part part = violation->rule->then.part;
     const Pair pair = {wave->stale->code->context.target, violation->fact.event.profile, consumer->profile};
-    Haste haste = {0};
-    bool reads_at_all = false;
+    bool reads_at_all = false, reads = false, overwrites = false;
     FOR_EACH_OPERAND (use, consumer->profile->inst) {
         if (!reaches(consumer, use, reg))
             continue;
         reads_at_all |= use->flags & OPERAND_READ;
-        haste.reads |= use->flags & OPERAND_READ && part_takes(part, use);
-        haste.overwrites |= is_counted(violation) ? use->flags & OPERAND_WRITE && may_overtake(&pair)
-                                                  : part_takes(part, use) && part_writes(part, use);
+        reads |= use->flags & OPERAND_READ && part_takes(part, use);
+        overwrites |= is_counted(violation) ? use->flags & OPERAND_WRITE && may_overtake(&pair)
+                                            : part_takes(part, use) && part_writes(part, use);
     }
-    haste.reads |= haste.overwrites && reads_at_all;
-    return haste;
+    return (Haste){reads || (overwrites && reads_at_all) ? ALL_BITS : 0, overwrites};
 }
 
 /* In a loop, the producer's later issues are no more complete than the one at fault. */
@@ -61,13 +60,14 @@ static void add_faulty(Stale *stale, Reg reg) {
 /* A read misses every load that is in flight, since the tracker lets a scalar load stand for those before it. */
 static bool mark_writes(Wave *wave, const Violation *violation, Reg reg, Haste haste) {
     Stale *stale = wave->stale;
-    if (!has_register(stale, reg) || !(haste.reads || haste.overwrites))
+    if (!has_register(stale, reg) || !(haste.read_bits || haste.overwrites))
         return false;
     bool found = false;
-    FOR_EACH_WRITE(write, past_of(stale, reg)) {
+    FOR_EACH_WRITE (write, past_of(stale, reg)) {
         const bool is_own = is_producers(wave, violation, write);
         found |= is_own;
-        write->is_missed |= haste.reads && (is_own || (is_counted(violation) && write_is_in_flight(wave, write)));
+        if (is_own || (is_counted(violation) && write_is_in_flight(wave, write)))
+            write->missed_bits |= haste.read_bits;
         write->is_overtaken |= haste.overwrites && is_own;
         if (haste.overwrites && is_own && !is_counted(violation))
             write->required = MAX(write->required, violation->required);
@@ -84,13 +84,35 @@ static bool act_on_result(Wave *wave, const Violation *violation) {
     return acted;
 }
 
-/* Such rules are about the registers that instructions read without naming them. */
-static bool act_on_unnamed(Wave *wave, const Violation *violation) {
-    static const Reg unnamed[] = {REG_VCC, REG_VCC + 1, REG_EXEC, REG_EXEC + 1, REG_M0, REG_MODE};
+static bool withhold(Wave *wave, const Violation *violation, Reg first, unsigned count, uint32_t bits) {
     bool acted = false;
-    for (size_t i = 0; violation->fact.stage == STAGE_RECENT && i < G_N_ELEMENTS(unnamed); i++)
-        acted |= mark_writes(wave, violation, unnamed[i], (Haste){.reads = true});
+    for (Reg reg = first; reg < first + count; reg++)
+        acted |= mark_writes(wave, violation, reg, (Haste){bits});
     return acted;
+}
+
+/* A rule that links no operands is about the state that its producer's class names, whatever else that writes. */
+static bool act_on_unnamed(Wave *wave, const Violation *violation) {
+    static const struct {
+        Classes producer;
+        Reg first;
+        unsigned count;
+    } states[] = {
+        {IS(EXEC_WRITE), REG_EXEC, 2},
+        {IS(M0_WRITE), REG_M0, 1},
+        {IS(SETREG), REG_MODE, 1},
+        {IS(SETVSKIP), REG_MODE, 1},
+    };
+    const Rule *rule = violation->rule;
+    /* A flag follows from its register. The constant bus lets no VALU read VCC beside one, but all read EXEC. */
+    if (rule->when == reads_zero_flag_of_result)
+        return inst_touches(violation->consumer.profile->inst, READS, REG_VCCZ, 1) &&
+               withhold(wave, violation, REG_VCC, 2, ALL_BITS);
+    const uint32_t bits = rule->when == sets_vskip ? MODE_VSKIP : ALL_BITS;
+    for (size_t i = 0; i < G_N_ELEMENTS(states); i++)
+        if (rule->first.is == states[i].producer)
+            return withhold(wave, violation, states[i].first, states[i].count, bits);
+    return false;
 }
 
 /* An atomic would act twice. */
@@ -133,7 +155,7 @@ void stale_note_violation(Wave *wave, const Violation *violation) {
     bool acted = false;
     if (producer && violation->source && part_writes(rule->first.part, violation->source))
         acted = act_on_result(wave, violation);
-    else if (producer && (violation->source || (is_counted(violation) && inst_writing(consumer, REG_EXEC))))
+    else if (producer && (violation->source || rule->then.is == IS(EXEC_WRITE)))
         acted = act_on_source(wave->stale, violation);
     else if (producer)
         acted = act_on_unnamed(wave, violation);

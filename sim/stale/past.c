@@ -39,6 +39,11 @@ static void make_room(Wave *wave, Past *past) {
     drop(wave->stale, past, 0);
 }
 
+static void unmark(Write *write) {
+    write->missed_bits = write->required = 0;
+    write->is_overtaken = false;
+}
+
 Write *past_add(Wave *wave, Reg reg, const Write *write) {
     Stale *stale = wave->stale;
     Past *past = past_of(stale, reg);
@@ -48,8 +53,7 @@ Write *past_add(Wave *wave, Reg reg, const Write *write) {
         make_room(wave, past);
     Write *added = stale->spare_writes.count ? stale->spare_writes.items[--stale->spare_writes.count] : g_new(Write, 1);
     memcpy(added, write, offsetof(Write, before));
-    added->is_missed = added->is_overtaken = false;
-    added->required = 0;
+    unmark(added);
     added->arrival = stale->count;
     return *ARRAY_PUSH(&past->writes) = added;
 }
@@ -58,18 +62,16 @@ void past_undo_missed(const Past *past, Reg reg, uint32_t *values) {
     LaneMask open = reg < REG_V0 ? 1 : ALL_LANES;
     for (size_t i = past->writes.count; open && i-- > 0;) {
         const Write *write = past->writes.items[i];
-        if (write->is_missed)
-            copy_lanes(values, write->before, write->lanes & open);
-        else
+        if (!write->missed_bits)
             open &= ~write->lanes;
+        FOR_EACH_ACTIVE_LANE (lane, write->lanes & open)
+            values[lane] = (values[lane] & ~write->missed_bits) | (write->before[lane] & write->missed_bits);
     }
 }
 
 void past_unmark(Past *past) {
-    FOR_EACH_WRITE(write, past) {
-        write->is_missed = write->is_overtaken = false;
-        write->required = 0;
-    }
+    FOR_EACH_WRITE (write, past)
+        unmark(write);
 }
 
 void past_forget(Stale *stale, Past *past) {

@@ -16,9 +16,10 @@ static bool lend_operand(Wave *wave, uint64_t number, Reg reg, bool is_read) {
     Past *past = past_of(wave->stale, reg);
     const bool needs_past = is_read && past->late_reader != number;
     LaneMask own_lanes = 0;
-    FOR_EACH_WRITE(write, past) {
-        write->is_missed = write->number == number || (needs_past && write->arrival >= number) ||
-                           (is_read && was_missed(wave, write, number));
+    FOR_EACH_WRITE (write, past) {
+        const bool is_missed = write->number == number || (needs_past && write->arrival >= number) ||
+                               (is_read && was_missed(wave, write, number));
+        write->missed_bits = is_missed ? ALL_BITS : 0;
         own_lanes = write->number == number ? own_lanes | write->lanes : own_lanes & ~write->lanes;
     }
     stale_lend(wave, reg)->kept_lanes = own_lanes;

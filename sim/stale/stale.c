@@ -58,8 +58,8 @@ void stale_close_loans(Wave *wave) {
 static void withhold_missed(Wave *wave, Reg reg) {
     Stale *stale = wave->stale;
     bool misses = false;
-    FOR_EACH_WRITE(write, past_of(stale, reg)) {
-        if (!write->is_missed)
+    FOR_EACH_WRITE (write, past_of(stale, reg)) {
+        if (!write->missed_bits)
             continue;
         misses = true;
         write->missed_by = stale->count;

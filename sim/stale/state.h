@@ -7,6 +7,8 @@
 
 enum { RESULT_QUEUE_COUNT = QUEUE_SMEM + 1 }; /* the queues that bring a result come first */
 
+#define ALL_BITS UINT32_MAX
+
 /* One instruction's result in one register. */
 typedef struct Write {
     const Inst *inst;
@@ -20,7 +22,8 @@ typedef struct Write {
     uint32_t before[WAVE_LANES]; /* what it overwrote */
 
     /* What the instruction that is being issued does to it. */
-    bool is_missed, is_overtaken;
+    uint32_t missed_bits;
+    bool is_overtaken;
     uint8_t required; /* wait states, if it is overtaken */
 } Write;
 

@@ -93,6 +93,19 @@ CASES = [
     ("xdl-c-war", "gfx90a", "v_mov_b32 v1, 1.0|s_setvskip 1, 0|s_nop 1|v_mfma_f32_16x16x4f32 v[4:7], v1, v1, v[12:15]|"
      f"s_setvskip 0, 0|v_mov_b32 v12, 2.0|{SETTLE}|v_cvt_u32_f32 v9, v4", 0, 0),
     ("vskip-vector", "gfx906", "s_setreg_imm32_b32 hwreg(HW_REG_MODE, 28, 1), 1|v_mov_b32 v9, 3|s_setvskip 0, 0", 0, 3),
+
+    # A rule that links no operands withholds its own state, and nothing else that the producer writes.
+    ("exec-dpp", "gfx906", "v_mov_b32 v1, 11|v_mov_b32 v2, 22|s_mov_b64 vcc, 0|s_nop 4|v_cmpx_eq_u32 vcc, v0, v0|"
+     f"v_cndmask_b32_dpp v9, v1, v2, vcc {SAME_LANE}", 22, 22),
+    ("cmpx-exec-read", "gfx942", "v_cmpx_gt_u32 vcc, 2, v8|v_and_b32_e64 v9, exec_lo, 15|s_mov_b64 exec, -1", 3, 15),
+    ("cmpx-lane", "gfx942", "v_cmpx_lt_u32 vcc, 2, v8|v_readfirstlane_b32 s8, v8|s_mov_b64 exec, -1|s_nop 4|"
+     "v_mov_b32 v9, s8", 3, 0),
+    ("valu-vccz-execz", "gfx906", "s_mov_b64 vcc, 0|v_cmpx_eq_u32 vcc, 0, v8|v_mov_b32 v9, src_vccz|s_mov_b64 exec, -1",
+     0, 1),
+    ("valu-vccz-execz", "gfx906", "v_mov_b32 v9, 5|s_mov_b64 vcc, 0|v_cmpx_ne_u32 vcc, 0, v8|v_mov_b32 v9, src_vccz|"
+     "s_mov_b64 exec, -1", 5, 5),
+    ("vskip-vector", "gfx906", "v_mov_b32 v1, 1.0|v_mov_b32 v2, 0x30000000|s_mov_b32 s8, 1|"
+     "s_setreg_b32 hwreg(HW_REG_MODE), s8|v_add_f32 v9, v1, v2", 0x3f800001, 0x3f800001),
 ]
 
 # Two waves, of which each has v1 for its own dwords of LDS, v2 for the other's, and 5 there to start with.
@@ -133,6 +146,7 @@ class StaleTest(CliTest):
 
 class Results(StaleTest):
     def result(self, launch, *options):
+        (self.folder / "out.bin").unlink(missing_ok=True)
         done = gcnsim_json("run", launch, *options)
         return done, struct.unpack_from("<I", (self.folder / "out.bin").read_bytes())[0]
 
@@ -192,6 +206,13 @@ class Results(StaleTest):
         launch = self.launch("gfx906", "global_atomic_cmpswap_x2 v0, v[2:5], s[0:1]|v_mov_b32 v2, 1")
         self.assertIn("--stale has no worst case", str(self.result(launch, "--stale")[0].report["approximations"]))
 
+    def test_execz_cannot_be_withheld_alone(self):
+        launch = self.launch("gfx906", "v_mov_b32 v9, 5|v_cmpx_ne_u32 vcc, 0, v8|v_mov_b32 v9, src_execz|"
+                                       "s_mov_b64 exec, -1")
+        done, value = self.result(launch, "--stale")
+        self.assertEqual(value, 5)
+        self.assertIn("--stale has no worst case", str(done.report["approximations"]))
+
 
 class Trail(StaleTest):
     """From a wrong value to its cause."""
@@ -219,6 +240,15 @@ class Trail(StaleTest):
         self.assertRegex(self.answer(*there, "why v1"), r"stale here.*\n.*last written .* line 1: v_mov_b32 v1, 5\n\Z")
         self.assertEqual(self.answer(*there, "print v8[3]"), "v8[3] = 3\n")
         self.assertRegex(self.details(), r"misses the result of line 2\n.*\nv1 +stale: 5 in all lanes\nv9 +← 6 in all")
+
+    def test_only_the_rule_s_own_state_is_marked(self):
+        indexing = "s_mov_b32 s8, 4|s_set_gpr_idx_on s8, gpr_idx(SRC0)|s_movrels_b32 s9, s10|s_set_gpr_idx_off"
+        for lines, stale, fresh in ((f"v_cmpx_gt_u32 vcc, 4, v8|v_mov_b32_dpp v9, v8 {SAME_LANE}", "exec", "vcc"),
+                                    (indexing, "m0", "mode")):
+            with self.subTest(lines=lines):
+                self.record(self.launch("gfx906", lines))
+                self.assertIn("is stale here", self.answer("finding 1", f"print {stale}"))
+                self.assertNotIn("stale", self.answer("finding 1", f"print {fresh}"))
 
     def test_the_stale_value_of_a_loop_is_an_earlier_trip_s(self):
         self.record(self.launch("gfx906", f"s_mov_b32 s9, 2|again:|{LOAD}|v_add_u32 v0, 4, v0|s_sub_u32 s9, s9, 1|"
