@@ -154,6 +154,36 @@ static SearchEnd find_write(Session *session, Trigger *trigger, const EncounterL
     }
 }
 
+/* The lanes of the location, in that register of it, for which a result is missed. */
+static LaneMask lanes_missed(const EncounterList *missed, const Location *location, Reg reg) {
+    LaneMask lanes = 0;
+    for (size_t i = 0; i < missed->count; i++)
+        if (missed->items[i].cause.reg == reg)
+            lanes |= cause_lanes_in(&missed->items[i].cause, location);
+    return lanes;
+}
+
+/* A result that lands beneath a later one changes no register, so the trace has no landing for it. It has landed all
+ * the same if the writer overtook it and the instruction shown, which misses the later one, does not miss it. */
+static void find_hidden_landing(Session *session, Trigger *trigger, const EncounterList *missed, uint64_t position) {
+    const TraceIssue writer = trace_issue_at(session->trace, position);
+    g_auto(EncounterList) met = replay_encounters(session->replay, &writer);
+    const LaneMask written = trigger->lanes;
+    for (size_t i = 0; i < met.count; i++) {
+        const Encounter *encounter = &met.items[i];
+        const LaneMask lanes = cause_lanes_in(&encounter->cause, &trigger->location) & written &
+                               lanes_missed(missed, &trigger->location, encounter->cause.reg);
+        if (encounter->cause.effect != STALE_OVERTAKES || !lanes || encounter->spot.wave == TRACE_NONE)
+            continue;
+        const TraceIssue overtaken = trace_issue(session->trace, encounter->spot);
+        if (is_missed(missed, &overtaken, false))
+            continue;
+        trigger->author = BY_LANDING;
+        trigger->landed = encounter->spot;
+        trigger->lanes = lanes;
+    }
+}
+
 /* What a result that landed at this position came down on. */
 static void append_overtaker(GString *text, Session *session, const Trigger *landing, uint64_t position) {
     g_autofree Trigger *trigger = g_new0(Trigger, 1);
@@ -187,6 +217,8 @@ static bool explain(Session *session, const Request *request, bool goes_there) {
         print_unwritten(session, &subject, missed.count);
         return true;
     }
+    if (missed.count && trigger->author == BY_INSTRUCTION)
+        find_hidden_landing(session, trigger, &missed, position);
     g_autoptr(GString) text = g_string_new(missed.count ? APART : "");
     g_string_append_printf(text, "%s was last written", subject.name);
     if (location_lane_count(&subject.location) > 1 && trigger->lanes != ALL_LANES)

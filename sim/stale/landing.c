@@ -5,9 +5,11 @@
 #include "sim/stale/state.h"
 
 static Landing *landing_of(const Stale *stale, Reg reg, uint64_t number) {
-    for (size_t i = 0; i < stale->landings.count; i++)
-        if (stale->landings.items[i].reg == reg && stale->landings.items[i].write.number == number)
-            return &stale->landings.items[i];
+    for (size_t i = 0; i < stale->landings.count; i++) {
+        Landing *landing = &stale->landings.items[i];
+        if (landing->reg == reg && landing->write.number == number && !landing->beneath)
+            return landing;
+    }
     return NULL;
 }
 
@@ -26,10 +28,19 @@ static void postpone(Wave *wave, Reg reg, const Write *write, const uint32_t *va
 }
 
 static bool is_overtaken(const Past *past, uint64_t number) {
-    FOR_EACH_WRITE(write, past)
-    if (write->number == number && write->is_overtaken)
-        return true;
+    FOR_EACH_WRITE (write, past)
+        if (write->number == number && write->is_overtaken)
+            return true;
     return false;
+}
+
+/* The lanes that `cover` writes get a landing of their own. */
+static void put_beneath(Stale *stale, size_t index, const Write *cover) {
+    Landing covered = stale->landings.items[index];
+    stale->landings.items[index].write.lanes &= ~cover->lanes;
+    covered.write.lanes &= cover->lanes;
+    covered.beneath = cover->number;
+    *ARRAY_PUSH(&stale->landings) = covered;
 }
 
 void landings_plan(Wave *wave, Reg reg, Write *write) {
@@ -41,13 +52,20 @@ void landings_plan(Wave *wave, Reg reg, Write *write) {
             postpone(wave, reg, earlier, past->writes.items[i + 1]->before, earlier->lanes & write->lanes);
     }
     for (size_t i = 0; i < stale->landings.count; i++) {
-        Landing *landing = &stale->landings.items[i];
-        if (landing->reg == reg && !is_overtaken(past, landing->write.number))
-            landing->write.lanes &= ~write->lanes;
+        const Landing *landing = &stale->landings.items[i];
+        if (landing->reg == reg && !landing->beneath && !is_overtaken(past, landing->write.number))
+            put_beneath(stale, i, write);
     }
 }
 
-static void land(Wave *wave, const Landing *landing) {
+/* Only an instruction that misses the later result will see it. */
+static void land_beneath(Wave *wave, const Landing *landing) {
+    FOR_EACH_WRITE (cover, past_of(wave->stale, landing->reg))
+        if (cover->number == landing->beneath)
+            copy_lanes(cover->before, landing->values, landing->write.lanes);
+}
+
+static void land_on_top(Wave *wave, const Landing *landing) {
     const Write *write = &landing->write;
     uint32_t values[WAVE_LANES];
     memcpy(values, values_of(wave, landing->reg), size_of(landing->reg));
@@ -66,7 +84,7 @@ void landings_complete(Wave *wave) {
         if (!write->lanes)
             continue;
         if (stale->clock >= write->clock + write->required && !write_is_in_flight(wave, write))
-            land(wave, &landings[i]);
+            (landings[i].beneath ? land_beneath : land_on_top)(wave, &landings[i]);
         else if (kept++ != i)
             landings[kept - 1] = landings[i];
     }

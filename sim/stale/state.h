@@ -37,7 +37,8 @@ typedef struct Past {
 /* A result that was overtaken, and has yet to land. */
 typedef struct Landing {
     Reg reg;
-    Write write; /* with the lanes that were overtaken */
+    Write write;      /* with the lanes that were overtaken */
+    uint64_t beneath; /* the later instruction whose result is to stand over it, or 0 */
     uint32_t values[WAVE_LANES];
 } Landing;
 

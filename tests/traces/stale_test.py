@@ -8,6 +8,7 @@ from cli import CliTest, gcnsim, gcnsim_json
 # `data` holds 100, 101, ... Its address is in s[0:1] and its descriptor in s[4:7]. v0 is 0, and v8 the lane's number.
 WAIT = "s_waitcnt vmcnt(0) lgkmcnt(0)"
 LOAD = "global_load_dword v1, v0, s[0:1]"
+RELOAD = f"{LOAD}|v_mov_b32 v1, 7|{LOAD} offset:4"
 DPP = "row_mask:0xf bank_mask:0xf"
 SETTLE = "s_nop 15|s_nop 15"
 SAME_LANE = "quad_perm:[0,1,2,3]"
@@ -64,7 +65,16 @@ CASES = [
      "v_mov_b32 v9, v1", 100, 7),
     ("load-raw", "gfx906", f"{LOAD}|s_movk_i32 s9, 300|again:|v_add_u32 v1, 1, v1|s_sub_u32 s9, s9, 1|"
      f"s_cbranch_scc0 again|v_mov_b32 v2, v1|{WAIT}|v_add_u32 v9, v1, v2", 802, 401),
-    ("load-waw", "gfx906", f"{LOAD}|v_mov_b32 v1, 7|{LOAD} offset:4|{WAIT}|v_mov_b32 v9, v1", 101, 101),
+    ("load-waw", "gfx906", f"{RELOAD}|{WAIT}|v_mov_b32 v9, v1", 101, 101),
+    ("load-waw", "gfx906", f"{RELOAD}|s_waitcnt vmcnt(1)|v_mov_b32 v9, v1", 101, 100),
+    ("load-waw", "gfx906", f"{RELOAD}|v_mov_b32 v9, v1", 101, 7),
+    ("load-waw", "gfx906", f"{RELOAD}|{LOAD} offset:8|s_waitcnt vmcnt(2)|v_mov_b32 v9, v1", 102, 100),
+    ("load-waw", "gfx906", f"{RELOAD}|{LOAD} offset:8|s_waitcnt vmcnt(1)|v_mov_b32 v9, v1", 102, 101),
+    ("load-waw", "gfx906", f"{RELOAD}|v_mov_b32 v1, 8|s_waitcnt vmcnt(1)|v_mov_b32 v9, v1", 8, 100),
+    ("load-waw", "gfx906", f"{LOAD}|v_mov_b32 v1, 7|s_mov_b64 exec, 2|{LOAD} offset:4|s_mov_b64 exec, -1|{WAIT}|"
+     "v_mov_b32 v9, v1", 7, 100),
+    ("xdl-valu-write", "gfx90a", f"{PRODUCT}, 0|v_mov_b32 v4, 4.0|v_mfma_f32_4x4x1f32 v[4:7], v1, v1, 1.0|s_nop 2|"
+     "v_cvt_u32_f32 v9, v4", 2, 1),
 
     # Reading a result and overwriting it. Only where that is an error too does the result land on top.
     ("load-raw", "gfx906", f"v_mov_b32 v1, 7|{LOAD}|v_add_u32 v1, 1, v1|v_mov_b32 v2, v1|{WAIT}|v_add_u32 v9, v1, v2",
@@ -263,6 +273,14 @@ class Trail(StaleTest):
         self.assertRegex(self.answer(*watching), r"from 100\n +to +9\n.* line 2: .* overtook line 1")
         self.assertRegex(self.answer(*watching, "continue"), r"from 9\n +to +100\n.* line 1: .* landed late")
         self.assertRegex(self.details(), r"overtakes the result of line 1\n.*\nv1 +← 9 in all lanes")
+
+    def test_a_result_that_lands_beneath_a_later_one(self):
+        self.record(self.launch("gfx906", f"{RELOAD}|s_waitcnt vmcnt(1)|v_mov_b32 v9, v1"))
+        self.assertRegex(self.answer("goto 100000", "follow v9", "why v1"),
+                         r"too early for line 3: .*\n[^:]* line 1: global_load.* on top of .* line 2: v_mov_b32 v1, 7")
+        self.assertRegex(self.answer("goto 100000", "why v1"), r"\A[^:]* line 3: global_load.* offset:4\n\Z")
+        self.record(self.launch("gfx906", f"{RELOAD}|v_mov_b32 v9, v1"))
+        self.assertRegex(self.answer("goto 100000", "follow v9", "why v1"), r"\nApart[^:]* line 2: v_mov_b32 v1, 7")
 
     def test_a_product_that_lands_on_top(self):
         self.record(self.launch("gfx90a", f"{PRODUCT}, 0|v_mov_b32 v4, 4.0"))
