@@ -94,6 +94,8 @@ char *writer_sentence(const Session *session, const Trigger *trigger, const Trac
     }
     append_issue(text, session, issue);
     append_haste(text, session, trigger, issue);
+    if (trigger->author == BY_OVERTAKER)
+        g_string_append(text, ", whose result landed on top at once");
     return g_string_free(text, FALSE);
 }
 

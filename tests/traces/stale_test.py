@@ -312,6 +312,13 @@ class Trail(StaleTest):
         self.record(self.two_waves(f"ds_write_b32 v1, v4|s_barrier|ds_write_b32 v2, v5|{THEN_READ}"))
         self.assertRegex(self.answer("goto 100000", "why lds:256"),
                          r"\A[^,]* wave 1, line 9: ds_write_b32 v1, v4.* on top of .* wave 0, line 11: ds_write_b32")
+        self.assertRegex(self.answer("watch lds:256", "continue", "continue", "continue", "continue"),
+                         r"from 6\n +to +7\n.* wave 0, line 11: .* overtook wave 1, line 9: .* landed on top at once")
+
+    def test_watch_sees_a_register_that_is_overtaken_for_no_time(self):
+        self.record(self.launch("gfx90a", f"{PRODUCT}, 0|s_nop 3|v_mov_b32 v4, 7"))
+        self.assertRegex(self.answer("stepi 3", "watch v4[0]", "continue", "continue"),
+                         r"to +7\n.* line 5: .* overtook line 3: .* landed on top at once")
 
 
 if __name__ == "__main__":

@@ -12,7 +12,7 @@
 
 /* What one trigger has seen of the instruction that is being executed. */
 typedef struct Sight {
-    Values before, ready, after;
+    Values before, ready, executed, after;
     LaneMask lanes, own_lanes; /* of the hit; those that the instruction itself wrote */
     Author author;
     Encounter landing;
@@ -205,6 +205,11 @@ static void find_author(const Trace *trace, const Trigger *trigger, Sight *sight
     const LaneMask changed = differing_lanes(location, &sight->before, &sight->after);
     const LaneMask landed =
         trace->stale ? landing_among(trace, moment->wave_number, moment->extras, location, &sight->landing) : 0;
+    if (trigger->kind == TRIGGER_CHANGE && landed && !changed) {
+        sight->lanes = sight->own_lanes & differing_lanes(location, &sight->before, &sight->executed);
+        sight->author = BY_OVERTAKER;
+        return;
+    }
     if (trigger->kind == TRIGGER_CHANGE)
         sight->lanes = changed;
     else if (landed)
@@ -237,8 +242,8 @@ static void follow_location(Replay *replay, const Trigger *trigger, Sight *sight
     case PHASE_EXECUTED:
         sight->own_lanes |= any_write && !in_registers ? lanes_stored(replay, moment, location) : 0;
         if (trace->stale) {
-            location_read(replay, location, &sight->after);
-            sight->own_lanes |= differing_lanes(location, &sight->ready, &sight->after);
+            location_read(replay, location, &sight->executed);
+            sight->own_lanes |= differing_lanes(location, &sight->ready, &sight->executed);
         }
         break;
     case PHASE_AFTER:
@@ -275,8 +280,9 @@ static void fire(Hunt *hunt, size_t index, const Moment *moment) {
     trigger->author = sight->author;
     trigger->repeated = moment->repeated;
     trigger->landed = sight->landing.spot;
-    memcpy(&trigger->before, &sight->before, trigger->location.dwords * sizeof *sight->before.dwords);
-    memcpy(&trigger->after, &sight->after, trigger->location.dwords * sizeof *sight->after.dwords);
+    const size_t size = trigger->location.dwords * sizeof *sight->before.dwords;
+    memcpy(&trigger->before, &sight->before, size);
+    memcpy(&trigger->after, sight->author == BY_OVERTAKER ? &sight->executed : &sight->after, size);
 }
 
 static void look(Tap *tap, const Moment *moment, Phase phase) {

@@ -14,9 +14,10 @@ typedef enum TriggerKind {
 /* Who wrote a location, when that happened at an instruction. */
 typedef enum Author {
     BY_INSTRUCTION,
-    BY_OUTSIDER, /* a workgroup that is not in the trace; the instruction is the first to see that */
-    BY_REPEAT,   /* with --stale: an earlier one, which read late what the instruction wrote */
-    BY_LANDING,  /* with --stale: an earlier one that was overtaken, and whose result lands now */
+    BY_OUTSIDER,  /* a workgroup that is not in the trace; the instruction is the first to see that */
+    BY_REPEAT,    /* with --stale: an earlier one, which read late what the instruction wrote */
+    BY_LANDING,   /* with --stale: an earlier one that was overtaken, and whose result lands now */
+    BY_OVERTAKER, /* with --stale: the instruction, on which a result lands at once; `after` is from before that */
 } Author;
 
 typedef struct Trigger {
