@@ -63,37 +63,37 @@ static void append_haste(GString *text, const Session *session, const Trigger *t
         [STALE_REACHES] = ", so that its value reached ",
     };
     g_auto(EncounterList) all = replay_encounters(session->replay, issue);
-    bool is_first = true;
+    const Inst *inst = inst_beside(session, issue, issue->op);
+    const size_t start = text->len;
     for (StaleEffect effect = 0; effect < G_N_ELEMENTS(consequences); effect++) {
         g_auto(EncounterList) chosen = {0};
-        for (const Encounter *encounter = all.items; all.count && encounter < all.items + all.count; encounter++)
-            if (encounter->cause.effect == effect &&
-                bears_on(&encounter->cause, trigger, inst_beside(session, issue, issue->op)))
-                *ARRAY_PUSH(&chosen) = *encounter;
-        if (chosen.count && is_first)
-            g_string_append(text, ", which came too early");
-        is_first &= !chosen.count;
+        for (size_t i = 0; i < all.count; i++)
+            if (all.items[i].cause.effect == effect && bears_on(&all.items[i].cause, trigger, inst))
+                *ARRAY_PUSH(&chosen) = all.items[i];
         append_encounters(text, session, issue, chosen, consequences[effect]);
     }
+    if (text->len > start)
+        g_string_insert(text, (gssize)start, ", which came too early");
+}
+
+/* Whose result it is, given the instruction at which the trigger fired. */
+static TraceIssue writer_of(const Trace *trace, const Trigger *trigger, const TraceIssue *hit) {
+    return trigger->author == BY_LANDING ? trace_issue(trace, trigger->landed) : *hit;
 }
 
 char *writer_sentence(const Session *session, const Trigger *trigger, const TraceIssue *issue) {
     if (trigger->author == BY_OUTSIDER)
         return g_strdup_printf("by a workgroup that is not in the trace, before cycle %" PRIu64, issue->cycle);
     GString *text = g_string_new(NULL);
-    if (trigger->author == BY_LANDING) {
-        const TraceIssue landed = trace_issue(session->trace, trigger->landed);
-        append_issue(text, session, &landed);
-        append_haste(text, session, trigger, &landed);
-        g_string_append(text, ", whose result landed late");
-        return g_string_free(text, FALSE);
-    }
     if (trigger->author == BY_REPEAT) {
         append_inst(g_string_append(text, "by "), session, inst_beside(session, issue, trigger->repeated));
         g_string_append(text, ", from what was written ");
     }
-    append_issue(text, session, issue);
-    append_haste(text, session, trigger, issue);
+    const TraceIssue writer = writer_of(session->trace, trigger, issue);
+    append_issue(text, session, &writer);
+    append_haste(text, session, trigger, &writer);
+    if (trigger->author == BY_LANDING)
+        g_string_append(text, ", whose result landed late");
     if (trigger->author == BY_OVERTAKER)
         g_string_append(text, ", whose result landed on top at once");
     return g_string_free(text, FALSE);
@@ -138,10 +138,6 @@ static bool is_missed(const EncounterList *missed, const TraceIssue *issue, bool
     return false;
 }
 
-static TraceIssue writer_of(const Trace *trace, const Trigger *trigger, uint64_t position) {
-    return trigger->author == BY_LANDING ? trace_issue(trace, trigger->landed) : trace_issue_at(trace, position);
-}
-
 /* The last write before `end` that is not missed. */
 static SearchEnd find_write(Session *session, Trigger *trigger, const EncounterList *missed, uint64_t end,
                             uint64_t *position) {
@@ -150,7 +146,8 @@ static SearchEnd find_write(Session *session, Trigger *trigger, const EncounterL
             replay_search(session->replay, &(Search){trigger, 1, 0, end, .backwards = true}, position);
         if (found != SEARCH_HIT)
             return found;
-        const TraceIssue writer = writer_of(session->trace, trigger, *position);
+        const TraceIssue hit = trace_issue_at(session->trace, *position),
+                         writer = writer_of(session->trace, trigger, &hit);
         if (!is_missed(missed, &writer, is_last))
             return found;
     }
@@ -232,7 +229,8 @@ static bool explain(Session *session, const Request *request, bool goes_there) {
         append_overtaker(text, session, trigger, position);
     print_line(session, INK_PLAIN, "%s", text->str);
     if (goes_there) {
-        session_go(session, trigger->author == BY_LANDING ? trigger->landed : (TraceSpot){issue.wave, issue.index});
+        const TraceIssue there = writer_of(session->trace, trigger, &issue);
+        session_go(session, (TraceSpot){there.wave, there.index});
         session_show(session);
     }
     return true;

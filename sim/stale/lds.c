@@ -2,6 +2,7 @@
  * whatever was in flight at the last barrier. */
 #include <string.h>
 
+#include "sim/exec/observe.h"
 #include "sim/memory/storage.h"
 #include "sim/stale/state.h"
 
@@ -29,16 +30,20 @@ static uint32_t address_of(const LdsWrite *write, int lane) {
     return write->touch.place.origin + write->touch.place.pattern->offsets.u32[lane];
 }
 
+static uint8_t *bytes_of(const LdsWrite *write, int lane) {
+    return write->wave->group->memory.lds + address_of(write, lane);
+}
+
 static void fetch(LdsWrite *write, LaneBytes bytes, LaneMask lanes) {
     FOR_EACH_ACTIVE_LANE (lane, lanes)
-        memcpy(bytes[lane], write->wave->group->memory.lds + address_of(write, lane), write->touch.place.pattern->size);
+        memcpy(bytes[lane], bytes_of(write, lane), write->touch.place.pattern->size);
 }
 
 static void put(Wave *wave, LdsWrite *write, LaneMask lanes, bool after) {
     const unsigned size = write->touch.place.pattern->size;
     FOR_EACH_ACTIVE_LANE (lane, lanes) {
         const uint8_t *bytes = after ? write->after[lane] : write->before[lane];
-        memcpy(wave->group->memory.lds + address_of(write, lane), bytes, size);
+        memcpy(bytes_of(write, lane), bytes, size);
         stale_record(wave->stale, SUBSTITUTE_LDS, after, address_of(write, lane), bytes, size);
     }
 }
@@ -99,8 +104,7 @@ static bool comes_too_early(const Wave *wave, Queue queue, const Touch *touch, c
 /* It cannot once another write has followed it. And an atomic that landed on top would have another result. */
 static bool can_undo(const LdsWrite *write, LaneMask lanes, const Touch *touch) {
     FOR_EACH_ACTIVE_LANE (lane, lanes)
-        if (memcmp(write->after[lane], write->wave->group->memory.lds + address_of(write, lane),
-                   write->touch.place.pattern->size) != 0)
+        if (memcmp(write->after[lane], bytes_of(write, lane), write->touch.place.pattern->size) != 0)
             return false;
     return write->touch.motion != MOTION_ATOMIC || touch->motion == MOTION_LOAD;
 }
@@ -160,8 +164,16 @@ void stale_finish_lds(Wave *wave) {
     wave->stale->touches_lds_writes = false;
 }
 
+/* A write that is late at a barrier has been acted on by now. A late read's wave has gone on with what it got. */
+void stale_note_race(Wave *consumer_wave, const Touch *producer, const Touch *consumer) {
+    if (!producer->late_at || producer->motion == MOTION_LOAD || keeper_of(consumer_wave)->has_lost_lds)
+        observe_approximation(consumer_wave, consumer->inst,
+                              "it races with another wave, but --stale has no worst case for it, so the two act in the "
+                              "order in which they were simulated");
+}
+
 void stale_pass_barrier(Workgroup *group) {
-    Stale *keeper = group->waves[0]->stale;
+    Stale *keeper = keeper_of(group->waves[0]);
     drop_where(keeper, is_over_at_barrier);
     keeper->has_late_lds = keeper->lds_writes.count;
     for (size_t i = 0; i < keeper->lds_writes.count; i++)

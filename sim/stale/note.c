@@ -2,7 +2,6 @@
 #include "sim/exec/observe.h"
 #include "sim/hazards/match.h"
 #include "sim/hazards/rules/conditions.h"
-#include "sim/memory/lds/history.h"
 #include "sim/stale/state.h"
 
 /* What an instruction does too early to one register. */
@@ -44,7 +43,7 @@ static Haste haste_of(const Wave *wave, const Violation *violation, Reg reg) {
 
 /* In a loop, the producer's later issues are no more complete than the one at fault. */
 static bool is_producers(const Wave *wave, const Violation *violation, const Write *write) {
-    const Op *consumer = &wave->stale->code->ops[index_of(wave->stale, violation->consumer.profile->inst)];
+    const Op *consumer = op_of(wave->stale, violation->consumer.profile->inst);
     return write->inst == violation->fact.event.profile->inst &&
            (is_counted(violation) ? write_is_in_flight(wave, write)
                                   : clock_at(wave, consumer) - write->clock <= violation->fact.age);
@@ -117,16 +116,15 @@ static bool act_on_unnamed(Wave *wave, const Violation *violation) {
 
 /* An atomic would act twice. */
 static bool plan_repeat(Stale *stale, const Inst *reader) {
-    const Op *op = &stale->code->ops[index_of(stale, reader)];
     if (inst_info(reader)->flags & (OPF_ATOMIC | OPF_GWS) ||
         (inst_info(reader)->unit == UNIT_LDS && !inst_info(reader)->access.count))
         return false;
-    if (!stale->latest[index_of(stale, reader)])
+    if (!latest_of(stale, reader))
         return true;
     for (size_t i = 0; i < stale->repeats.count; i++)
-        if (stale->repeats.items[i] == op)
+        if (stale->repeats.items[i] == reader)
             return true;
-    *ARRAY_PUSH(&stale->repeats) = op;
+    *ARRAY_PUSH(&stale->repeats) = reader;
     return true;
 }
 
@@ -137,7 +135,7 @@ static bool act_on_source(Stale *stale, const Violation *violation) {
     for (Reg reg = source->reg; reg < source->reg + source->count; reg++)
         FOR_EACH_OPERAND (use, violation->consumer.profile->inst)
             if (use->flags & OPERAND_WRITE && reaches(&violation->consumer, use, reg) && has_register(stale, reg))
-                past_of(stale, reg)->late_reader = stale->latest[index_of(stale, reader)];
+                past_of(stale, reg)->late_reader = latest_of(stale, reader);
     return plan_repeat(stale, reader);
 }
 
@@ -166,12 +164,4 @@ void stale_note_violation(Wave *wave, const Violation *violation) {
 void stale_note_late_read(Wave *wave, const Inst *reader) {
     if (wave->stale->op && !plan_repeat(wave->stale, reader))
         stale_admit_failure(wave, wave->stale->op->inst);
-}
-
-/* A write that is late at a barrier has been acted on by now. A late read's wave has gone on with what it got. */
-void stale_note_race(Wave *consumer_wave, const Touch *producer, const Touch *consumer) {
-    if (!producer->late_at || producer->motion == MOTION_LOAD || consumer_wave->group->waves[0]->stale->has_lost_lds)
-        observe_approximation(consumer_wave, consumer->inst,
-                              "it races with another wave, but --stale has no worst case for it, so the two act in the "
-                              "order in which they were simulated");
 }

@@ -65,13 +65,12 @@ static void amend_landings(Wave *wave, uint64_t number) {
     }
 }
 
-void stale_repeat(Wave *wave, const Op *op) {
+void stale_repeat(Wave *wave, const Inst *inst) {
     Stale *stale = wave->stale;
-    const size_t index = index_of(stale, op->inst);
-    if (lend_operands(wave, op->inst, stale->latest[index])) {
+    if (lend_operands(wave, inst, latest_of(stale, inst))) {
         stale_open_loans(wave, true);
-        run_again(wave, index);
-        amend_landings(wave, stale->latest[index]);
+        run_again(wave, index_of(stale, inst));
+        amend_landings(wave, latest_of(stale, inst));
     } else {
         stale_admit_failure(wave, stale->op->inst);
     }

@@ -88,7 +88,7 @@ static void remember_results(Wave *wave, const Op *op) {
     const Stale *stale = wave->stale;
     const WatchStep *step = op->watched;
     Write model;
-    memset(&model, 0, offsetof(Write, before));
+    memset(&model, 0, offsetof(Write, before)); /* past_add takes no more */
     model.inst = op->inst;
     model.number = stale->count;
     model.clock = stale->clock;
@@ -129,7 +129,7 @@ static void forget_faults(Stale *stale) {
 static void run_stale(Wave *wave, const Op *op) {
     Stale *stale = wave->stale;
     const size_t index = index_of(stale, op->inst);
-    stale->op = &stale->code->ops[index];
+    stale->op = op_of(stale, op->inst);
     stale->count++;
     stale->clock = clock_at(wave, op) + inst_wait_states(stale->code->context.target, op->inst);
     for (size_t i = 0; i < stale->faulty.count; i++)
@@ -147,9 +147,8 @@ static void run_stale(Wave *wave, const Op *op) {
         stale->repeats.count = 0;
     resolve_flat(wave);
     for (size_t i = 0; i < stale->repeats.count; i++) {
-        const Inst *reader = stale->repeats.items[i]->inst;
-        stale_record_cause(stale, STALE_REACHES, wave, reader, stale->latest[index_of(stale, reader)],
-                           STALE_NO_REGISTER, ALL_LANES);
+        const Inst *reader = stale->repeats.items[i];
+        stale_record_cause(stale, STALE_REACHES, wave, reader, latest_of(stale, reader), STALE_NO_REGISTER, ALL_LANES);
     }
     stale_close_loans(wave);
     if (stale->touches_lds_writes)

@@ -63,7 +63,7 @@ typedef struct Stale {
     ARRAY(Reg) faulty; /* for the instruction that is being issued: the registers with a write that it is early for */
     ARRAY(Write *) fresh_writes;
     ARRAY(Loan) loans;
-    ARRAY(const Op *) repeats;
+    ARRAY(const Inst *) repeats;
     bool touches_lds_writes;
 
     /* These are for the whole workgroup, and are kept by its first wave. */
@@ -98,6 +98,14 @@ static inline void copy_lanes(uint32_t *to, const uint32_t *from, LaneMask lanes
 
 static inline size_t index_of(const Stale *stale, const Inst *inst) {
     return inst - stale->code->insts.items;
+}
+
+static inline const Op *op_of(const Stale *stale, const Inst *inst) {
+    return &stale->code->ops[index_of(stale, inst)];
+}
+
+static inline uint64_t latest_of(const Stale *stale, const Inst *inst) {
+    return stale->latest[index_of(stale, inst)];
 }
 
 /* The wave's wait states up to this instruction, which it is issuing. */
@@ -155,8 +163,8 @@ void landings_complete(Wave *wave);
 
 /* repeat.c */
 
-/* Executes an earlier operation again, with what has been written too early in place of its own sources. */
-void stale_repeat(Wave *wave, const Op *op);
+/* Executes an earlier instruction again, with what has been written too early in place of its own sources. */
+void stale_repeat(Wave *wave, const Inst *inst);
 
 /* lds.c */
 

@@ -21,6 +21,11 @@ typedef struct Values {
     uint32_t dwords[MOST_LOCATION_DWORDS][WAVE_LANES];
 } Values;
 
+static inline bool location_has_any_of(const Location *location, Reg first, unsigned count) {
+    return location->storage == IN_REGISTERS && first < location->address + location->dwords &&
+           location->address < (uint64_t)first + count;
+}
+
 static inline bool location_has_lanes(const Location *location) {
     return location->storage == IN_SCRATCH || (location->storage == IN_REGISTERS && location->address >= REG_V0);
 }

@@ -30,13 +30,9 @@ typedef struct Hunt {
     uint64_t hit;
 } Hunt;
 
-static bool has_any_of(const Location *location, Reg first, unsigned count) {
-    return first < location->address + location->dwords && location->address < (uint64_t)first + count;
-}
-
 static bool names_as_result(const Inst *inst, const Location *location) {
     FOR_EACH_OPERAND (operand, inst)
-        if (operand->flags & OPERAND_WRITE && has_any_of(location, operand->reg, operand->count))
+        if (operand->flags & OPERAND_WRITE && location_has_any_of(location, operand->reg, operand->count))
             return true;
     return false;
 }
@@ -146,10 +142,10 @@ static LaneMask differing_lanes(const Location *location, const Values *a, const
 /* The lanes of a location in registers, as Values has them, that the instruction is about to write. */
 static LaneMask lanes_written(const Moment *moment, const Location *location) {
     const Inst *inst = moment->op->inst;
-    LaneMask lanes = has_any_of(location, REG_MODE, 1) && inst_writes_mode(inst);
+    LaneMask lanes = location_has_any_of(location, REG_MODE, 1) && inst_writes_mode(inst);
     FOR_EACH_OPERAND (operand, inst) {
         const Result result = operand_result(moment->wave, inst, operand);
-        lanes |= has_any_of(location, result.reg, result.count) ? result.lanes : 0;
+        lanes |= location_has_any_of(location, result.reg, result.count) ? result.lanes : 0;
     }
     return location->lane == ANY_LANE || !location_has_lanes(location) ? lanes : lanes >> location->lane & 1;
 }

@@ -45,12 +45,8 @@ EncounterList replay_encounters(Replay *replay, const TraceIssue *issue) {
     return list;
 }
 
-static bool has_register(const Location *location, Reg reg) {
-    return location->storage == IN_REGISTERS && reg - location->address < location->dwords;
-}
-
 LaneMask cause_lanes_in(const StaleCause *cause, const Location *location) {
-    if (!has_register(location, cause->reg))
+    if (!location_has_any_of(location, cause->reg, 1))
         return 0;
     return location_has_lanes(location) && location->lane != ANY_LANE ? cause->lanes >> location->lane & 1
                                                                       : cause->lanes;
@@ -69,7 +65,8 @@ static bool overlay_register(const Extra *extra, const Location *location, Value
     Reg reg;
     const size_t skipped = sizeof(uint32_t) * MAX(location->lane, 0),
                  size = sizeof(uint32_t) * location_lane_count(location);
-    if (!register_of_code(extra->number, &reg) || !has_register(location, reg) || extra->size < skipped + size)
+    if (!register_of_code(extra->number, &reg) || !location_has_any_of(location, reg, 1) ||
+        extra->size < skipped + size)
         return false;
     uint32_t *lanes = values->dwords[reg - location->address];
     const bool differs = memcmp(lanes, extra->bytes + skipped, size) != 0;
