@@ -85,7 +85,7 @@ static bool act_on_result(Wave *wave, const Violation *violation) {
 
 static bool withhold(Wave *wave, const Violation *violation, Reg first, unsigned count, uint32_t bits) {
     bool acted = false;
-    for (Reg reg = first; reg < first + count; reg++)
+    for (unsigned reg = first; reg < first + count; reg++)
         acted |= mark_writes(wave, violation, reg, (Haste){bits});
     return acted;
 }

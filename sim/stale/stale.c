@@ -126,7 +126,7 @@ static void forget_faults(Stale *stale) {
         past_unmark(past_of(stale, stale->faulty.items[--stale->faulty.count]));
 }
 
-static void run_stale(Wave *wave, const Op *op) {
+static void execute(Wave *wave, const Op *op, bool remembers) {
     Stale *stale = wave->stale;
     const size_t index = index_of(stale, op->inst);
     stale->op = op_of(stale, op->inst);
@@ -135,7 +135,8 @@ static void run_stale(Wave *wave, const Op *op) {
     for (size_t i = 0; i < stale->faulty.count; i++)
         withhold_missed(wave, stale->faulty.items[i]);
     stale_open_loans(wave, false);
-    remember_results(wave, op);
+    if (remembers)
+        remember_results(wave, op);
     forget_faults(stale);
 
     const bool is_skipped = wave->scalar[REG_MODE] & MODE_VSKIP && vskip_applies(op->inst);
@@ -162,16 +163,38 @@ static void run_stale(Wave *wave, const Op *op) {
     stale->op = NULL;
 }
 
+static void run_with_past(Wave *wave, const Op *op) {
+    execute(wave, op, true);
+}
+
+static void run_without_past(Wave *wave, const Op *op) {
+    execute(wave, op, false);
+}
+
+/* A result may be due to land after any instruction. */
+static void run_counted(Wave *wave, const Op *op) {
+    Stale *stale = wave->stale;
+    if (UNLIKELY(stale->landings.count)) {
+        run_without_past(wave, op);
+        return;
+    }
+    stale->count++;
+    stale->code->plain_handlers[index_of(stale, op->inst)](wave, op);
+}
+
 void stale_note_skip(Wave *wave) {
     wave->stale->count++;
 }
 
 void stale_install(Code *code) {
+    static Handler *const handlers[] = {
+        [NEEDS_ALL] = run_with_past, [NEEDS_NO_PAST] = run_without_past, [NEEDS_NUMBER] = run_counted};
     code->plain_handlers = op_allocate(&code->context, code->insts.count * sizeof *code->plain_handlers);
+    g_autofree Need *needs = find_needs(code);
     for (size_t i = 0; i < code->insts.count; i++) {
         Op *op = op_as_watched(&code->ops[i]);
         code->plain_handlers[i] = op->run;
-        op->run = run_stale;
+        op->run = handlers[needs[i]];
     }
 }
 

@@ -10,7 +10,7 @@
 typedef struct Touch Touch;
 typedef struct Violation Violation;
 
-/* Makes every operation keep what it overwrites, and act on what is noted of it. Without this, nothing here runs. */
+/* Makes operations keep what they overwrite, and act on what is noted of them. Without this, nothing here runs. */
 void stale_install(Code *code);
 
 /* Makes `wave->stale` (or reuses it) that of a new wave. */

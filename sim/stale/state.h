@@ -133,6 +133,17 @@ Loan *stale_lend(Wave *wave, Reg reg);
 void stale_open_loans(Wave *wave, bool after);
 void stale_close_loans(Wave *wave);
 
+/* needs.c */
+
+typedef enum Need {
+    NEEDS_ALL,
+    NEEDS_NO_PAST, /* it writes no register whose past may be asked for */
+    NEEDS_NUMBER,  /* nor can it be at fault, so it only has to be counted */
+} Need;
+
+/* One for each operation. The caller frees them. */
+Need *find_needs(Code *code);
+
 /* note.c */
 
 /* Lists the instruction under the report's approximations. */
