@@ -238,6 +238,7 @@ class Recording(TraceTest):
                    "end:\ns_endpgm\n")
         self.assert_status(gcnsim("run", self.launch(program, 2), "--trace", self.trace, "--trace-workgroups", "0"), 1)
         self.assertRegex(self.answers(), r"(?s)0 findings.*only the others had are left out: 1\.")
+        self.assertIn("1 finding (1 not shown)", gcnsim("view", self.trace, "--text", "--size", 300).out)
 
     def test_a_note_has_no_cycle(self):
         launch = self.launch("s_nop 3\ns_endpgm\n", 2)

@@ -19,9 +19,10 @@ static void append_summary(GString *text, const View *view) {
     g_string_append(text, ", ");
     append_count(text, trace->waves.count, "wave");
     g_string_append(text, ", ");
-    append_count(text, trace->findings.count, "finding");
-    if (view->timeline.findings.count < trace->findings.count)
-        g_string_append_printf(text, " (%zu not shown)", trace->findings.count - view->timeline.findings.count);
+    const uint64_t findings = trace->findings.count + trace->findings_left_out;
+    append_count(text, findings, "finding");
+    if (view->timeline.findings.count < findings)
+        g_string_append_printf(text, " (%" G_GUINT64_FORMAT " not shown)", findings - view->timeline.findings.count);
     g_string_append(text, trace->partial ? ", chosen workgroups only" : "");
     g_string_append(text, trace->stale ? ", stale values" : "");
     g_string_append(text, trace->steered ? ", branches steered by check" : "");
