@@ -14,7 +14,7 @@ from statistics import geometric_mean
 from typing import Callable, Iterator, Sequence
 
 from awkward import awkward_launches
-from measure import Cost, best_in_turns, call_cost, command_cost, run_once
+from measure import Cost, call_cost, command_cost, median_ratio, run_once
 
 ROOT = Path(__file__).resolve().parents[2]
 BUILD = Path(os.environ.get("GCNSIM_BUILD", ROOT / "build"))
@@ -134,11 +134,13 @@ def recording_rows(inputs: Inputs, launches: list[Path]) -> Iterator[Row]:
             trace.unlink(missing_ok=True)
             return run_once([str(word) for word in (GCNSIM, "run", launch, "--threads", threads, *more)], False)
 
-        one, one_traced, two, chosen, two_traced = best_in_turns([
-            lambda: cost(1), lambda: cost(1, "--trace", trace), lambda: cost(2),
-            lambda: cost(2, "--trace", trace, "--trace-workgroups", 0), lambda: cost(2, "--trace", trace)])
-        ratios.append([one_traced.cpu_seconds / one.cpu_seconds, two_traced.wall_seconds / two.wall_seconds,
-                       chosen.wall_seconds / two.wall_seconds])
+        def chosen() -> float:
+            return cost(2, "--trace", trace, "--trace-workgroups", 0).wall_seconds
+
+        ratios.append([median_ratio(lambda: cost(1, "--trace", trace).cpu_seconds, lambda: cost(1).cpu_seconds),
+                       median_ratio(lambda: cost(2, "--trace", trace).wall_seconds, lambda: cost(2).wall_seconds),
+                       median_ratio(chosen, lambda: cost(2).wall_seconds)])
+        cost(1, "--trace", trace)
         yield [f"`{launch.parent.name}`", *(f"{ratio:.2f}x" for ratio in ratios[-1]),
                f"{trace.stat().st_size / 1e6:.1f}"]
     yield ["Geometric mean", *(f"{geometric_mean(column):.2f}x" for column in zip(*ratios)), ""]

@@ -5,11 +5,12 @@ import subprocess
 import tempfile
 import time
 from dataclasses import dataclass
+from statistics import median
 from typing import Callable, Sequence
 
 PATIENCE_SECONDS = 2
 MOST_RUNS = 15
-TURNS = 9
+TURNS = 15
 
 
 @dataclass(frozen=True)
@@ -20,22 +21,17 @@ class Cost:
     output: str = ""
 
 
-def least_disturbed(costs: Sequence[Cost]) -> Cost:
-    return min(costs, key=lambda cost: cost.wall_seconds)
-
-
 def best_of(measure: Callable[[], Cost]) -> Cost:
     """Repeats a quick measurement."""
     costs = [measure(), measure()]
     while len(costs) < MOST_RUNS and sum(cost.wall_seconds for cost in costs) < PATIENCE_SECONDS:
         costs.append(measure())
-    return least_disturbed(costs)
+    return min(costs, key=lambda cost: cost.wall_seconds)
 
 
-def best_in_turns(measures: Sequence[Callable[[], Cost]]) -> list[Cost]:
-    """For costs that are close, so that a slow spell of the machine falls on all alike."""
-    rounds = [[measure() for measure in measures] for _ in range(TURNS)]
-    return [least_disturbed(costs) for costs in zip(*rounds)]
+def median_ratio(measure: Callable[[], float], base: Callable[[], float]) -> float:
+    """For costs that are close. They take turns, so that a slow spell of the machine falls on both alike."""
+    return median(measure() / base() for _ in range(TURNS))
 
 
 def run_once(words: list[str], keep_output: bool) -> Cost:
