@@ -1,4 +1,5 @@
 #include <errno.h>
+#include <malloc.h>
 #include <signal.h>
 #include <string.h>
 #include <unistd.h>
@@ -35,6 +36,13 @@ static void catch_signals(const Command *command) {
         sigaction(SIGTERM, &(struct sigaction){.sa_handler = on_termination, .sa_flags = SA_RESTART}, NULL);
 }
 
+/* By default the heap can shrink and grow again for each launch, which doubles the time of a thousand small ones. */
+static void steady_heap(void) {
+    enum { LEAST_MAPPED_BYTES = 4 << 20, MOST_SPARE_BYTES = 16 << 20 };
+    mallopt(M_MMAP_THRESHOLD, LEAST_MAPPED_BYTES);
+    mallopt(M_TRIM_THRESHOLD, MOST_SPARE_BYTES);
+}
+
 static ExitStatus run_command(const char *name, char **arguments) {
     Diag diag;
     g_auto(Options) options = {0};
@@ -42,6 +50,7 @@ static ExitStatus run_command(const char *name, char **arguments) {
     if (!command || !options_parse(command, arguments, &options, &diag))
         return fail_with(&diag);
     catch_signals(command);
+    steady_heap();
     if (options.version)
         puts("gcnsim " GCNSIM_VERSION);
     else if (options.help)
