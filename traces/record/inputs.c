@@ -54,7 +54,6 @@ static void store_block(size_t index, G_GNUC_UNUSED unsigned thread, void *conte
 
 static void store_whole(Contents *contents, unsigned threads) {
     parallel_for(DIVIDE_UP(contents->size, MEMORY_BLOCK_BYTES), threads, store_block, contents);
-    g_clear_pointer(&contents->bytes, g_bytes_unref);
 }
 
 /* A file takes one writer at a time, so more threads would gain nothing. */
@@ -62,7 +61,6 @@ static void *store_waiting(void *data) {
     Inputs *inputs = data;
     for (size_t i = 0; i < inputs->waiting.count; i++)
         store_whole(&inputs->waiting.items[i], 1);
-    ARRAY_FREE(&inputs->waiting);
     return NULL;
 }
 
@@ -81,6 +79,7 @@ Inputs *inputs_store(BlockWriter *writer, const Launch *launch, unsigned threads
         } else if (region->kind != REGION_IMAGE) {
             contents.bytes = g_bytes_new_static(region->bytes, region->size);
             store_whole(&contents, threads);
+            g_bytes_unref(contents.bytes);
         }
     }
     if (inputs->waiting.count && !only_reached)
@@ -101,7 +100,7 @@ void inputs_reach(const Inputs *inputs, const uint64_t *sectors, size_t count) {
 }
 
 static void add_gaps(GapList *gaps, const Contents *contents) {
-    for (uint64_t piece = 0; piece * PIECE_BYTES < contents->size; piece++) {
+    for (uint64_t piece = 0; contents->is_reached && piece * PIECE_BYTES < contents->size; piece++) {
         if (contents->is_reached[piece])
             continue;
         if (piece == 0 || contents->is_reached[piece - 1])
