@@ -20,7 +20,7 @@ static const struct {
 
 static Classes named_classes(Opcode opcode) {
     switch (opcode) {
-    case OP_INLINE_ASM: return IS(PARTIAL); /* it may be */
+    case OP_INLINE_ASM: /* it may be */
     case OP_V_FMA_MIXHI_F16: return IS(PARTIAL);
     case OP_INVALID: return IS(INVALID);
     case OP_UNEXPANDED_FLOW: return IS(UNEXPANDED);
