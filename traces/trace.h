@@ -96,8 +96,12 @@ static inline TraceIssue trace_issue(const Trace *trace, TraceSpot spot) {
     return *trace_issues(trace, spot.wave, spot.index, &count);
 }
 
+static inline const TraceJob *trace_job_of(const Trace *trace, uint32_t wave) {
+    return &trace->jobs.items[trace->waves.items[wave].job];
+}
+
 static inline const TraceOp *trace_op(const Trace *trace, const TraceIssue *issue) {
-    return &trace->jobs.items[trace->waves.items[issue->wave].job].ops[issue->op];
+    return &trace_job_of(trace, issue->wave)->ops[issue->op];
 }
 
 /* How many of the wave's issues come before this cycle, or this position: so, the index of the next one. */

@@ -30,17 +30,17 @@ static bool may_be_one_file(const char *a, const char *b) {
     return g_str_has_suffix(whole_a, whole_b) || g_str_has_suffix(whole_b, whole_a);
 }
 
+/* A file of exactly that name is the only one. */
 static GPtrArray *sources_named(const Trace *trace, const char *name) {
     g_autoptr(GHashTable) tried = g_hash_table_new(NULL, NULL);
     GPtrArray *sources = g_ptr_array_new();
-    FOR_EACH_TRACED_OP(op, trace) {
+    FOR_EACH_TRACED_OP (op, trace) {
         const LineRow *row = program_source_line(trace->program, op->inst->address);
         if (!row || !g_hash_table_add(tried, (void *)row->file) || !may_be_one_file(row->file, name))
             continue;
+        g_ptr_array_add(sources, (void *)row->file);
         if (strcmp(row->file, name) == 0)
-            g_ptr_array_set_size(sources, 0);
-        if (sources->len == 0 || strcmp(sources->pdata[0], name) != 0)
-            g_ptr_array_add(sources, (void *)row->file);
+            return g_ptr_array_remove_range(sources, 0, sources->len - 1);
     }
     return sources;
 }
@@ -67,7 +67,7 @@ static bool choose_lines(Session *session, const char *name, Lines *lines) {
 /* 0 if there is none. */
 static uint32_t first_line_from(const Trace *trace, Lines lines, uint64_t wanted) {
     uint32_t first = 0;
-    FOR_EACH_TRACED_OP(op, trace) {
+    FOR_EACH_TRACED_OP (op, trace) {
         const uint32_t line = line_of(lines, op->inst);
         if (line && line >= wanted && (!first || line < first))
             first = line;
@@ -107,9 +107,9 @@ static bool add_line(Session *session, const char *file, uint64_t wanted, GHashT
 }
 
 static void add_address(const Trace *trace, uint64_t address, GHashTable *addresses) {
-    FOR_EACH_TRACED_OP(op, trace)
-    if (op->inst->size && op->inst->address == address)
-        g_hash_table_add(addresses, (void *)&op->inst->address);
+    FOR_EACH_TRACED_OP (op, trace)
+        if (op->inst->size && op->inst->address == address)
+            g_hash_table_add(addresses, (void *)&op->inst->address);
 }
 
 /* False if the program has no label or function of that name. */

@@ -46,7 +46,7 @@ char *inst_sentence(const Session *session, const Inst *inst) {
     if (inst->size == 0)
         return g_steal_pointer(&words);
     GString *text = g_string_new(NULL);
-    append_position(text, &(Place){inst->address, program_line(session->trace->program, inst->address)});
+    append_inst_position(text, session->trace->program, inst);
     g_autofree char *source = inst_source(session, inst);
     if (source)
         g_string_append_printf(text, " (%s)", source);

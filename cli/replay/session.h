@@ -136,5 +136,5 @@ static inline const TraceWave *session_wave(const Session *session) {
 }
 
 static inline const TraceJob *session_job(const Session *session) {
-    return &session->trace->jobs.items[session_wave(session)->job];
+    return trace_job_of(session->trace, session->shown.wave);
 }

@@ -6,8 +6,7 @@
 static const char APART[] = "Apart from that, "; /* after print_staleness */
 
 static const Inst *inst_beside(const Session *session, const TraceIssue *issue, uint32_t op) {
-    const Trace *trace = session->trace;
-    return trace->jobs.items[trace->waves.items[issue->wave].job].ops[op].inst;
+    return trace_job_of(session->trace, issue->wave)->ops[op].inst;
 }
 
 static void append_inst(GString *text, const Session *session, const Inst *inst) {

@@ -74,7 +74,7 @@ static void skip_at(const CodeRegion *region, const Inst *inst, const char *caus
     const Program *program = region->program;
     g_autofree char *text = program_inst_text(program, inst);
     g_autoptr(GString) place = g_string_new(NULL);
-    append_position(place, &(Place){inst->address, program_line(program, inst->address)});
+    append_inst_position(place, program, inst);
     if (is_chosen(region, inst))
         report_skip(report, program, program_function_at(program, inst->address), "`%s` at %s %s", text, place->str,
                     cause);

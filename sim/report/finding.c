@@ -41,6 +41,10 @@ void append_position(GString *text, const Place *place) {
         g_string_append_printf(text, "0x%" PRIx64, place->address);
 }
 
+void append_inst_position(GString *text, const Program *program, const Inst *inst) {
+    append_position(text, &(Place){inst->address, program_line(program, inst->address)});
+}
+
 unsigned place_column(const Place *place) {
     return 1 + (place->written ? strspn(place->written, " \t") : 0);
 }

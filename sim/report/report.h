@@ -39,6 +39,7 @@ void place_clear(Place *place);
 
 /* "line 12", or "0x1a40" in a binary */
 void append_position(GString *text, const Place *place);
+void append_inst_position(GString *text, const Program *program, const Inst *inst);
 
 /* Where the instruction starts on its line, from 1. */
 unsigned place_column(const Place *place);

@@ -64,7 +64,7 @@ static void add_debts(const Review *review, const Fact *fact, Pending *pending) 
 }
 
 Pending pending_at(const Trace *trace, TraceSpot spot) {
-    const TraceJob *job = &trace->jobs.items[trace->waves.items[spot.wave].job];
+    const TraceJob *job = trace_job_of(trace, spot.wave);
     Rulebook *book = rulebook_create(&trace->program->target);
     Review review = {.profiles = g_new0(Profile, job->op_count)};
     rulebook_profile(book, job->dispatch->entry->kernel, job->ops->inst, job->op_count, review.profiles);

@@ -279,9 +279,8 @@ static void draw_fold(const View *view) {
     if (view->reviver.wave != focus->number || !focus_folds(focus, view->reviver.index))
         return;
     const TraceIssue reviver = trace_issue(view->trace, view->reviver);
-    const uint64_t address = trace_op(view->trace, &reviver)->inst->address;
     g_autoptr(GString) label = g_string_new(NULL);
-    append_position(label, &(Place){address, program_line(view->trace->program, address)});
+    append_inst_position(label, view->trace->program, trace_op(view->trace, &reviver)->inst);
     g_string_append_printf(label, " %s", part_in_kill(view, &reviver));
     draw_label(view, &reviver, view_finding(view)->finding->severity, label->str);
 }

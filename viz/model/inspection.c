@@ -191,13 +191,12 @@ static void add_encounters(Inspection *inspection, const Trace *trace, Replay *r
         [STALE_REACHES] = {"early", "its value reaches "},
         [STALE_LANDS] = {"late", "then lands the result of "},
     };
-    const TraceOp *ops = trace->jobs.items[trace->waves.items[issue->wave].job].ops;
+    const TraceOp *ops = trace_job_of(trace, issue->wave)->ops;
     g_auto(EncounterList) encounters = replay_encounters(replay, issue);
     for (size_t i = 0; i < encounters.count; i++) {
         const StaleCause *cause = &encounters.items[i].cause;
-        const uint64_t address = ops[cause->op].inst->address;
         GString *text = g_string_new(phrases[cause->effect][1]);
-        append_position(text, &(Place){address, program_line(trace->program, address)});
+        append_inst_position(text, trace->program, ops[cause->op].inst);
         add_new_detail(inspection, DETAIL_ENCOUNTER, phrases[cause->effect][0], text);
     }
 }

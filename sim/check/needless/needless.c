@@ -116,7 +116,7 @@ static char *replacement_text(const Program *program, const Inst *inst) {
 static void describe_obstacle(const CodeRegion *region, Obstacle obstacle, GString *message) {
     const Inst *consumer = &region->insts.items[obstacle.consumer];
     g_string_append_printf(message, "; any less breaks %s at ", obstacle.rule->id);
-    append_position(message, &(Place){consumer->address, program_line(region->program, consumer->address)});
+    append_inst_position(message, region->program, consumer);
 }
 
 static void add_note(const CodeRegion *region, const Slack *slack, const Inst *was, Report *report) {
